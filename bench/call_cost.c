@@ -1,0 +1,228 @@
+/* What a pair of calls costs, through the shared library, as a ratio to two bare reads of the processor's counter.
+ * Each case and the bare reads take turns in one process; each figure is the least of many short batches.
+ * The exit status is 1 if a target is missed. */
+#include <plog/plog.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { BATCHES = 1500, PAIRS = 8000, MANY = 1000, DEPTH = 8, PARENTS = 16, SHORTEST_NAME = 12, LONGEST_NAME = 40 };
+
+static const double no_target = 0;
+
+static PLogEvent events[MANY];
+static PLogStage stage;
+static char names[MANY][LONGEST_NAME + 1];
+
+static uint64_t nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+static inline void read_counter(void) {
+#if defined(__x86_64__)
+    __asm__ volatile("rdtsc" : : : "rax", "rdx");
+#elif defined(__aarch64__)
+    uint64_t count;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(count));
+#else
+    nanoseconds();
+#endif
+}
+
+/* Each case makes PAIRS pairs of calls. */
+
+static void bare_reads(void) {
+    for (int pair = 0; pair < PAIRS; pair++) {
+        read_counter();
+        read_counter();
+    }
+}
+
+static void one_event(void) {
+    PLogEvent event = events[0];
+    for (int pair = 0; pair < PAIRS; pair++) {
+        PLogEventBegin(event);
+        PLogEventEnd(event);
+    }
+}
+
+static void nested(void) {
+    for (int pair = 0; pair < PAIRS; pair += DEPTH) {
+        for (int level = 0; level < DEPTH; level++)
+            PLogEventBegin(events[level]);
+        for (int level = DEPTH - 1; level >= 0; level--)
+            PLogEventEnd(events[level]);
+    }
+}
+
+static void many_events(void) {
+    for (int pair = 0; pair < PAIRS; pair += MANY)
+        for (int at = 0; at < MANY; at++) {
+            PLogEventBegin(events[at]);
+            PLogEventEnd(events[at]);
+        }
+}
+
+static void alternating_parents(void) {
+    for (int pair = 0; pair < PAIRS; pair += 2 * PARENTS)
+        for (int parent = 1; parent <= PARENTS; parent++) {
+            PLogEventBegin(events[parent]);
+            PLogEventBegin(events[0]);
+            PLogEventEnd(events[0]);
+            PLogEventEnd(events[parent]);
+        }
+}
+
+static void scope(void) {
+    for (int pair = 0; pair < PAIRS; pair++) {
+        PLOG_SCOPE("A scope");
+    }
+}
+
+static void stages(void) {
+    for (int pair = 0; pair < PAIRS; pair++) {
+        PLogStagePush(stage);
+        PLogStagePop();
+    }
+}
+
+static void one_name(const char *name) {
+    for (int pair = 0; pair < PAIRS; pair++) {
+        PLogRegionBegin(name);
+        PLogRegionEnd(name);
+    }
+}
+
+static void short_name(void) {
+    one_name(names[0]);
+}
+
+static void long_name(void) {
+    one_name(names[LONGEST_NAME - SHORTEST_NAME]);
+}
+
+static void many_names(void) {
+    for (int pair = 0; pair < PAIRS; pair += MANY)
+        for (int at = 0; at < MANY; at++) {
+            PLogRegionBegin(names[at]);
+            PLogRegionEnd(names[at]);
+        }
+}
+
+/* The worst case for names: the text at an address is never what it was last time. The copy is counted too. */
+static void names_in_one_buffer(void) {
+    char buffer[sizeof names[0]];
+    for (int pair = 0; pair < PAIRS; pair += MANY)
+        for (int at = 0; at < MANY; at++) {
+            memcpy(buffer, names[at], sizeof buffer);
+            PLogRegionBegin(buffer);
+            PLogRegionEnd(buffer);
+        }
+}
+
+struct cost {
+    void (*run)(void);
+    double bare, measured; /* Nanoseconds a pair. */
+};
+
+static void keep_least(double *least, void (*run)(void)) {
+    uint64_t start = nanoseconds();
+    run();
+    double each = (double)(nanoseconds() - start) / PAIRS;
+    if (*least == 0 || each < *least)
+        *least = each;
+}
+
+static struct cost measure(void (*run)(void)) {
+    struct cost cost = {run, 0, 0};
+    for (int batch = 0; batch < BATCHES; batch++) {
+        keep_least(&cost.bare, bare_reads);
+        keep_least(&cost.measured, run);
+    }
+    return cost;
+}
+
+static atomic_int threads_measuring;
+
+/* Each thread records without a break until both are done, so that every batch has company. */
+static void *measure_in_company(void *result) {
+    struct cost *cost = result;
+    for (int batch = 0; batch < 2 * BATCHES; batch++) {
+        double warming_up = 0;
+        keep_least(batch < BATCHES / 10 ? &warming_up : &cost->measured, cost->run);
+    }
+    for (threads_measuring--; threads_measuring > 0;)
+        cost->run();
+    return NULL;
+}
+
+/* The slower of the main thread and a worker. */
+static struct cost measure_on_two_threads(void (*run)(void)) {
+    struct cost own = {run, measure(run).bare, 0};
+    struct cost other = own;
+    pthread_t worker;
+    threads_measuring = 2;
+    if (pthread_create(&worker, NULL, measure_in_company, &other) != 0) {
+        (void)fprintf(stderr, "call_cost: cannot start a thread\n");
+        exit(2);
+    }
+    measure_in_company(&own);
+    pthread_join(worker, NULL);
+    return other.measured > own.measured ? other : own;
+}
+
+static bool report(const char *label, struct cost cost, double target) {
+    double ratio = cost.measured / cost.bare;
+    printf("%-40s %7.1f %7.1f %7.2f", label, cost.measured, cost.bare, ratio);
+    if (target != no_target)
+        printf(" %7.2f  %s", target, ratio <= target ? "met" : "MISSED");
+    printf("\n");
+    return target == no_target || ratio <= target;
+}
+
+static void register_names(void) {
+    for (int at = 0; at < MANY; at++) {
+        int length = SHORTEST_NAME + at % (LONGEST_NAME - SHORTEST_NAME + 1);
+        (void)snprintf(names[at], sizeof names[at], "%.*s%04d", length - 4, "Solver::assemble_the_pressure_matrix", at);
+        PLogEventRegister(names[at], PLOG_CLASS_NONE, &events[at]);
+    }
+    PLogStageRegister("A stage", &stage);
+}
+
+int main(int argc, char **argv) {
+    bool met = true;
+    register_names();
+    PLogInitialize(&argc, &argv);
+    printf("%-40s %7s %7s %7s %7s\n", "A pair of calls", "ns", "bare ns", "ratio", "target");
+    met &= report("begin/end", measure(one_event), 1.2);
+    met &= report("PLOG_SCOPE", measure(scope), 1.2);
+    met &= report("begin/end, nested to depth 8", measure(nested), 1.35);
+    met &= report("begin/end, over 1,000 events", measure(many_events), 1.35);
+    met &= report("begin/end, under 16 alternating parents", measure(alternating_parents), 1.35);
+    met &= report("begin/end, on two threads at once", measure_on_two_threads(one_event), 1.35);
+    met &= report("stage push/pop", measure(stages), 1.5);
+    met &= report("by name, 12 bytes", measure(short_name), 1.7);
+    met &= report("by name, 40 bytes", measure(long_name), 1.7);
+    met &= report("by name, 1,000 names of 12 to 40 bytes", measure(many_names), 1.7);
+    report("by name, copied into one buffer", measure(names_in_one_buffer), no_target);
+    PLogEventDeactivate(events[0]);
+    report("begin/end, event deactivated", measure(one_event), no_target);
+    PLogEventActivate(events[0]);
+    PLogFinalize();
+
+    PLogSetOption("clock", "monotonic");
+    PLogInitialize(NULL, NULL);
+    report("begin/end, on CLOCK_MONOTONIC", measure(one_event), no_target);
+    PLogFinalize();
+
+    PLogSetOption("disable", "yes");
+    PLogInitialize(NULL, NULL);
+    met &= report("begin/end, switched off", measure(one_event), 0.08);
+    PLogFinalize();
+    return met ? 0 : 1;
+}

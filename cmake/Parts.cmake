@@ -1,0 +1,48 @@
+# Each optional part has a switch PLOGPERF_<PART>: AUTO builds it if it can be found, ON insists, OFF leaves it out.
+# The outcome is PLOGPERF_WITH_<PART>.
+
+macro(plogperf_part part purpose)
+  set(PLOGPERF_${part} AUTO CACHE STRING "${purpose} (AUTO, ON or OFF)")
+  set_property(CACHE PLOGPERF_${part} PROPERTY STRINGS AUTO ON OFF)
+endmacro()
+
+function(plogperf_settle_part part found package)
+  string(TOUPPER "${PLOGPERF_${part}}" wish)
+  if(wish AND found)
+    set(PLOGPERF_WITH_${part} ON PARENT_SCOPE)
+    message(STATUS "PLog is built with ${part}")
+  elseif(wish AND NOT wish STREQUAL "AUTO")
+    message(FATAL_ERROR "PLOGPERF_${part} is ON, but ${part} was not found. Debian has it in ${package}.")
+  else()
+    set(PLOGPERF_WITH_${part} OFF PARENT_SCOPE)
+    message(STATUS "PLog is built WITHOUT ${part} (PLOGPERF_${part} is ${wish}; Debian has it in ${package})")
+  endif()
+endfunction()
+
+find_package(Threads REQUIRED)
+
+plogperf_part(MPI "Reduce reports over MPI ranks")
+if(PLOGPERF_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+plogperf_settle_part(MPI "${MPI_C_FOUND}" libmpich-dev)
+
+plogperf_part(HWLOC "Describe the machine with hwloc")
+set(hwloc_found OFF)
+if(PLOGPERF_HWLOC)
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(PLOGPERF_PC_HWLOC QUIET hwloc)
+  endif()
+  find_path(HWLOC_INCLUDE_DIR hwloc.h HINTS ${PLOGPERF_PC_HWLOC_INCLUDE_DIRS})
+  find_library(HWLOC_LIBRARY hwloc HINTS ${PLOGPERF_PC_HWLOC_LIBRARY_DIRS})
+  if(HWLOC_INCLUDE_DIR AND HWLOC_LIBRARY)
+    include(CheckCSourceCompiles)
+    set(CMAKE_REQUIRED_INCLUDES ${HWLOC_INCLUDE_DIR})
+    check_c_source_compiles("#include <hwloc.h>
+      int main(void) { return HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST; }" PLOGPERF_HWLOC_IS_RECENT)
+    unset(CMAKE_REQUIRED_INCLUDES)
+    set(hwloc_found "${PLOGPERF_HWLOC_IS_RECENT}")
+  endif()
+endif()
+plogperf_settle_part(HWLOC "${hwloc_found}" "libhwloc-dev, 2.1 or later")

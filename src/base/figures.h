@@ -1,0 +1,66 @@
+/* The one table of figures. Snapshots, getters, the merge and the viewers all follow from it. */
+#ifndef PLOG_BASE_FIGURES_H
+#define PLOG_BASE_FIGURES_H
+
+#include <plog/plog.h>
+
+enum plog_figure {
+    /* Work comes first, so that these also index a node's amounts: inclusive work, then the event's own. */
+    PLOG_FIGURE_FLOPS,
+    PLOG_FIGURE_MESSAGES,
+    PLOG_FIGURE_BYTES,
+    PLOG_FIGURE_RECEIVES,
+    PLOG_FIGURE_RECEIVED_BYTES,
+    PLOG_FIGURE_REDUCTIONS,
+    PLOG_FIGURE_QUANTITY,
+
+    PLOG_FIGURE_COUNT,
+    PLOG_FIGURE_TIME,
+    PLOG_FIGURE_SELF,
+
+    PLOG_FIGURE_CREATED,
+    PLOG_FIGURE_CREATED_BYTES,
+    PLOG_FIGURE_DESTROYED,
+    PLOG_FIGURE_DESTROYED_BYTES,
+
+    PLOG_FIGURE_PAUSED,
+    PLOG_FIGURE_OVERHEAD,
+    PLOG_FIGURE_ELEMENTS,
+    PLOG_FIGURE_THREADS,
+    PLOG_FIGURES
+};
+
+enum { PLOG_INCLUSIVE_AMOUNTS = PLOG_FIGURE_QUANTITY, PLOG_AMOUNTS = PLOG_FIGURE_QUANTITY + 1, PLOG_NO_METRIC = -1 };
+
+enum plog_unit { PLOG_UNIT_NUMBER, PLOG_UNIT_SECONDS, PLOG_UNIT_BYTES };
+
+/* The tables of a profile. */
+enum plog_table_id {
+    PLOG_TABLE_RUN,
+    PLOG_TABLE_STAGES,
+    PLOG_TABLE_EVENTS,
+    PLOG_TABLE_OBJECTS,
+    PLOG_TABLE_TREE,
+    PLOG_TABLE_NOTES,
+    PLOG_TABLE_WARNINGS,
+    PLOG_TABLES
+};
+
+struct plog_figure_info {
+    const char *key;   /* In json and csv. */
+    const char *label; /* Over a column of text. */
+    enum plog_unit unit;
+    PLogMetric metric; /* The getters' name for it. */
+    unsigned tables;   /* A bit for each table that has it. */
+};
+
+const struct plog_figure_info *plog_figure_info(enum plog_figure figure);
+bool plog_figure_is_in(enum plog_figure figure, enum plog_table_id table);
+/* Gives the figure at a place in the order of writing: calls and times before work. */
+enum plog_figure plog_figure_in_order(int place);
+/* Gives PLOG_FIGURES for a metric that is no figure. */
+enum plog_figure plog_figure_of_metric(PLogMetric metric);
+/* A rank's time is its slowest thread's; all else is summed over its threads. */
+double plog_figure_join_threads(enum plog_figure figure, double first, double second);
+
+#endif

@@ -1,0 +1,45 @@
+/* The hashes behind the name, path and row tables. */
+#ifndef PLOG_BASE_HASH_H
+#define PLOG_BASE_HASH_H
+
+#include "base/compiler.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* Folding the whole product lets every input bit reach the low bits, which the tables use. */
+PLOG_ALWAYS_INLINE uint64_t plog_hash_pair(uint64_t first, uint64_t second) {
+    first ^= UINT64_C(0x9e3779b97f4a7c15);
+    second ^= UINT64_C(0xd1b54a32d192ed03);
+#ifdef __SIZEOF_INT128__
+    __extension__ unsigned __int128 product = (unsigned __int128)first * second;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    uint64_t product = (first ^ (first >> 32)) * (second ^ (second >> 32));
+    return product ^ (product >> 32);
+#endif
+}
+
+PLOG_ALWAYS_INLINE uint64_t plog_hash_caseless_word(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word | UINT64_C(0x2020202020202020);
+}
+
+/* Blind to ASCII case, so that one table serves exact and caseless lookups. */
+PLOG_ALWAYS_INLINE uint32_t plog_hash_text(const char *text, size_t length) {
+    uint64_t hash = length;
+    if (PLOG_UNLIKELY(length < 8)) {
+        for (size_t at = 0; at < length; at++)
+            hash = hash << 8 | ((unsigned char)text[at] | 0x20U);
+        return (uint32_t)plog_hash_pair(hash, hash);
+    }
+    const char *end = text + length;
+    const char *tail = length < 16 ? text : end - 16;
+    for (; text < tail; text += 16)
+        hash = plog_hash_pair(plog_hash_caseless_word(text) ^ hash, plog_hash_caseless_word(text + 8));
+    hash = plog_hash_pair(plog_hash_caseless_word(tail) ^ hash, plog_hash_caseless_word(end - 8));
+    return (uint32_t)((hash * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+}
+
+#endif

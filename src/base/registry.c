@@ -1,0 +1,102 @@
+#include "base/registry.h"
+
+#include "base/lock.h"
+#include "base/text.h"
+#include "base/warnings.h"
+
+enum { REPAIRED_SIZE = PLOG_REPAIR_GROWTH * PLOG_LONGEST_NAME + 1, EXCERPT_LENGTH = 60 };
+
+/* Needs the lock. */
+static bool add_presets(struct plog_registry *registry) {
+    for (int id = plog_names_count(&registry->names); id < registry->preset_count; id++)
+        if (plog_names_intern(&registry->names, registry->presets[id]) < 0)
+            return false;
+    return true;
+}
+
+/* Gives the id, or -1 and the form in which the name would be registered. Takes no lock after the first call. */
+static PLogErr look_up(struct plog_registry *registry, const char *call, const char *name, char *repaired, int *id) {
+    *id = -1;
+    if (!name)
+        return plog_warn_null(call);
+    if (!*name)
+        return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given an empty name; the call is ignored");
+    if (plog_names_count(&registry->names) < registry->preset_count) {
+        plog_lock(PLOG_LOCK_RECORDER);
+        bool added = add_presets(registry);
+        plog_unlock(PLOG_LOCK_RECORDER);
+        if (!added)
+            return plog_warn_no_memory(call);
+    }
+    /* Before the limit is tested, since repair may have made a registered name longer than it. */
+    const struct plog_name *known = plog_names_find(&registry->names, name);
+    if (!known && strlen(name) > PLOG_LONGEST_NAME)
+        return plog_warn(PLOG_ERR_LIMIT, call, "was given a name of over %d bytes, which starts \"%.*s\"",
+                         PLOG_LONGEST_NAME, EXCERPT_LENGTH, name);
+    if (!known) {
+        plog_text_repair(name, repaired);
+        known = plog_names_find(&registry->names, repaired);
+    }
+    if (known)
+        *id = known->id;
+    return PLOG_SUCCESS;
+}
+
+PLogErr plog_registry_add(struct plog_registry *registry, const char *call, const char *name, const void *context,
+                          int *id) {
+    char repaired[REPAIRED_SIZE] = "";
+    int found;
+    PLogErr error = look_up(registry, call, name, repaired, &found);
+    if (error)
+        return error;
+    bool full = false;
+    if (found < 0) {
+        plog_lock(PLOG_LOCK_RECORDER);
+        const struct plog_name *raced = plog_names_find(&registry->names, repaired);
+        int next = plog_names_count(&registry->names);
+        full = next >= registry->id_limit;
+        if (raced)
+            found = raced->id;
+        else if (!full && (!registry->prepare || registry->prepare(next, repaired, context)))
+            found = plog_names_intern(&registry->names, repaired);
+        plog_unlock(PLOG_LOCK_RECORDER);
+    }
+    if (found >= 0)
+        *id = found;
+    else if (full)
+        return plog_warn(PLOG_ERR_LIMIT, call, "is past the limit of %d %s names, from \"%.*s\" on",
+                         registry->id_limit - registry->preset_count, registry->noun, EXCERPT_LENGTH, repaired);
+    return found >= 0 ? PLOG_SUCCESS : plog_warn_no_memory(call);
+}
+
+PLogErr plog_registry_find(struct plog_registry *registry, const char *call, const char *name, bool any_case, int *id) {
+    char repaired[REPAIRED_SIZE] = "";
+    int found;
+    PLogErr error = look_up(registry, call, name, repaired, &found);
+    if (error)
+        return error;
+    if (found < 0 && any_case) {
+        const struct plog_name *similar = plog_names_find_caseless(&registry->names, repaired);
+        found = similar ? similar->id : -1;
+    }
+    if (found < 0)
+        return PLOG_ERR_NOT_FOUND;
+    *id = found;
+    return PLOG_SUCCESS;
+}
+
+const char *plog_registry_name_locked(const struct plog_registry *registry, int id) {
+    return id < registry->preset_count ? registry->presets[id] : plog_names_text(&registry->names, id);
+}
+
+const char *plog_registry_name(const struct plog_registry *registry, int id) {
+    plog_lock(PLOG_LOCK_RECORDER);
+    const char *name = plog_registry_name_locked(registry, id);
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return name;
+}
+
+PLogErr plog_registry_warn_unknown(const struct plog_registry *registry, const char *call, int id) {
+    return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given %d, which is no registered %s; the call is ignored", id,
+                     registry->noun);
+}

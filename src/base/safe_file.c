@@ -1,0 +1,199 @@
+#include "base/safe_file.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, DRAFT_ATTEMPTS = 100, OPEN_FLAGS = O_WRONLY | O_CLOEXEC | O_NOCTTY };
+
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* Replacing the file that the program's own output goes to, as /dev/stdout may be, would lose that output. */
+static FILE *standard_stream_at(const char *path, const struct stat *status) {
+    struct stat standard;
+    if (strcmp(path, PLOG_STANDARD_ERROR) == 0)
+        return stderr;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &standard) == 0 && standard.st_dev == status->st_dev && standard.st_ino == status->st_ino)
+            return descriptor == STDOUT_FILENO ? stdout : stderr;
+    return NULL;
+}
+
+static bool names_a_descriptor(const char *path) {
+    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 || strncmp(path, "/proc/", strlen("/proc/")) == 0;
+}
+
+/* Follows links in the last part of the path, even to a file that is not there yet, so that the link survives. */
+static int resolve(const char *path, struct plog_buffer *resolved) {
+    plog_buffer_add_text(resolved, path);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        if (resolved->failed)
+            return ENOMEM;
+        char target[PATH_MAX];
+        ssize_t length = readlink(resolved->bytes, target, sizeof target);
+        if (length <= 0)
+            return folder_length(resolved->bytes) == resolved->size ? EISDIR : 0;
+        resolved->size = target[0] == '/' ? 0 : folder_length(resolved->bytes);
+        plog_buffer_add(resolved, target, (size_t)length);
+    }
+    return ELOOP;
+}
+
+/* Failures are left for the opening of the file to report. */
+static void create_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (access(path, F_OK) != 0)
+            mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+/* Unlike mkstemp, this lets the umask and the folder decide who may read the file. */
+static int create_draft(const char *folder, size_t length, struct plog_buffer *draft, int *descriptor) {
+    for (int attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
+        char name[64];
+        (void)snprintf(name, sizeof name, ".plog-%ld-%" PRIx64 "-%d", (long)getpid(), plog_clock_monotonic(), attempt);
+        draft->size = 0;
+        plog_buffer_add(draft, folder, length);
+        plog_buffer_add_text(draft, name);
+        if (draft->failed)
+            break;
+        *descriptor = open(draft->bytes, OPEN_FLAGS | O_CREAT | O_EXCL, 0666);
+        if (*descriptor >= 0)
+            return 0;
+        if (errno != EEXIST)
+            break;
+    }
+    int error = draft->failed ? ENOMEM : errno;
+    plog_buffer_free(draft);
+    return error;
+}
+
+static int open_in_place(struct plog_safe_file *file, const char *path, const struct stat *status, int *descriptor) {
+    *descriptor = open(path, OPEN_FLAGS | O_APPEND | O_NONBLOCK);
+    if (*descriptor < 0)
+        return errno;
+    fcntl(*descriptor, F_SETFL, O_APPEND);
+    file->rolls_back = S_ISREG(status->st_mode);
+    file->kept_size = file->rolls_back ? status->st_size : 0;
+    plog_buffer_add_text(&file->path, path);
+    return 0;
+}
+
+static int open_successor(struct plog_safe_file *file, const char *path, const struct stat *old, int *descriptor) {
+    if (old && access(path, W_OK) != 0)
+        return errno;
+    int error = resolve(path, &file->path);
+    if (error)
+        return error;
+    create_folders(file->path.bytes);
+    error = create_draft(file->path.bytes, folder_length(file->path.bytes), &file->draft, descriptor);
+    if (!error && old)
+        fchmod(*descriptor, old->st_mode & 0777);
+    return error;
+}
+
+static bool is_written_in_place(const char *path, const struct stat *status, bool append) {
+    return append || !S_ISREG(status->st_mode) || names_a_descriptor(path);
+}
+
+bool plog_safe_file_is_ordinary(const char *path) {
+    struct stat status;
+    return stat(path, &status) != 0 ||
+           !(standard_stream_at(path, &status) || is_written_in_place(path, &status, false));
+}
+
+int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool append) {
+    *file = (struct plog_safe_file){0};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    file->stream = exists ? standard_stream_at(path, &status) : NULL;
+    file->borrowed = file->stream != NULL;
+    if (file->borrowed)
+        return 0;
+
+    int descriptor = -1;
+    int error = exists && is_written_in_place(path, &status, append)
+                    ? open_in_place(file, path, &status, &descriptor)
+                    : open_successor(file, path, exists ? &status : NULL, &descriptor);
+    if (!error) {
+        file->stream = fdopen(descriptor, "w");
+        if (file->stream)
+            return 0;
+        error = errno;
+        close(descriptor);
+    }
+    return plog_safe_file_close(file, error);
+}
+
+int plog_safe_file_close(struct plog_safe_file *file, int error) {
+    if (file->stream && !file->borrowed) {
+        if (fflush(file->stream) != 0 && !error)
+            error = errno;
+        /* A parallel file system may tell of a full disk or quota no sooner than this. */
+        if (file->draft.bytes && !error && fsync(fileno(file->stream)) != 0 && errno != EINVAL && errno != ENOSYS)
+            error = errno;
+        if (fclose(file->stream) != 0 && !error)
+            error = errno;
+    }
+    if (file->draft.bytes && !error && rename(file->draft.bytes, file->path.bytes) != 0)
+        error = errno;
+    if (file->draft.bytes && error)
+        unlink(file->draft.bytes);
+    if (file->rolls_back && error && truncate(plog_buffer_text(&file->path), file->kept_size) != 0)
+        error = errno;
+    plog_buffer_free(&file->path);
+    plog_buffer_free(&file->draft);
+    return error;
+}
+
+/* Really creates a file: permissions alone say nothing of quotas, or of /proc. */
+static int probe_nearest_folder(char *path) {
+    size_t length = folder_length(path);
+    for (path[length] = '\0'; length > 1 && access(path, F_OK) != 0 && errno == ENOENT; path[length] = '\0') {
+        path[length - 1] = '\0';
+        length = folder_length(path);
+    }
+    struct plog_buffer draft = {0};
+    int descriptor = -1;
+    int error = create_draft(path, length, &draft, &descriptor);
+    if (!error) {
+        close(descriptor);
+        unlink(plog_buffer_text(&draft));
+    }
+    plog_buffer_free(&draft);
+    return error;
+}
+
+int plog_safe_file_probe(const char *path, bool append) {
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        if (standard_stream_at(path, &status))
+            return 0;
+        if (S_ISDIR(status.st_mode))
+            return EISDIR;
+        if (access(path, W_OK) != 0)
+            return errno;
+        if (is_written_in_place(path, &status, append))
+            return 0;
+    } else if (errno != ENOENT) {
+        return errno;
+    }
+    struct plog_buffer resolved = {0};
+    int error = resolve(path, &resolved);
+    if (!error)
+        error = probe_nearest_folder(resolved.bytes);
+    plog_buffer_free(&resolved);
+    return error;
+}

@@ -1,0 +1,139 @@
+#include "base/warnings.h"
+
+#include "base/guard.h"
+#include "base/launcher.h"
+#include "base/lock.h"
+#include "base/names.h"
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+/* Past MOST_CAUSES, further names share one cause a kind, so that a faulty loop cannot fill the memory or the log. */
+enum { MOST_CAUSES = 1000, NAME_SIZE = 4200, TEXT_SIZE = 400, KIND_LIMIT = 32 };
+
+static const char unlisted_name[] = "other names";
+static const char unlisted_text[] = "stands for causes that there is no room to list";
+
+static struct {
+    struct plog_names keys; /* A letter for the kind, then the name. Numbered as `list` is. */
+    struct plog_warning *list;
+    int capacity;
+    struct plog_warning unlisted[KIND_LIMIT];
+    bool rank_known;
+    int rank;
+    bool strict;
+} warnings;
+
+void plog_warning_print(PLogErr kind, const char *name, const char *text, int rank) {
+    struct plog_guard guard;
+    struct plog_buffer line = {0};
+    plog_guard_enter(&guard);
+    plog_buffer_add_text(&line, "\"");
+    plog_text_add_visible(&line, name);
+    plog_buffer_add_text(&line, "\" ");
+    plog_text_add_visible(&line, text);
+    (void)fprintf(stderr, "PLog warning (%s, rank %d): %s\n", plog_error_key(kind), rank,
+                  line.failed ? PLogErrorString(kind) : line.bytes);
+    (void)fflush(stderr);
+    plog_buffer_free(&line);
+    plog_guard_leave(&guard);
+}
+
+static struct plog_warning *add_cause(PLogErr kind, const char *key, const char *text) {
+    int id = plog_names_count(&warnings.keys);
+    if (id == MOST_CAUSES || !PLOG_RESERVE(warnings.list, warnings.capacity, id + 1))
+        return NULL;
+    size_t size = strlen(text) + 1;
+    char *kept_text = plog_arena_take(&warnings.keys.arena, size, 1);
+    if (!kept_text || plog_names_intern(&warnings.keys, key) < 0)
+        return NULL;
+    memcpy(kept_text, text, size);
+    warnings.list[id] = (struct plog_warning){kind, plog_names_text(&warnings.keys, id) + 1, kept_text, 0, false};
+    return &warnings.list[id];
+}
+
+static struct plog_warning *cause_of(PLogErr kind, const char *name, const char *text) {
+    char key[NAME_SIZE];
+    (void)snprintf(key, sizeof key, "%c%s", 'a' + kind, name);
+    const struct plog_name *known = plog_names_find(&warnings.keys, key);
+    struct plog_warning *warning = known ? &warnings.list[known->id] : add_cause(kind, key, text);
+    if (warning)
+        return warning;
+    warning = &warnings.unlisted[kind];
+    if (!warning->count)
+        *warning = (struct plog_warning){kind, unlisted_name, unlisted_text, 0, false};
+    return warning;
+}
+
+PLogErr plog_warn(PLogErr kind, const char *name, const char *format, ...) {
+    char text[TEXT_SIZE];
+    plog_lock(PLOG_LOCK_WARNINGS);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (!warnings.rank_known)
+        warnings.rank = plog_launcher().rank;
+    warnings.rank_known = true;
+
+    struct plog_warning *warning = cause_of(kind, name, text);
+    warning->count++;
+    int rank = warnings.rank;
+    bool strict = warnings.strict;
+    bool print = strict || (rank == 0 && !warning->printed);
+    warning->printed |= print;
+    bool unlisted = warning == &warnings.unlisted[kind] && !strict;
+    plog_unlock(PLOG_LOCK_WARNINGS);
+
+    /* Outside the lock: another thread may hold stderr's while it calls PLog. */
+    if (print)
+        plog_warning_print(kind, unlisted ? unlisted_name : name, unlisted ? unlisted_text : text, rank);
+    if (strict) {
+        (void)fprintf(stderr, "PLog: rank %d aborts, as -log_strict asks.\n", rank);
+        (void)fflush(stdout);
+        abort();
+    }
+    return kind;
+}
+
+PLogErr plog_warn_null(const char *call) {
+    return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given a null pointer; the call is ignored");
+}
+
+PLogErr plog_warn_no_memory(const char *what) {
+    return plog_warn(PLOG_ERR_LIMIT, what, "found no memory; recording continues on what exists");
+}
+
+void plog_warnings_set_rank(int rank) {
+    plog_lock(PLOG_LOCK_WARNINGS);
+    warnings.rank = rank;
+    warnings.rank_known = true;
+    plog_unlock(PLOG_LOCK_WARNINGS);
+}
+
+void plog_warnings_set_strict(bool strict) {
+    plog_lock(PLOG_LOCK_WARNINGS);
+    warnings.strict = strict;
+    plog_unlock(PLOG_LOCK_WARNINGS);
+}
+
+void plog_warnings_visit(void (*visit)(void *context, const struct plog_warning *warning), void *context) {
+    plog_lock(PLOG_LOCK_WARNINGS);
+    for (int id = 0; id < plog_names_count(&warnings.keys); id++)
+        visit(context, &warnings.list[id]);
+    for (int kind = 0; kind < KIND_LIMIT; kind++)
+        if (warnings.unlisted[kind].count)
+            visit(context, &warnings.unlisted[kind]);
+    plog_unlock(PLOG_LOCK_WARNINGS);
+}
+
+void plog_warnings_clear(void) {
+    plog_lock(PLOG_LOCK_WARNINGS);
+    plog_names_free(&warnings.keys);
+    free(warnings.list);
+    warnings.list = NULL;
+    warnings.capacity = 0;
+    memset(warnings.unlisted, 0, sizeof warnings.unlisted);
+    plog_unlock(PLOG_LOCK_WARNINGS);
+}

@@ -1,0 +1,32 @@
+/* PLog's own traffic, on its own communicator. comm_mpi.c and comm_serial.c each implement this.
+ * Until it has joined, a process is rank 0 of 1. Callers hold the run's lock. */
+#ifndef PLOG_COMM_COMM_H
+#define PLOG_COMM_COMM_H
+
+#include "base/array.h"
+
+enum plog_mpi_state { PLOG_MPI_UNUSED, PLOG_MPI_RUNNING, PLOG_MPI_FINISHED };
+
+enum plog_mpi_state plog_comm_mpi_state(void);
+/* Gives null in a build without MPI. */
+const char *plog_comm_mpi_library(void);
+
+/* Collective, if MPI is running: duplicates the chosen communicator, and has MPI_Finalize call the hook first. */
+bool plog_comm_join(void (*hook)(void));
+/* Undoes the join, and forgets the chosen communicator. Collective, unless `silently`, which makes no MPI call. */
+void plog_comm_leave(bool silently);
+bool plog_comm_joined(void);
+int plog_comm_rank(void);
+int plog_comm_size(void);
+
+/* Collective. */
+void plog_comm_maximum(int *values, int count);
+int plog_comm_from_root(int value);
+/* Gives every rank rank 0's bytes, or none of them. */
+bool plog_comm_share(struct plog_buffer *bytes);
+
+/* The receiver asks first, so that rank 0 is never flooded. A pair completes even if either side lacks memory. */
+void plog_comm_send(const struct plog_buffer *bytes, int to);
+bool plog_comm_receive(struct plog_buffer *bytes, int from);
+
+#endif

@@ -1,0 +1,227 @@
+/* Every call goes to PMPI, so that no profiler, PLog's own wrappers included, counts this traffic. */
+#include "comm/comm_mpi.h"
+
+#include "base/warnings.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { TAG = 1, NO_BYTES = -1 };
+
+static struct {
+    bool chosen;
+    bool choice_freed;
+    MPI_Comm choice;
+    int choice_key;
+    bool choice_watched;
+
+    bool joined;
+    bool spans_world;
+    MPI_Comm comm;
+    int rank, size;
+    int hook_key;
+    void (*hook)(void);
+} own;
+
+enum plog_mpi_state plog_comm_mpi_state(void) {
+    int started = 0;
+    int finished = 0;
+    PMPI_Initialized(&started);
+    PMPI_Finalized(&finished);
+    if (finished)
+        return PLOG_MPI_FINISHED;
+    return started ? PLOG_MPI_RUNNING : PLOG_MPI_UNUSED;
+}
+
+const char *plog_comm_mpi_library(void) {
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    if (PMPI_Get_library_version(version, &length) != MPI_SUCCESS)
+        return NULL;
+    /* MPICH goes on for many lines, and Open MPI for many clauses. */
+    version[strcspn(version, "\n,")] = '\0';
+    char *kept = version;
+    for (const char *next = version; *next; next++)
+        if (!strchr(" \t", *next) || (next[1] && !strchr(" \t", next[1])))
+            *kept++ = (char)(*next == '\t' ? ' ' : *next);
+    *kept = '\0';
+    return version;
+}
+
+/* Has MPI call `on_free` when the communicator is freed; for MPI_COMM_SELF, as MPI_Finalize begins. */
+static bool watch(MPI_Comm comm, MPI_Comm_delete_attr_function *on_free, int *key) {
+    return PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, key, NULL) == MPI_SUCCESS &&
+           PMPI_Comm_set_attr(comm, *key, NULL) == MPI_SUCCESS;
+}
+
+static int on_choice_freed(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
+    own.choice_freed = true;
+    return MPI_SUCCESS;
+}
+
+static void forget_choice(void) {
+    if (own.choice_watched && plog_comm_mpi_state() == PLOG_MPI_RUNNING) {
+        if (!own.choice_freed)
+            PMPI_Comm_delete_attr(own.choice, own.choice_key);
+        PMPI_Comm_free_keyval(&own.choice_key);
+    }
+    own.chosen = own.choice_watched = own.choice_freed = false;
+}
+
+static const char *check_intracommunicator(MPI_Comm comm) {
+    int is_inter = 0;
+    if (comm == MPI_COMM_NULL)
+        return "was given MPI_COMM_NULL";
+    if (plog_comm_mpi_state() == PLOG_MPI_RUNNING)
+        PMPI_Comm_test_inter(comm, &is_inter);
+    return is_inter ? "was given an intercommunicator" : NULL;
+}
+
+const char *plog_comm_choose(MPI_Comm comm) {
+    const char *problem = own.joined ? "came after PLogInitialize" : check_intracommunicator(comm);
+    if (problem)
+        return problem;
+    forget_choice();
+    own.chosen = true;
+    own.choice = comm;
+    if (comm != MPI_COMM_WORLD && comm != MPI_COMM_SELF && plog_comm_mpi_state() == PLOG_MPI_RUNNING)
+        own.choice_watched = watch(comm, on_choice_freed, &own.choice_key);
+    return NULL;
+}
+
+static int on_mpi_finalize(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
+    void (*hook)(void) = own.hook;
+    own.hook = NULL;
+    if (hook)
+        hook();
+    return MPI_SUCCESS;
+}
+
+bool plog_comm_join(void (*hook)(void)) {
+    if (own.joined || plog_comm_mpi_state() != PLOG_MPI_RUNNING)
+        return own.joined;
+    if (own.choice_freed) {
+        plog_warn(PLOG_ERR_BAD_ARGUMENT, "PLogSetComm",
+                  "was given a communicator that has since been freed; each rank reports alone");
+        return false;
+    }
+    if (PMPI_Comm_dup(own.chosen ? own.choice : MPI_COMM_WORLD, &own.comm) != MPI_SUCCESS)
+        return false;
+    forget_choice();
+    int world_size;
+    PMPI_Comm_set_errhandler(own.comm, MPI_ERRORS_RETURN);
+    PMPI_Comm_rank(own.comm, &own.rank);
+    PMPI_Comm_size(own.comm, &own.size);
+    PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    own.spans_world = own.size == world_size;
+    own.hook = watch(MPI_COMM_SELF, on_mpi_finalize, &own.hook_key) ? hook : NULL;
+    own.joined = true;
+    return true;
+}
+
+void plog_comm_leave(bool silently) {
+    /* Without a hook, MPI_Finalize is already deleting the attribute. */
+    bool hooked = own.hook != NULL;
+    own.hook = NULL;
+    if (!silently && own.joined) {
+        if (hooked)
+            PMPI_Comm_delete_attr(MPI_COMM_SELF, own.hook_key);
+        PMPI_Comm_free_keyval(&own.hook_key);
+        PMPI_Comm_free(&own.comm);
+    }
+    own.choice_watched &= !silently;
+    forget_choice();
+    own.joined = false;
+}
+
+bool plog_comm_joined(void) {
+    return own.joined;
+}
+
+int plog_comm_rank(void) {
+    return own.joined ? own.rank : 0;
+}
+
+int plog_comm_size(void) {
+    return own.joined ? own.size : 1;
+}
+
+void plog_comm_maximum(int *values, int count) {
+    if (own.joined)
+        PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT, MPI_MAX, own.comm); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+int plog_comm_from_root(int value) {
+    if (own.joined)
+        PMPI_Bcast(&value, 1, MPI_INT, 0, own.comm);
+    return value;
+}
+
+static int size_to_send(const struct plog_buffer *bytes) {
+    return bytes->failed || bytes->size > INT_MAX ? NO_BYTES : (int)bytes->size;
+}
+
+static bool make_room(struct plog_buffer *bytes, int size) {
+    bytes->size = 0;
+    bytes->failed = false;
+    return size != NO_BYTES && plog_buffer_extend(bytes, (size_t)size);
+}
+
+bool plog_comm_share(struct plog_buffer *bytes) {
+    int size = plog_comm_from_root(size_to_send(bytes));
+    int failed = size == NO_BYTES || (plog_comm_rank() != 0 && !make_room(bytes, size));
+    plog_comm_maximum(&failed, 1);
+    return !failed && (!own.joined || PMPI_Bcast(bytes->bytes, size, MPI_BYTE, 0, own.comm) == MPI_SUCCESS);
+}
+
+static bool send_number(int number, int to) {
+    return PMPI_Send(&number, 1, MPI_INT, to, TAG, own.comm) == MPI_SUCCESS;
+}
+
+static bool receive_number(int *number, int from) {
+    return PMPI_Recv(number, 1, MPI_INT, from, TAG, own.comm, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+}
+
+void plog_comm_send(const struct plog_buffer *bytes, int to) {
+    int size = size_to_send(bytes);
+    int wanted;
+    if (receive_number(&wanted, to) && send_number(size, to) && receive_number(&wanted, to) && wanted)
+        PMPI_Send(bytes->bytes, size, MPI_BYTE, to, TAG, own.comm);
+}
+
+bool plog_comm_receive(struct plog_buffer *bytes, int from) {
+    int size;
+    if (!send_number(true, from) || !receive_number(&size, from))
+        return false;
+    bool has_room = make_room(bytes, size);
+    return send_number(has_room, from) && has_room &&
+           PMPI_Recv(bytes->bytes, size, MPI_BYTE, from, TAG, own.comm, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+}
+
+/* Ranks outside PLog's communicator have options of their own, and might not come to the barrier. */
+static bool has_outsiders(MPI_Comm comm) {
+    MPI_Group members, ours, outsiders;
+    int count = 0;
+    PMPI_Comm_group(comm, &members);
+    PMPI_Comm_group(own.comm, &ours);
+    PMPI_Group_difference(members, ours, &outsiders);
+    PMPI_Group_size(outsiders, &count);
+    if (outsiders != MPI_GROUP_EMPTY)
+        PMPI_Group_free(&outsiders);
+    PMPI_Group_free(&ours);
+    PMPI_Group_free(&members);
+    return count > 0;
+}
+
+const char *plog_comm_check_barrier(MPI_Comm comm) {
+    const char *problem = check_intracommunicator(comm);
+    if (!problem && !own.spans_world && has_outsiders(comm))
+        problem = "was given ranks outside the communicator of PLogSetComm";
+    return problem;
+}
+
+void plog_comm_barrier(MPI_Comm comm) {
+    PMPI_Barrier(comm);
+}

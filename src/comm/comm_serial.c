@@ -1,0 +1,55 @@
+/* The twin of comm_mpi.c for a build without MPI. */
+#include "comm/comm.h"
+
+enum plog_mpi_state plog_comm_mpi_state(void) {
+    return PLOG_MPI_UNUSED;
+}
+
+const char *plog_comm_mpi_library(void) {
+    return NULL;
+}
+
+bool plog_comm_join(void (*hook)(void)) {
+    (void)hook;
+    return false;
+}
+
+void plog_comm_leave(bool silently) {
+    (void)silently;
+}
+
+bool plog_comm_joined(void) {
+    return false;
+}
+
+int plog_comm_rank(void) {
+    return 0;
+}
+
+int plog_comm_size(void) {
+    return 1;
+}
+
+void plog_comm_maximum(int *values, int count) { /* NOLINT(readability-non-const-parameter): its twin writes there. */
+    (void)values;
+    (void)count;
+}
+
+int plog_comm_from_root(int value) {
+    return value;
+}
+
+bool plog_comm_share(struct plog_buffer *bytes) {
+    return !bytes->failed;
+}
+
+void plog_comm_send(const struct plog_buffer *bytes, int to) {
+    (void)bytes;
+    (void)to;
+}
+
+bool plog_comm_receive(struct plog_buffer *bytes, int from) {
+    (void)bytes;
+    (void)from;
+    return false;
+}

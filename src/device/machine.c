@@ -1,0 +1,77 @@
+#include "device/machine.h"
+
+#include "base/text.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* The most that Linux can be built for. */
+enum { MOST_CPUS = 8192 };
+
+/* Null unless the program links an OpenMP runtime. */
+extern int omp_get_max_threads(void) __attribute__((weak, visibility("default")));
+
+struct plog_system plog_machine_system(void) {
+    struct plog_system system = {0};
+    struct utsname names;
+    if (uname(&names) == 0) {
+        (void)snprintf(system.host, sizeof system.host, "%s", names.nodename);
+        (void)snprintf(system.os, sizeof system.os, "%s %s %s", names.sysname, names.release, names.machine);
+    }
+    return system;
+}
+
+const struct plog_topology *plog_machine_topology(void) {
+    static struct plog_topology topology;
+    static bool known;
+    if (known)
+        return &topology;
+    known = true;
+    plog_topology_discover(&topology);
+    long threads = sysconf(_SC_NPROCESSORS_ONLN);
+    long pages = sysconf(_SC_PHYS_PAGES);
+    if (!topology.threads && threads > 0)
+        topology.threads = (int)threads;
+    if (!topology.memory_bytes && pages > 0)
+        topology.memory_bytes = (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE);
+    return &topology;
+}
+
+void plog_machine_binding(pid_t thread, struct plog_buffer *text) {
+    cpu_set_t sets[MOST_CPUS / CPU_SETSIZE];
+    if (sched_getaffinity(thread, sizeof sets, sets) != 0)
+        return;
+    const char *separator = "";
+    for (size_t first = 0; first < MOST_CPUS; first++) {
+        if (!CPU_ISSET_S(first, sizeof sets, sets))
+            continue;
+        size_t last = first;
+        while (CPU_ISSET_S(last + 1, sizeof sets, sets))
+            last++;
+        char range[48];
+        if (last == first)
+            (void)snprintf(range, sizeof range, "%s%zu", separator, first);
+        else
+            (void)snprintf(range, sizeof range, "%s%zu-%zu", separator, first, last);
+        plog_buffer_add_text(text, range);
+        separator = ",";
+        first = last;
+    }
+}
+
+pid_t plog_machine_thread_id(void) {
+    return (pid_t)syscall(SYS_gettid);
+}
+
+int plog_machine_openmp_threads(bool ask_runtime) {
+    if (ask_runtime && omp_get_max_threads)
+        return omp_get_max_threads();
+    const char *setting = plog_environment("OMP_NUM_THREADS");
+    long threads = setting ? strtol(setting, NULL, 10) : 0;
+    return threads > 0 && threads < INT_MAX ? (int)threads : 0;
+}

@@ -1,0 +1,40 @@
+#include "device/machine.h"
+
+#include <hwloc.h>
+#include <stdio.h>
+
+static int count_of(hwloc_topology_t machine, hwloc_obj_type_t type) {
+    int count = hwloc_get_nbobjs_by_type(machine, type);
+    return count > 0 ? count : 0;
+}
+
+static void describe(hwloc_topology_t machine, struct plog_topology *topology) {
+    static const hwloc_obj_type_t caches[PLOG_CACHE_LEVELS] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE};
+    hwloc_obj_t root = hwloc_get_root_obj(machine);
+    hwloc_obj_t package = hwloc_get_obj_by_type(machine, HWLOC_OBJ_PACKAGE, 0);
+    const char *model = package ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
+    if (!model)
+        model = hwloc_obj_get_info_by_name(root, "CPUModel");
+    (void)snprintf(topology->cpu, sizeof topology->cpu, "%s", model ? model : "");
+    topology->packages = count_of(machine, HWLOC_OBJ_PACKAGE);
+    topology->cores = count_of(machine, HWLOC_OBJ_CORE);
+    topology->threads = count_of(machine, HWLOC_OBJ_PU);
+    topology->numa_nodes = count_of(machine, HWLOC_OBJ_NUMANODE);
+    topology->memory_bytes = root->total_memory;
+    for (int level = 0; level < PLOG_CACHE_LEVELS; level++) {
+        hwloc_obj_t cache = hwloc_get_obj_by_type(machine, caches[level], 0);
+        topology->cache_bytes[level] = cache ? cache->attr->cache.size : 0;
+    }
+}
+
+void plog_topology_discover(struct plog_topology *topology) {
+    hwloc_topology_t machine;
+    if (hwloc_topology_init(&machine) != 0)
+        return;
+    /* The x86 back end would move this thread to each CPU in turn, other ranks' included. */
+    hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+    if (hwloc_topology_load(machine) == 0)
+        describe(machine, topology);
+    hwloc_topology_destroy(machine);
+}

@@ -1,0 +1,114 @@
+#include "event/calls.h"
+
+#include "base/warnings.h"
+#include "event/overlap.h"
+#include "event/recorder.h"
+#include "event/work.h"
+
+static PLogErr begin_under(struct plog_thread *thread, struct plog_node *parent, PLogEvent event) {
+    struct plog_slot *slot = &thread->slots[event];
+    struct plog_node *node = plog_tree_child(thread, parent, PLOG_NODE_EVENT, &plog_events, event);
+    if (!node) {
+        plog_overlap_suppress(slot);
+        return PLOG_ERR_LIMIT;
+    }
+    if (slot->loose)
+        plog_overlap_begin(slot, node);
+    slot->recent = node;
+    PLOG_OWNER_ADD(node->calls, 1);
+    plog_thread_open(thread, node, plog_thread_now(thread));
+    return PLOG_SUCCESS;
+}
+
+PLOG_NOINLINE PLogErr plog_call_begin_general(PLogEvent event) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return PLOG_SUCCESS;
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, "PLogEventBegin", event);
+    struct plog_slot *slot = plog_tree_slot(thread, event);
+    if (!slot) {
+        thread->unslotted++;
+        return PLOG_ERR_LIMIT;
+    }
+    struct plog_node *parent = PLOG_LOAD(thread->current);
+    bool needs_anchor = parent->key == PLOG_ANCHOR_KEY;
+    if (needs_anchor)
+        parent = PLOG_LOAD(plog_stage_cell);
+    if (!parent || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event])) {
+        plog_overlap_suppress(slot);
+        return PLOG_SUCCESS;
+    }
+    return begin_under(thread, needs_anchor ? plog_tree_anchor(thread, parent) : parent, event);
+}
+
+static struct plog_node *innermost_on_stack(const struct plog_thread *thread, PLogEvent event) {
+    struct plog_node *node = PLOG_LOAD(thread->current);
+    while (node && node->key != event)
+        node = plog_node_below(node);
+    return node;
+}
+
+PLogErr plog_warn_lone_end(const char *name) {
+    return plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, name, "was ended without a begin on that thread; the end is ignored");
+}
+
+/* Gives the node of the call that ended, or null if no recorded call did. */
+static PLogErr end_call(const char *call, PLogEvent event, struct plog_node **ended) {
+    *ended = NULL;
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return PLOG_SUCCESS;
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, call, event);
+    struct plog_slot *slot = event < thread->slot_count ? &thread->slots[event] : NULL;
+    if (slot && slot->suppressed) {
+        slot->suppressed--;
+        slot->loose--;
+    } else if (slot && slot->detached) {
+        *ended = plog_overlap_end_detached(thread, slot, plog_thread_now(thread));
+    } else if ((*ended = innermost_on_stack(thread, event))) {
+        plog_overlap_close(thread, *ended, plog_thread_now(thread));
+    } else if (thread->unslotted) {
+        thread->unslotted--;
+    } else {
+        return plog_warn_lone_end(plog_registry_name(&plog_events, event));
+    }
+    return PLOG_SUCCESS;
+}
+
+PLOG_NOINLINE PLogErr plog_call_end_general(PLogEvent event) {
+    struct plog_node *ended;
+    return end_call("PLogEventEnd", event, &ended);
+}
+
+PLogErr(PLogEventBegin)(PLogEvent event) {
+    return plog_call_begin(event);
+}
+
+PLogErr(PLogEventEnd)(PLogEvent event) {
+    return PLOG_LIKELY(plog_call_try_end(event)) ? PLOG_SUCCESS : plog_call_end_general(event);
+}
+
+PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
+    struct plog_node *node = plog_call_try_end(event);
+    PLogErr error = node ? PLOG_SUCCESS : end_call(__func__, event, &node);
+    if (!node)
+        return error;
+    if (calls >= 0)
+        PLOG_OWNER_ADD(node->extra_calls, (double)(calls - 1));
+    if (plog_is_amount(quantity))
+        PLOG_OWNER_ADD(node->amounts[PLOG_FIGURE_QUANTITY], quantity);
+    return calls >= 0 && plog_is_amount(quantity) ? PLOG_SUCCESS : plog_warn_bad_amount(__func__);
+}
+
+PLogErr PLogEventIsOpen(PLogEvent event, bool *open) {
+    if (!open)
+        return plog_warn_null(__func__);
+    *open = false;
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, __func__, event);
+    const struct plog_thread *thread = plog_self ? plog_recorder_enter() : NULL;
+    *open = thread && event < thread->slot_count && (thread->slots[event].loose || innermost_on_stack(thread, event));
+    return PLOG_SUCCESS;
+}

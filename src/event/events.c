@@ -1,0 +1,196 @@
+#include "event/events.h"
+
+#include "base/kinds.h"
+#include "base/lock.h"
+#include "base/text.h"
+#include "base/warnings.h"
+
+#include <fnmatch.h>
+
+enum { DEACTIVATED = 1, EXCLUDED = 2, MOST_CLASSES = 1000000 };
+
+static bool prepare_event(int event, const char *name, const void *event_class);
+static bool prepare_class(int event_class, const char *name, const void *unused);
+
+static const char *const unnamed[] = {""};
+struct plog_registry plog_events = {
+    .noun = "event", .presets = unnamed, .preset_count = 1, .id_limit = PLOG_MOST_EVENTS + 1, .prepare = prepare_event};
+struct plog_registry plog_classes = {
+    .noun = "class", .presets = unnamed, .preset_count = 1, .id_limit = MOST_CLASSES + 1, .prepare = prepare_class};
+_Atomic unsigned char plog_event_off[PLOG_MOST_EVENTS + 1];
+
+/* Under the recorder's lock, which the static functions down to join_class() need. */
+static struct plog_event *events;
+static int event_capacity;
+static bool *class_deactivated;
+static int class_capacity;
+static struct plog_buffer exclusions;
+
+static void set_off(PLogEvent event, unsigned reason, bool off) {
+    unsigned others = PLOG_LOAD(plog_event_off[event]) & ~reason;
+    PLOG_STORE(plog_event_off[event], (unsigned char)(off ? others | reason : others));
+}
+
+static bool matches(const char *pattern, const char *name) {
+    return *name && (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0);
+}
+
+static void apply_exclusions(PLogEvent event, const char *name) {
+    const char *class_name = plog_registry_name_locked(&plog_classes, events[event].event_class);
+    bool excluded = false;
+    /* PETSc's users write their classes in lower case. */
+    for (const char *pattern = NULL; !excluded && (pattern = plog_buffer_next_word(&exclusions, pattern));)
+        excluded =
+            matches(pattern, name) || matches(pattern, class_name) || plog_text_same_caseless(pattern, class_name);
+    set_off(event, EXCLUDED, excluded);
+}
+
+static bool is_class_deactivated(PLogClass event_class) {
+    return event_class < class_capacity && class_deactivated[event_class];
+}
+
+static void join_class(PLogEvent event, const char *name, PLogClass event_class) {
+    events[event].event_class = event_class;
+    if (is_class_deactivated(event_class))
+        set_off(event, DEACTIVATED, true);
+    apply_exclusions(event, name);
+}
+
+static bool prepare_event(int event, const char *name, const void *event_class) {
+    if (!PLOG_RESERVE(events, event_capacity, event + 1))
+        return false;
+    events[event].kind = PLOG_KIND_COMPUTE;
+    PLOG_STORE(plog_event_off[event], 0);
+    join_class(event, name, *(const PLogClass *)event_class);
+    return true;
+}
+
+static bool prepare_class(int event_class, const char *name, const void *unused) {
+    (void)name;
+    (void)unused;
+    return PLOG_RESERVE(class_deactivated, class_capacity, event_class + 1);
+}
+
+struct plog_event plog_event_locked(PLogEvent event) {
+    return events[event];
+}
+
+PLogErr plog_event_register(const char *call, const char *name, PLogClass event_class, PLogEvent *event) {
+    if (!plog_registry_has(&plog_classes, event_class))
+        return plog_registry_warn_unknown(&plog_classes, call, event_class);
+    PLogErr error = plog_registry_add(&plog_events, call, name, &event_class, event);
+    if (error || event_class == PLOG_CLASS_NONE)
+        return error;
+    /* It may have been begun by name before its owner registered it. */
+    plog_lock(PLOG_LOCK_RECORDER);
+    if (events[*event].event_class == PLOG_CLASS_NONE)
+        join_class(*event, plog_registry_name_locked(&plog_events, *event), event_class);
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return PLOG_SUCCESS;
+}
+
+PLogErr plog_events_exclude(const struct plog_buffer *patterns) {
+    plog_lock(PLOG_LOCK_RECORDER);
+    bool changed = exclusions.size > 0 || patterns->size > 0;
+    plog_buffer_free(&exclusions);
+    if (patterns->size > 0)
+        plog_buffer_add(&exclusions, patterns->bytes, patterns->size);
+    bool failed = exclusions.failed;
+    for (PLogEvent event = 1; changed && event < plog_names_count(&plog_events.names); event++)
+        apply_exclusions(event, plog_registry_name_locked(&plog_events, event));
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return failed ? plog_warn_no_memory("exclude") : PLOG_SUCCESS;
+}
+
+PLogErr PLogEventRegister(const char *name, PLogClass event_class, PLogEvent *event) {
+    if (!event)
+        return plog_warn_null(__func__);
+    PLogEvent registered = 0;
+    PLogErr error = plog_event_register(__func__, name, event_class, &registered);
+    *event = registered;
+    return error;
+}
+
+PLogErr PLogEventGetId(const char *name, PLogEvent *event) {
+    if (!event)
+        return plog_warn_null(__func__);
+    *event = 0;
+    return plog_registry_find(&plog_events, __func__, name, true, event);
+}
+
+PLogErr PLogEventGetName(PLogEvent event, const char **name) {
+    if (!name)
+        return plog_warn_null(__func__);
+    *name = "";
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, __func__, event);
+    *name = plog_registry_name(&plog_events, event);
+    return PLOG_SUCCESS;
+}
+
+PLogErr PLogEventSetKind(PLogEvent event, PLogKind kind) {
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, __func__, event);
+    if (!plog_kind_info(kind))
+        return plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__, "was given %d, which is no kind; the call is ignored", kind);
+    plog_lock(PLOG_LOCK_RECORDER);
+    events[event].kind = kind;
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return PLOG_SUCCESS;
+}
+
+static PLogErr deactivate_event(const char *call, PLogEvent event, bool deactivated) {
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, call, event);
+    plog_lock(PLOG_LOCK_RECORDER);
+    set_off(event, DEACTIVATED, deactivated);
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return PLOG_SUCCESS;
+}
+
+PLogErr PLogEventActivate(PLogEvent event) {
+    return deactivate_event(__func__, event, false);
+}
+
+PLogErr PLogEventDeactivate(PLogEvent event) {
+    return deactivate_event(__func__, event, true);
+}
+
+PLogErr PLogClassRegister(const char *name, PLogClass *event_class) {
+    if (!event_class)
+        return plog_warn_null(__func__);
+    /* So that the program's events can still be registered. */
+    PLogClass registered = PLOG_CLASS_NONE;
+    PLogErr error = plog_registry_add(&plog_classes, __func__, name, NULL, &registered);
+    *event_class = registered;
+    return error;
+}
+
+PLogErr PLogClassGetId(const char *name, PLogClass *event_class) {
+    if (!event_class)
+        return plog_warn_null(__func__);
+    *event_class = -1;
+    return plog_registry_find(&plog_classes, __func__, name, true, event_class);
+}
+
+static PLogErr deactivate_class(const char *call, PLogClass event_class, bool deactivated) {
+    if (!plog_registry_has(&plog_classes, event_class))
+        return plog_registry_warn_unknown(&plog_classes, call, event_class);
+    plog_lock(PLOG_LOCK_RECORDER);
+    bool ready = prepare_class(event_class, NULL, NULL);
+    if (ready)
+        class_deactivated[event_class] = deactivated;
+    for (PLogEvent event = 1; event < plog_names_count(&plog_events.names); event++)
+        if (events[event].event_class == event_class)
+            set_off(event, DEACTIVATED, deactivated);
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return ready ? PLOG_SUCCESS : plog_warn_no_memory(call);
+}
+
+PLogErr PLogClassActivate(PLogClass event_class) {
+    return deactivate_class(__func__, event_class, false);
+}
+
+PLogErr PLogClassDeactivate(PLogClass event_class) {
+    return deactivate_class(__func__, event_class, true);
+}

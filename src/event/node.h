@@ -1,0 +1,91 @@
+/* A node of a thread's call tree. Only its owner writes it, and it never moves.
+ * Other threads read the atomic fields at any time, and the links under the recorder's lock. */
+#ifndef PLOG_EVENT_NODE_H
+#define PLOG_EVENT_NODE_H
+
+#include "base/compiler.h"
+#include "base/figures.h"
+
+enum plog_node_type {
+    PLOG_NODE_EVENT,
+    PLOG_NODE_STAGE,
+    /* A worker's stand-in for a node of the initializing thread, which is its parent. The worker's calls hang under
+     * the anchor of a stage, and work that it declares outside any call goes to the anchor of the innermost node. */
+    PLOG_NODE_ANCHOR,
+    /* Leaves that count a class's objects: calls and quantity are their number and bytes. */
+    PLOG_NODE_CREATED,
+    PLOG_NODE_DESTROYED
+};
+
+/* A key is a type over an id, so an event's key is its handle. */
+enum { PLOG_ID_BITS = 24, PLOG_ANCHOR_KEY = PLOG_NODE_ANCHOR << PLOG_ID_BITS };
+
+/* What a node needs once a call of it has been detached. */
+struct plog_overlap {
+    _Atomic bool detached;
+    struct plog_node *next_detached; /* The same event's next outer detached call. */
+    int64_t detached_at;
+    double work_at_detaching[PLOG_INCLUSIVE_AMOUNTS];
+    /* Between detachment and end. These join the flat table, not the tree. */
+    _Atomic int64_t remainder_ticks;
+    _Atomic double remainder_work[PLOG_INCLUSIVE_AMOUNTS];
+};
+
+struct plog_node {
+    /* Begin and end touch only this cache line. */
+    _Atomic int64_t ticks; /* Begin subtracts the clock and end adds it: negative exactly while open. */
+    _Atomic int64_t calls;
+    _Atomic int64_t began;
+    struct plog_node *parent;
+    int key;
+    int level;               /* An open stage's place on the stage stack. */
+    const char *name;        /* Of the event, stage or class. */
+    struct plog_node *stage; /* The nearest stage node, itself included. */
+    int16_t depth;
+    bool outermost;       /* No ancestor is the same event in the same stage. */
+    _Atomic bool muted;   /* A stage that is pushed but has yet to record, and so is not counted yet. */
+    _Atomic bool counted; /* A stage that has recorded at some time. */
+
+    _Atomic double amounts[PLOG_AMOUNTS];
+    _Atomic double extra_calls; /* What PLogEventEndWith added to its calls, or took from them. */
+    int64_t buried;             /* Suppressed begins of this event that were open when this call began. */
+    _Atomic(struct plog_overlap *) overlap;
+
+    struct plog_node *first_child, *last_child, *next_sibling;
+    struct plog_node *next_of_event;
+    struct plog_node *next_of_thread;
+    int number; /* From 0 within its thread. */
+};
+
+PLOG_ALWAYS_INLINE int plog_key(enum plog_node_type type, int id) {
+    return (int)type << PLOG_ID_BITS | id;
+}
+
+PLOG_ALWAYS_INLINE enum plog_node_type plog_node_type(const struct plog_node *node) {
+    return (enum plog_node_type)(node->key >> PLOG_ID_BITS);
+}
+
+PLOG_ALWAYS_INLINE int plog_node_id(const struct plog_node *node) {
+    return node->key & ((1 << PLOG_ID_BITS) - 1);
+}
+
+static inline bool plog_node_is_open(const struct plog_node *node) {
+    return PLOG_LOAD(node->ticks) < 0;
+}
+
+static inline bool plog_node_is_detached(const struct plog_node *node) {
+    const struct plog_overlap *overlap = PLOG_ACQUIRE(node->overlap);
+    return overlap && PLOG_LOAD(overlap->detached);
+}
+
+/* What a reset leaves of the node's calls: the one in progress. */
+static inline int plog_node_calls_in_progress(const struct plog_node *node) {
+    return (plog_node_is_open(node) && !PLOG_LOAD(node->muted)) || plog_node_is_detached(node);
+}
+
+/* The next node down the thread's own stack, or null at its bottom. */
+static inline struct plog_node *plog_node_below(const struct plog_node *node) {
+    return node->key == PLOG_ANCHOR_KEY ? NULL : node->parent;
+}
+
+#endif

@@ -1,0 +1,140 @@
+#include "event/overlap.h"
+
+#include "base/lock.h"
+#include "base/warnings.h"
+#include "event/recorder.h"
+#include "event/stage_node.h"
+
+/* All the work so far that an open call of this thread would include. */
+static double work_so_far(const struct plog_thread *thread, int amount) {
+    double total = thread->declared[amount];
+    if (thread->is_main)
+        for (const struct plog_thread *worker = NULL; (worker = plog_recorder_next(worker));)
+            total += PLOG_LOAD(worker->lent[amount]);
+    return total;
+}
+
+static void start_remainder(const struct plog_thread *thread, struct plog_overlap *overlap, int64_t now) {
+    overlap->detached_at = now;
+    for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
+        overlap->work_at_detaching[amount] = work_so_far(thread, amount);
+}
+
+static struct plog_overlap *overlap_of(struct plog_thread *thread, struct plog_node *node) {
+    struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
+    if (!overlap) {
+        plog_lock(PLOG_LOCK_RECORDER);
+        overlap = plog_arena_take(&thread->arena, sizeof *overlap, alignof(struct plog_overlap));
+        PLOG_RELEASE(node->overlap, overlap);
+        plog_unlock(PLOG_LOCK_RECORDER);
+    }
+    return overlap;
+}
+
+static void unbury(struct plog_slot *slot, struct plog_node *node) {
+    slot->suppressed += node->buried;
+    node->buried = 0;
+}
+
+static void detach(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    struct plog_slot *slot = &thread->slots[node->key];
+    struct plog_overlap *overlap = overlap_of(thread, node);
+    if (!overlap) {
+        plog_warn_no_memory("overlapping calls");
+        plog_overlap_suppress(slot);
+        unbury(slot, node);
+        return;
+    }
+    start_remainder(thread, overlap, now);
+    overlap->next_detached = NULL;
+    PLOG_STORE(overlap->detached, true);
+    /* Calls are detached from the innermost outwards, so each goes last. */
+    struct plog_node **last = &slot->detached;
+    while (*last)
+        last = &PLOG_LOAD((*last)->overlap)->next_detached;
+    *last = node;
+    slot->loose++;
+}
+
+static PLOG_NOINLINE void close_under_others(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    struct plog_node *stages[PLOG_DEEPEST];
+    int stage_count = 0;
+    for (struct plog_node *above = PLOG_LOAD(thread->current); above != node; above = above->parent) {
+        plog_thread_close(thread, above, now);
+        if (plog_node_type(above) == PLOG_NODE_STAGE)
+            stages[stage_count++] = above;
+        else
+            detach(thread, above, now);
+    }
+    plog_thread_close(thread, node, now);
+    if (stage_count == 0)
+        return;
+    thread->stage = node->stage;
+    while (stage_count > 0)
+        plog_stage_node_continue(thread, stages[--stage_count], now);
+    plog_thread_settle(thread);
+}
+
+void plog_overlap_close(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    if (node == PLOG_LOAD(thread->current))
+        plog_thread_close(thread, node, now);
+    else
+        close_under_others(thread, node, now);
+    if (node->buried)
+        unbury(&thread->slots[node->key], node);
+}
+
+static struct plog_node *take_detached(struct plog_slot *slot) {
+    struct plog_node *node = slot->detached;
+    struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
+    PLOG_STORE(overlap->detached, false);
+    slot->detached = overlap->next_detached;
+    slot->loose--;
+    unbury(slot, node);
+    return node;
+}
+
+PLogErr plog_overlap_warn_abandoned(const struct plog_node *node) {
+    return plog_warn(PLOG_ERR_LEFT_OPEN, node->name,
+                     "was never ended; it stopped when the event or stage around it ended");
+}
+
+void plog_overlap_begin(struct plog_slot *slot, struct plog_node *node) {
+    while (slot->detached)
+        plog_overlap_warn_abandoned(take_detached(slot));
+    node->buried = slot->suppressed;
+    slot->suppressed = 0;
+}
+
+struct plog_node *plog_overlap_end_detached(struct plog_thread *thread, struct plog_slot *slot, int64_t now) {
+    struct plog_node *node = take_detached(slot);
+    struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
+    PLOG_OWNER_ADD(overlap->remainder_ticks, now - overlap->detached_at);
+    for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++) {
+        double total = work_so_far(thread, amount);
+        if (total > overlap->work_at_detaching[amount])
+            PLOG_OWNER_ADD(overlap->remainder_work[amount], total - overlap->work_at_detaching[amount]);
+    }
+    return node;
+}
+
+void plog_overlap_reset(const struct plog_thread *thread, const struct plog_node *node, int64_t restart) {
+    struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
+    if (!overlap)
+        return;
+    start_remainder(thread, overlap, restart);
+    PLOG_STORE(overlap->remainder_ticks, 0);
+    for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
+        PLOG_STORE(overlap->remainder_work[amount], 0);
+}
+
+void plog_overlap_forget(struct plog_thread *thread) {
+    for (struct plog_node *node = &thread->root; node; node = node->next_of_thread)
+        node->buried = 0;
+    for (struct plog_slot *slot = thread->slots; slot && slot < thread->slots + thread->slot_count; slot++) {
+        while (slot->detached)
+            take_detached(slot);
+        if (slot->loose)
+            slot->loose = slot->suppressed = 0;
+    }
+}

@@ -1,0 +1,199 @@
+#include "event/recorder.h"
+
+#include "base/lock.h"
+#include "base/warnings.h"
+#include "event/overlap.h"
+#include "event/tree.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+int PLogRecording;
+struct plog_recorder plog_recorder;
+
+static pthread_key_t exit_key;
+static bool exit_key_exists;
+
+struct plog_thread *plog_recorder_next(const struct plog_thread *thread) {
+    struct plog_thread *next = thread ? thread->next : PLOG_ACQUIRE(plog_recorder.threads);
+    while (next && !plog_recorder_has(next))
+        next = next->next;
+    return next;
+}
+
+/* Static functions from here on need the recorder's lock. */
+
+static void mark_all_stale(void) {
+    for (struct plog_thread *thread = PLOG_LOAD(plog_recorder.threads); thread; thread = thread->next)
+        atomic_fetch_or(&thread->mode, PLOG_MODE_STALE);
+}
+
+static void apply_resets(struct plog_thread *thread) {
+    if (thread->resets != plog_recorder.resets)
+        plog_thread_reset(thread, plog_recorder.reset_reading);
+    thread->resets = plog_recorder.resets;
+}
+
+static PLogErr warn_of_open_calls(const struct plog_thread *thread, const char *until) {
+    PLogErr error = PLOG_SUCCESS;
+    for (const struct plog_node *node = thread->root.next_of_thread; node; node = node->next_of_thread)
+        if (plog_node_is_detached(node))
+            error = plog_overlap_warn_abandoned(node);
+        else if (plog_node_is_open(node))
+            error = plog_warn(PLOG_ERR_LEFT_OPEN, node->name, "was still %s %s; it is counted up to then",
+                              plog_node_type(node) == PLOG_NODE_STAGE ? "pushed" : "open", until);
+    return error;
+}
+
+/* Leaves the figures, and an empty stack for the next thread. */
+static void wind_down(struct plog_thread *thread, int64_t now) {
+    warn_of_open_calls(thread, "when its thread ended");
+    for (struct plog_node *node = PLOG_LOAD(thread->current); node->key != PLOG_ANCHOR_KEY; node = node->parent)
+        plog_thread_close(thread, node, now);
+    plog_overlap_forget(thread);
+    thread->pauses = 0;
+    thread->unslotted = 0;
+    plog_thread_settle(thread);
+}
+
+static void on_thread_exit(void *value) {
+    struct plog_thread *thread = value;
+    bool recording = plog_recorder_enter() && !thread->is_main;
+    int64_t now = recording ? plog_thread_now(thread) : 0;
+    plog_lock(PLOG_LOCK_RECORDER);
+    if (recording && plog_is_recording() && plog_recorder_has(thread))
+        wind_down(thread, now);
+    if (!plog_recorder_has(thread))
+        plog_tree_free(thread);
+    thread->in_use = false;
+    plog_self = NULL;
+    plog_unlock(PLOG_LOCK_RECORDER);
+}
+
+static struct plog_thread *find_or_add_unused_thread(void) {
+    /* A tree of this run comes first, so that threads which follow each other add up in one. */
+    struct plog_thread *unused = NULL;
+    for (struct plog_thread *thread = PLOG_LOAD(plog_recorder.threads); thread; thread = thread->next) {
+        if (thread->in_use || thread == PLOG_LOAD(plog_recorder.main))
+            continue;
+        if (plog_recorder_has(thread))
+            return thread;
+        unused = thread;
+    }
+    if (unused)
+        return unused;
+    struct plog_thread *thread = aligned_alloc(alignof(struct plog_thread), sizeof *thread);
+    if (!thread)
+        return NULL;
+    memset(thread, 0, sizeof *thread);
+    thread->next = PLOG_LOAD(plog_recorder.threads);
+    PLOG_RELEASE(plog_recorder.threads, thread);
+    return thread;
+}
+
+static struct plog_thread *own_thread(void) {
+    if (plog_self)
+        return plog_self;
+    struct plog_thread *thread = find_or_add_unused_thread();
+    if (!thread)
+        return NULL;
+    thread->in_use = true;
+    if (!exit_key_exists)
+        exit_key_exists = pthread_key_create(&exit_key, on_thread_exit) == 0;
+    if (exit_key_exists)
+        pthread_setspecific(exit_key, thread);
+    plog_self = thread;
+    return thread;
+}
+
+static void join_run(struct plog_thread *thread, bool is_main) {
+    plog_tree_free(thread);
+    plog_tree_plant(thread, is_main ? plog_key(PLOG_NODE_STAGE, PLOG_STAGE_MAIN) : PLOG_ANCHOR_KEY);
+    thread->is_main = is_main;
+    thread->stage_inactive = false;
+    thread->stage = &thread->root;
+    thread->origin = plog_clock_origin();
+    thread->pauses = 0;
+    thread->unslotted = 0;
+    thread->resets = plog_recorder.resets;
+    PLOG_STORE(thread->frozen_ticks, 0);
+    PLOG_STORE(thread->latest_reading, 1);
+    for (int amount = 0; amount < PLOG_AMOUNTS; amount++) {
+        thread->declared[amount] = 0;
+        PLOG_STORE(thread->lent[amount], 0);
+    }
+    PLOG_STORE(thread->mode, plog_clock_source() == PLOG_CLOCK_COUNTER ? 0 : PLOG_MODE_OTHER_CLOCK);
+    PLOG_STORE(thread->run, PLOG_LOAD(plog_recorder.run));
+}
+
+struct plog_thread *plog_recorder_catch_up(void) {
+    if (!plog_is_recording())
+        return NULL;
+    plog_lock(PLOG_LOCK_RECORDER);
+    bool recording = plog_is_recording();
+    struct plog_thread *thread = recording ? own_thread() : NULL;
+    if (thread) {
+        if (!plog_recorder_has(thread))
+            join_run(thread, false);
+        apply_resets(thread);
+        atomic_fetch_and(&thread->mode, ~(unsigned)PLOG_MODE_STALE);
+    }
+    plog_unlock(PLOG_LOCK_RECORDER);
+    if (recording && !thread)
+        plog_warn_no_memory("a thread's recorder");
+    return thread;
+}
+
+PLogErr plog_recorder_start(bool enabled, const char *main_stage_name) {
+    plog_lock(PLOG_LOCK_RECORDER);
+    PLOG_OWNER_ADD(plog_recorder.run, 1);
+    plog_recorder.reset_reading = 1;
+    struct plog_thread *thread = enabled ? own_thread() : NULL;
+    if (thread) {
+        join_run(thread, true);
+        thread->root.name = main_stage_name;
+        PLOG_STORE(thread->root.muted, true);
+        plog_thread_open(thread, &thread->root, 1);
+        PLOG_STORE(plog_stage_cell, NULL);
+        PLOG_RELEASE(plog_recorder.main, thread);
+        __atomic_store_n(&PLogRecording, 1, __ATOMIC_RELEASE);
+    }
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return enabled && !thread ? plog_warn_no_memory("PLogInitialize") : PLOG_SUCCESS;
+}
+
+PLogErr plog_recorder_stop(void) {
+    PLogErr error = PLOG_SUCCESS;
+    plog_lock(PLOG_LOCK_RECORDER);
+    __atomic_store_n(&PLogRecording, 0, __ATOMIC_RELEASE);
+    mark_all_stale();
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
+        error = plog_first_error(error, warn_of_open_calls(thread, "at the end of the run"));
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return error;
+}
+
+void plog_recorder_release(void) {
+    plog_lock(PLOG_LOCK_RECORDER);
+    PLOG_OWNER_ADD(plog_recorder.run, 1);
+    PLOG_STORE(plog_recorder.main, NULL);
+    for (struct plog_thread *thread = PLOG_LOAD(plog_recorder.threads); thread; thread = thread->next)
+        if (!thread->in_use || thread == plog_self)
+            plog_tree_free(thread);
+    plog_unlock(PLOG_LOCK_RECORDER);
+}
+
+PLogErr PLogReset(void) {
+    if (!plog_is_recording())
+        return PLOG_SUCCESS;
+    int64_t reading = plog_clock_ticks();
+    plog_lock(PLOG_LOCK_RECORDER);
+    plog_recorder.resets++;
+    if (reading > plog_recorder.reset_reading)
+        plog_recorder.reset_reading = reading;
+    mark_all_stale();
+    plog_unlock(PLOG_LOCK_RECORDER);
+    if (plog_self)
+        plog_recorder_catch_up();
+    return PLOG_SUCCESS;
+}

@@ -1,0 +1,71 @@
+/* Begin and end by name. */
+#include "base/lock.h"
+#include "event/calls.h"
+#include "event/recorder.h"
+
+enum { ADDRESS_BITS = 14 };
+
+/* A name nearly always comes from the same address as last time. The text there may have changed, so a hit is still
+ * compared, but it needs no hashing. Names lie side by side in a program, so plain address bits keep them apart, and
+ * touch only a few of the table's pages. */
+PLOG_ALWAYS_INLINE const struct plog_name **last_name_at(const struct plog_thread *thread, const char *address) {
+    uintptr_t word = (uintptr_t)address / sizeof(void *);
+    return &thread->names_by_address[(word ^ word >> ADDRESS_BITS) & ((1U << ADDRESS_BITS) - 1)];
+}
+
+static void remember(struct plog_thread *thread, const char *address, const struct plog_name *name) {
+    if (!thread->names_by_address) {
+        plog_lock(PLOG_LOCK_RECORDER);
+        thread->names_by_address = plog_arena_take(&thread->arena, sizeof(void *) << ADDRESS_BITS, PLOG_CACHE_LINE);
+        plog_unlock(PLOG_LOCK_RECORDER);
+    }
+    if (thread->names_by_address)
+        *last_name_at(thread, address) = name;
+}
+
+static PLOG_NOINLINE PLogErr begin_any_region(const char *name) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return PLOG_SUCCESS;
+    const struct plog_name *known = name && *name ? plog_names_find(&plog_events.names, name) : NULL;
+    if (known) {
+        remember(thread, name, known);
+        return plog_call_begin(known->id);
+    }
+    PLogEvent event = 0;
+    PLogErr error = plog_event_register("PLogRegionBegin", name, PLOG_CLASS_NONE, &event);
+    return error ? error : plog_call_begin_general(event);
+}
+
+PLogErr(PLogRegionBegin)(const char *name) {
+    const struct plog_thread *thread = plog_self;
+    if (PLOG_LIKELY(plog_thread_is_fast(thread) && name && thread->names_by_address)) {
+        const struct plog_name *last = *last_name_at(thread, name);
+        if (PLOG_LIKELY(last && strcmp(name, last->text) == 0))
+            return plog_call_begin(last->id);
+    }
+    return begin_any_region(name);
+}
+
+static PLOG_NOINLINE PLogErr end_any_region(const char *name) {
+    if (!plog_is_recording())
+        return PLOG_SUCCESS;
+    PLogEvent event = 0;
+    PLogErr error = plog_registry_find(&plog_events, "PLogRegionEnd", name, false, &event);
+    if (error != PLOG_ERR_NOT_FOUND)
+        return error ? error : plog_call_end_general(event);
+    /* With the registry full, the begin has already said why the name is missing. */
+    return plog_event_exists(PLOG_MOST_EVENTS) ? PLOG_ERR_LIMIT : plog_warn_lone_end(name);
+}
+
+PLogErr(PLogRegionEnd)(const char *name) {
+    const struct plog_thread *thread = plog_self;
+    if (PLOG_LIKELY(plog_thread_is_fast(thread) && name)) {
+        /* Nearly always it names the innermost call, which spares the lookup. */
+        const struct plog_node *node = PLOG_LOAD(thread->current);
+        if (PLOG_LIKELY(plog_node_type(node) == PLOG_NODE_EVENT && strcmp(name, node->name) == 0 &&
+                        plog_call_try_end(node->key)))
+            return PLOG_SUCCESS;
+    }
+    return end_any_region(name);
+}

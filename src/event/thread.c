@@ -1,0 +1,56 @@
+#include "event/thread.h"
+
+#include "event/overlap.h"
+
+_Thread_local struct plog_thread *plog_self __attribute__((tls_model(PLOG_TLS_MODEL)));
+alignas(PLOG_CACHE_LINE) _Atomic(struct plog_node *) plog_stage_cell;
+
+int64_t plog_thread_time_at(const struct plog_thread *thread, int64_t reading) {
+    int64_t frozen = PLOG_LOAD(thread->frozen_ticks);
+    if (frozen < 0)
+        return -frozen;
+    return reading > frozen ? reading - frozen : 1;
+}
+
+static void advance_to(struct plog_thread *thread, int64_t reading) {
+    if (reading > PLOG_LOAD(thread->latest_reading))
+        PLOG_STORE(thread->latest_reading, reading);
+}
+
+int64_t plog_thread_now(struct plog_thread *thread) {
+    advance_to(thread, plog_clock_ticks());
+    return plog_thread_time_at(thread, PLOG_LOAD(thread->latest_reading));
+}
+
+void plog_thread_settle(struct plog_thread *thread) {
+    bool freeze = thread->pauses > 0 || thread->stage_inactive;
+    if (freeze != plog_thread_is_frozen(thread)) {
+        int64_t reading = PLOG_LOAD(thread->latest_reading);
+        PLOG_OWNER_ADD(thread->frozen_ticks, freeze ? -reading : reading);
+        thread->origin = plog_clock_origin() + (uint64_t)PLOG_LOAD(thread->frozen_ticks);
+        atomic_fetch_xor(&thread->mode, PLOG_MODE_FROZEN);
+    }
+    if (!thread->is_main)
+        return;
+    struct plog_node *stage = thread->stage;
+    if (!freeze && PLOG_LOAD(stage->muted)) {
+        PLOG_STORE(stage->muted, false);
+        PLOG_STORE(stage->counted, true);
+        PLOG_OWNER_ADD(stage->calls, 1);
+    }
+    PLOG_STORE(plog_stage_cell, thread->stage_inactive ? NULL : stage);
+}
+
+void plog_thread_reset(struct plog_thread *thread, int64_t reading) {
+    advance_to(thread, reading);
+    int64_t restart = plog_thread_time_at(thread, reading);
+    for (struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
+        PLOG_STORE(node->calls, plog_node_calls_in_progress(node));
+        PLOG_STORE(node->ticks, plog_node_is_open(node) ? -restart : 0);
+        PLOG_STORE(node->began, restart);
+        PLOG_STORE(node->extra_calls, 0);
+        for (int amount = 0; amount < PLOG_AMOUNTS; amount++)
+            PLOG_STORE(node->amounts[amount], 0);
+        plog_overlap_reset(thread, node, restart);
+    }
+}

@@ -1,0 +1,105 @@
+/* One thread's recorder: its tree, its place in the tree, and its clock. */
+#ifndef PLOG_EVENT_THREAD_H
+#define PLOG_EVENT_THREAD_H
+
+#include "base/arena.h"
+#include "base/clock.h"
+#include "base/names.h"
+#include "event/node.h"
+
+#include <stdalign.h>
+
+/* Any bit sends begin and end down their general paths. */
+enum plog_mode {
+    PLOG_MODE_STALE = 1,      /* The run has stopped, started or been reset since the thread last looked. */
+    PLOG_MODE_FROZEN = 2,     /* Paused, or in an inactive stage. */
+    PLOG_MODE_OTHER_CLOCK = 4 /* The clock is not the processor's counter. */
+};
+
+/* What a thread knows of one event. Its open calls, innermost first, are those suppressed, those detached and those
+ * on the stack; each of the last two may have more suppressed ones buried under it. */
+struct plog_slot {
+    struct plog_node *recent; /* The node of the latest begin. */
+    int64_t loose;            /* Open calls that are not on the stack. Zero on the fast path. */
+    int64_t suppressed;
+    struct plog_node *detached;
+    struct plog_node *nodes; /* All of this event, through next_of_event. */
+};
+
+struct plog_thread {
+    _Atomic unsigned mode;
+    int slot_count;
+    struct plog_slot *slots;
+    _Atomic(struct plog_node *) current;
+    uint64_t origin;          /* The counter's reading at this thread's tick 0. */
+    struct plog_node **paths; /* Open addressing on parent and key. */
+    const struct plog_name **names_by_address;
+    uint32_t path_mask;
+    bool is_main;            /* It initialized, so stages are its own. */
+    bool stage_inactive;     /* Main thread only. */
+    struct plog_node *stage; /* Main thread only: the innermost stage node. */
+
+    /* A thread's clock stands still while it is frozen, which keeps paused time out of every node at no cost.
+     * Freezing subtracts the run's clock from this and thawing adds it, as with a node. */
+    _Atomic int64_t frozen_ticks;
+    _Atomic int64_t latest_reading; /* Of the run's clock, which is not allowed to step back. */
+    int64_t pauses;
+    int64_t unslotted; /* Begins that found no memory for their slot. */
+
+    /* Running totals, from which a detached call takes its remainder. */
+    double declared[PLOG_AMOUNTS];
+    _Atomic double lent[PLOG_AMOUNTS]; /* The part that a worker gave to the main thread's nodes. */
+
+    /* These change under the recorder's lock. */
+    bool in_use;
+    _Atomic unsigned run;
+    unsigned resets;
+    int node_count;
+    struct plog_arena arena;
+    struct plog_thread *next;
+
+    /* Main Stage, or for a worker an anchor of nothing, whose children are its other anchors. */
+    alignas(PLOG_CACHE_LINE) struct plog_node root;
+};
+
+#ifndef PLOG_TLS_MODEL
+#define PLOG_TLS_MODEL "initial-exec"
+#endif
+extern PLOG_HIDDEN _Thread_local struct plog_thread *plog_self __attribute__((tls_model(PLOG_TLS_MODEL)));
+
+/* The main thread's innermost stage node, for workers to hang under. Null while that stage is inactive. */
+extern PLOG_HIDDEN _Atomic(struct plog_node *) plog_stage_cell;
+
+PLOG_ALWAYS_INLINE bool plog_thread_is_fast(const struct plog_thread *thread) {
+    return thread && PLOG_LOAD(thread->mode) == 0;
+}
+
+PLOG_ALWAYS_INLINE int64_t plog_thread_fast_now(const struct plog_thread *thread) {
+    return (int64_t)(plog_clock_counter() - thread->origin);
+}
+
+static inline bool plog_thread_is_frozen(const struct plog_thread *thread) {
+    return PLOG_LOAD(thread->frozen_ticks) < 0;
+}
+
+PLOG_ALWAYS_INLINE void plog_thread_open(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    PLOG_STORE(thread->current, node);
+    PLOG_STORE(node->began, now);
+    PLOG_OWNER_ADD(node->ticks, -now);
+}
+
+PLOG_ALWAYS_INLINE void plog_thread_close(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    PLOG_STORE(thread->current, node->parent);
+    PLOG_OWNER_ADD(node->ticks, now);
+}
+
+/* The thread's own time at a reading of the run's clock, if it has not frozen or thawed since. For any caller. */
+int64_t plog_thread_time_at(const struct plog_thread *thread, int64_t reading);
+int64_t plog_thread_now(struct plog_thread *thread);
+/* Follows a change of pauses or of stage, as of the latest plog_thread_now(): freezes or thaws the clock, counts a
+ * stage that now records, and tells the workers. */
+void plog_thread_settle(struct plog_thread *thread);
+/* Zeroes the figures as of a reading of the run's clock. Needs the recorder's lock. */
+void plog_thread_reset(struct plog_thread *thread, int64_t reading);
+
+#endif

@@ -1,0 +1,98 @@
+#include "event/work.h"
+
+#include "base/warnings.h"
+#include "event/events.h"
+#include "event/recorder.h"
+#include "event/tree.h"
+
+PLogErr plog_warn_bad_amount(const char *call) {
+    return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given a negative, infinite or NaN amount, which is left out");
+}
+
+static PLOG_NOINLINE void lend(struct plog_thread *thread, enum plog_figure figure, double amount) {
+    const struct plog_thread *main_thread = PLOG_ACQUIRE(plog_recorder.main);
+    if (!main_thread || !PLOG_LOAD(plog_stage_cell))
+        return;
+    struct plog_node *anchor = plog_tree_anchor(thread, PLOG_LOAD(main_thread->current));
+    if (!anchor)
+        return;
+    PLOG_OWNER_ADD(anchor->amounts[figure], amount);
+    PLOG_OWNER_ADD(thread->lent[figure], amount);
+    thread->declared[figure] += amount;
+}
+
+PLOG_ALWAYS_INLINE PLogErr declare(const char *call, enum plog_figure figure, double amount) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return PLOG_SUCCESS;
+    if (PLOG_UNLIKELY(!plog_is_amount(amount)))
+        return plog_warn_bad_amount(call);
+    if (PLOG_UNLIKELY(plog_thread_is_frozen(thread)))
+        return PLOG_SUCCESS;
+    struct plog_node *node = PLOG_LOAD(thread->current);
+    if (PLOG_UNLIKELY(node->key == PLOG_ANCHOR_KEY)) {
+        lend(thread, figure, amount);
+    } else {
+        PLOG_OWNER_ADD(node->amounts[figure], amount);
+        thread->declared[figure] += amount;
+    }
+    return PLOG_SUCCESS;
+}
+
+PLogErr(PLogFlops)(double flops) {
+    return declare(__func__, PLOG_FIGURE_FLOPS, flops);
+}
+
+PLogErr PLogQuantity(double quantity) {
+    return declare(__func__, PLOG_FIGURE_QUANTITY, quantity);
+}
+
+PLogErr PLogAddSend(double bytes) {
+    PLogErr error = declare(__func__, PLOG_FIGURE_BYTES, bytes);
+    return error ? error : declare(__func__, PLOG_FIGURE_MESSAGES, 1);
+}
+
+PLogErr PLogAddReceive(double bytes) {
+    PLogErr error = declare(__func__, PLOG_FIGURE_RECEIVED_BYTES, bytes);
+    return error ? error : declare(__func__, PLOG_FIGURE_RECEIVES, 1);
+}
+
+PLogErr PLogAddReduction(void) {
+    return declare(__func__, PLOG_FIGURE_REDUCTIONS, 1);
+}
+
+/* The main thread's node of the stage that this thread is recording in, or null. */
+static struct plog_node *stage_of(const struct plog_thread *thread) {
+    const struct plog_node *current = PLOG_LOAD(thread->current);
+    if (plog_thread_is_frozen(thread))
+        return NULL;
+    return current->key == PLOG_ANCHOR_KEY ? PLOG_LOAD(plog_stage_cell) : current->stage;
+}
+
+static PLogErr count_object(const char *call, enum plog_node_type type, PLogClass object_class, double bytes) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return PLOG_SUCCESS;
+    if (object_class == PLOG_CLASS_NONE || !plog_registry_has(&plog_classes, object_class))
+        return plog_registry_warn_unknown(&plog_classes, call, object_class);
+    if (!plog_is_amount(bytes))
+        return plog_warn_bad_amount(call);
+    struct plog_node *stage = stage_of(thread);
+    if (!stage)
+        return PLOG_SUCCESS;
+    struct plog_node *parent = thread->is_main ? stage : plog_tree_anchor(thread, stage);
+    struct plog_node *node = plog_tree_child(thread, parent, type, &plog_classes, object_class);
+    if (!node)
+        return PLOG_ERR_LIMIT;
+    PLOG_OWNER_ADD(node->calls, 1);
+    PLOG_OWNER_ADD(node->amounts[PLOG_FIGURE_QUANTITY], bytes);
+    return PLOG_SUCCESS;
+}
+
+PLogErr PLogObjectCreate(PLogClass object_class, double bytes) {
+    return count_object(__func__, PLOG_NODE_CREATED, object_class, bytes);
+}
+
+PLogErr PLogObjectDestroy(PLogClass object_class, double bytes) {
+    return count_object(__func__, PLOG_NODE_DESTROYED, object_class, bytes);
+}

@@ -1,0 +1,40 @@
+/* The one table of facts about a run and its machine. */
+#ifndef PLOG_PROFILE_FACTS_H
+#define PLOG_PROFILE_FACTS_H
+
+#include <stdbool.h>
+
+enum plog_fact {
+    PLOG_FACT_PROGRAM,
+    PLOG_FACT_DATE,
+    PLOG_FACT_COMMAND,
+    PLOG_FACT_JOB,
+    PLOG_FACT_OPENMP_THREADS,
+    PLOG_FACT_CLOCK,
+    PLOG_FACT_VERSION,
+    PLOG_FACT_LONE_RANK, /* Known only if the profile is one rank's because it could not be merged. */
+
+    PLOG_FACT_HOST,
+    PLOG_FACT_BINDING,
+    PLOG_FACT_OS,
+    PLOG_FACT_CPU,
+    PLOG_FACT_PACKAGES,
+    PLOG_FACT_CORES,
+    PLOG_FACT_THREADS,
+    PLOG_FACT_NUMA_NODES,
+    PLOG_FACT_L1_BYTES,
+    PLOG_FACT_L2_BYTES,
+    PLOG_FACT_L3_BYTES,
+    PLOG_FACT_MEMORY_BYTES,
+    PLOG_FACT_MPI,
+    PLOG_FACTS
+};
+
+struct plog_fact_info {
+    const char *key;
+    bool of_machine; /* Else of the run. */
+};
+
+const struct plog_fact_info *plog_fact_info(enum plog_fact fact);
+
+#endif

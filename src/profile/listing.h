@@ -1,0 +1,32 @@
+/* A table's rows in the order of writing, grouped by owner. Warnings are one group, with no owner. */
+#ifndef PLOG_PROFILE_LISTING_H
+#define PLOG_PROFILE_LISTING_H
+
+#include "profile/profile.h"
+
+enum plog_order {
+    PLOG_ORDER_ARRIVAL, /* The lowest rank's rows first, in that rank's order. */
+    PLOG_ORDER_TIME     /* The largest mean time first, then as above. */
+};
+
+struct plog_listing {
+    struct plog_listed {
+        int owner, row;
+        double time;
+        int first_rank, order;
+    } * entries;
+    int count;
+};
+
+/* The rows of one owner are entries[first] up to, and not including, entries[end]. */
+struct plog_span {
+    int first, end;
+};
+
+/* Without memory it gives false and an empty listing. */
+bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *profile, enum plog_table_id table,
+                       enum plog_order order);
+struct plog_span plog_listing_span(const struct plog_listing *listing, int owner);
+void plog_listing_free(struct plog_listing *listing);
+
+#endif

@@ -1,0 +1,114 @@
+#include "profile/merge.h"
+
+#include <stdlib.h>
+
+/* Where the names and rows of `from` are in `into`. */
+struct matching {
+    struct plog_profile *into;
+    const struct plog_profile *from;
+    bool same_rank;
+    int *names; /* Plus one; 0 until needed. */
+    int *rows[PLOG_TABLES];
+};
+
+static int *new_numbers(int count) {
+    return calloc((size_t)count + 1, sizeof(int));
+}
+
+static enum plog_table_id table_of_owners(enum plog_table_id table) {
+    if (table == PLOG_TABLE_EVENTS || table == PLOG_TABLE_OBJECTS)
+        return PLOG_TABLE_STAGES;
+    return table == PLOG_TABLE_TREE ? PLOG_TABLE_TREE : PLOG_TABLES;
+}
+
+/* Names are copied only as rows need them: each rank's host and command would otherwise pile up on rank 0. */
+static int match_name(const struct matching *matching, int name) {
+    if (name == PLOG_ABSENT)
+        return PLOG_ABSENT;
+    if (!matching->names[name])
+        matching->names[name] = plog_profile_name(matching->into, plog_profile_text(matching->from, name)) + 1;
+    return matching->names[name] - 1;
+}
+
+static int match_row(const struct matching *matching, enum plog_table_id table, struct plog_row row) {
+    enum plog_table_id owners = table_of_owners(table);
+    if (owners != PLOG_TABLES && row.owner != PLOG_ABSENT) {
+        row.owner = matching->rows[owners][row.owner];
+        if (row.owner == PLOG_ABSENT)
+            return PLOG_ABSENT;
+    }
+    int detail = row.detail;
+    row.name = match_name(matching, row.name);
+    row.detail = PLOG_ABSENT;
+    int old_count = matching->into->tables[table].count;
+    if (matching->same_rank && table == PLOG_TABLE_TREE)
+        row.order = old_count;
+    int match = plog_profile_insert(matching->into, table, &row);
+    if (match == PLOG_ABSENT)
+        return PLOG_ABSENT;
+    struct plog_row *kept = &matching->into->tables[table].rows[match];
+    kept->flags |= row.flags;
+    if (match < old_count && !matching->same_rank)
+        kept->ranks += row.ranks;
+    if (kept->detail == PLOG_ABSENT)
+        kept->detail = match_name(matching, detail);
+    if (kept->kind == PLOG_KIND_COMPUTE)
+        kept->kind = row.kind;
+    return match;
+}
+
+static struct plog_stat join(const struct matching *matching, enum plog_figure figure, struct plog_stat own,
+                             struct plog_stat other) {
+    if (matching->same_rank)
+        return plog_stat_of(plog_figure_join_threads(figure, own.sum, other.sum), matching->into->first_rank);
+    return plog_stat_merge(own, matching->into->ranks, other, matching->from->ranks);
+}
+
+static void join_columns(const struct matching *matching, enum plog_table_id table) {
+    struct plog_profile *into = matching->into;
+    const struct plog_table *from = &matching->from->tables[table];
+    /* For each row of `into`, its row in `from` plus one. */
+    int *sources = new_numbers(into->tables[table].count);
+    into->incomplete |= !sources;
+    for (int row = 0; sources && row < from->count; row++)
+        if (matching->rows[table][row] != PLOG_ABSENT)
+            sources[matching->rows[table][row]] = row + 1;
+    for (enum plog_figure figure = 0; sources && figure < PLOG_FIGURES; figure++) {
+        if (!from->columns[figure] && (matching->same_rank || !into->tables[table].columns[figure]))
+            continue;
+        struct plog_stat *column = plog_profile_column(into, table, figure);
+        for (int row = 0; column && row < into->tables[table].count; row++)
+            column[row] = join(matching, figure, plog_profile_stat(into, table, row, figure),
+                               plog_profile_stat(matching->from, table, sources[row] - 1, figure));
+    }
+    free(sources);
+}
+
+static void merge(struct plog_profile *into, const struct plog_profile *from, bool same_rank) {
+    struct matching matching = {into, from, same_rank, new_numbers(plog_names_count(&from->names)), {0}};
+    bool ready = matching.names != NULL;
+    for (enum plog_table_id table = 0; table < PLOG_TABLES; table++) {
+        matching.rows[table] = new_numbers(from->tables[table].count);
+        ready = ready && matching.rows[table];
+    }
+    if (ready) {
+        for (enum plog_table_id table = 0; table < PLOG_TABLES; table++) {
+            for (int row = 0; row < from->tables[table].count; row++)
+                matching.rows[table][row] = match_row(&matching, table, from->tables[table].rows[row]);
+            join_columns(&matching, table);
+        }
+        into->ranks += same_rank ? 0 : from->ranks;
+    }
+    into->incomplete |= !ready || from->incomplete;
+    free(matching.names);
+    for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
+        free(matching.rows[table]);
+}
+
+void plog_profile_merge(struct plog_profile *into, const struct plog_profile *from) {
+    merge(into, from, false);
+}
+
+void plog_profile_join_thread(struct plog_profile *into, const struct plog_profile *from) {
+    merge(into, from, true);
+}

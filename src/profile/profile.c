@@ -1,0 +1,153 @@
+#include "profile/profile.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_PLACES = 16 };
+
+void plog_profile_init(struct plog_profile *profile, int rank) {
+    memset(profile, 0, sizeof *profile);
+    profile->ranks = 1;
+    profile->first_rank = rank;
+}
+
+void plog_profile_free(struct plog_profile *profile) {
+    for (struct plog_table *table = profile->tables; table < profile->tables + PLOG_TABLES; table++) {
+        free(table->rows);
+        free(table->index);
+        for (int figure = 0; figure < PLOG_FIGURES; figure++)
+            free(table->columns[figure]);
+    }
+    plog_names_free(&profile->names);
+    plog_profile_init(profile, 0);
+}
+
+static int fail(struct plog_profile *profile) {
+    profile->incomplete = true;
+    return PLOG_ABSENT;
+}
+
+int plog_profile_name(struct plog_profile *profile, const char *text) {
+    int name = plog_names_intern(&profile->names, text);
+    return name < 0 ? fail(profile) : name;
+}
+
+int plog_profile_repaired_name(struct plog_profile *profile, const char *text) {
+    struct plog_buffer repaired = {0};
+    plog_text_add_repaired(&repaired, text);
+    int name = repaired.failed ? fail(profile) : plog_profile_name(profile, plog_buffer_text(&repaired));
+    plog_buffer_free(&repaired);
+    return name;
+}
+
+/* Gives the place of the row with this key, or the empty place where it belongs. */
+static int *place_of(const struct plog_table *table, const struct plog_row *key) {
+    for (uint32_t at = (uint32_t)plog_hash_pair((uint32_t)key->owner, (uint32_t)key->name);; at++) {
+        int *place = &table->index[at & table->index_mask];
+        const struct plog_row *row = *place ? &table->rows[*place - 1] : NULL;
+        if (!row ||
+            (row->name == key->name && row->owner == key->owner && !((row->flags ^ key->flags) & PLOG_ROW_STAGE)))
+            return place;
+    }
+}
+
+static bool make_room_for_a_row(struct plog_table *table) {
+    if (!PLOG_RESERVE(table->rows, table->capacity, table->count + 1))
+        return false;
+    if ((uint32_t)table->count < table->index_mask / 2)
+        return true;
+    size_t places = table->index ? 2 * ((size_t)table->index_mask + 1) : FEWEST_PLACES;
+    int *index = calloc(places, sizeof *index);
+    if (!index)
+        return false;
+    free(table->index);
+    table->index = index;
+    table->index_mask = (uint32_t)(places - 1);
+    for (int row = 0; row < table->count; row++)
+        *place_of(table, &table->rows[row]) = row + 1;
+    return true;
+}
+
+int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table_id, const struct plog_row *row) {
+    struct plog_table *table = &profile->tables[table_id];
+    if (row->name == PLOG_ABSENT || !make_room_for_a_row(table))
+        return fail(profile);
+    int *place = place_of(table, row);
+    if (!*place) {
+        table->rows[table->count++] = *row;
+        *place = table->count;
+    }
+    return *place - 1;
+}
+
+int plog_profile_row(struct plog_profile *profile, enum plog_table_id table, int owner, int name, unsigned flags) {
+    struct plog_row row = {.owner = owner,
+                           .name = name,
+                           .detail = PLOG_ABSENT,
+                           .flags = flags,
+                           .ranks = 1,
+                           .first_rank = profile->first_rank,
+                           .order = profile->tables[table].count};
+    return plog_profile_insert(profile, table, &row);
+}
+
+int plog_profile_run_row(struct plog_profile *profile) {
+    return plog_profile_row(profile, PLOG_TABLE_RUN, PLOG_ABSENT, plog_profile_name(profile, "run"), 0);
+}
+
+struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table_id,
+                                      enum plog_figure figure) {
+    struct plog_table *table = &profile->tables[table_id];
+    if (PLOG_RESERVE(table->columns[figure], table->column_capacity[figure], table->count))
+        return table->columns[figure];
+    fail(profile);
+    return NULL;
+}
+
+void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
+                      double value) {
+    if (row == PLOG_ABSENT || (value == 0 && !profile->tables[table].columns[figure]))
+        return;
+    struct plog_stat *column = plog_profile_column(profile, table, figure);
+    if (column)
+        column[row] = plog_stat_of(value, profile->first_rank);
+}
+
+void plog_profile_set_text(struct plog_profile *profile, enum plog_fact fact, const char *text) {
+    int name = text && *text ? plog_profile_repaired_name(profile, text) : PLOG_ABSENT;
+    if (name != PLOG_ABSENT)
+        profile->facts[fact] = (struct plog_fact_value){true, name, 0};
+}
+
+void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number) {
+    profile->facts[fact] = (struct plog_fact_value){true, PLOG_ABSENT, number};
+}
+
+struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table_id, int row,
+                                   enum plog_figure figure) {
+    const struct plog_table *table = &profile->tables[table_id];
+    /* No figure is negative, so a maximum of zero means zero everywhere. */
+    if (row >= 0 && row < table->column_capacity[figure] && table->columns[figure][row].max > 0)
+        return table->columns[figure][row];
+    return plog_stat_of(0, profile->first_rank);
+}
+
+const char *plog_profile_text(const struct plog_profile *profile, int name) {
+    return name == PLOG_ABSENT ? "" : plog_names_text(&profile->names, name);
+}
+
+const char *plog_profile_fact_text(const struct plog_profile *profile, enum plog_fact fact) {
+    return profile->facts[fact].known ? plog_profile_text(profile, profile->facts[fact].text) : "";
+}
+
+bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure figure) {
+    /* Empty messages are counted too, and their bytes are a true zero. */
+    if (figure == PLOG_FIGURE_BYTES)
+        figure = PLOG_FIGURE_MESSAGES;
+    if (figure == PLOG_FIGURE_RECEIVED_BYTES)
+        figure = PLOG_FIGURE_RECEIVES;
+    return (int)figure >= PLOG_AMOUNTS || profile->tables[PLOG_TABLE_STAGES].columns[figure] ||
+           profile->tables[PLOG_TABLE_EVENTS].columns[figure];
+}

@@ -1,0 +1,100 @@
+/* A profile: the figures of one or more ranks, as plain data keyed by names.
+ *
+ *   table     a row is           its owner is     its detail is
+ *   RUN       the run (row 0)
+ *   STAGES    a stage
+ *   EVENTS    an event           a stage's row    the class
+ *   OBJECTS   a class            a stage's row
+ *   TREE      a call path        the parent row
+ *   NOTES     a PLogSetInfo key                   the value
+ *   WARNINGS  a cause            the error code   the explanation
+ */
+#ifndef PLOG_PROFILE_PROFILE_H
+#define PLOG_PROFILE_PROFILE_H
+
+#include "base/figures.h"
+#include "base/names.h"
+#include "profile/facts.h"
+#include "profile/stat.h"
+
+/* For no row, no owner or no name. */
+enum { PLOG_ABSENT = -1 };
+
+enum plog_row_flag {
+    PLOG_ROW_STAGE = 1,     /* A tree row that is a stage. Part of the row's key. */
+    PLOG_ROW_INVISIBLE = 2, /* Some rank made this stage invisible. */
+    PLOG_ROW_PRINTED = 4    /* Some rank has printed this warning. */
+};
+
+struct plog_row {
+    int owner; /* If it is a row of the same table, then an earlier one. */
+    int name, detail;
+    unsigned flags;
+    PLogKind kind;
+    int ranks;      /* How many have this row. */
+    int first_rank; /* The lowest of them. */
+    int order;      /* Its place on that rank: of registration, or else of first use. */
+};
+
+struct plog_table {
+    struct plog_row *rows;
+    int count, capacity;
+    /* Null for a figure that is zero in every row, so that what a run does not measure costs nothing. */
+    struct plog_stat *columns[PLOG_FIGURES];
+    int column_capacity[PLOG_FIGURES];
+    int *index; /* Open addressing: a row's number plus one. */
+    uint32_t index_mask;
+};
+
+struct plog_fact_value {
+    bool known;
+    int text; /* PLOG_ABSENT for a number. */
+    double number;
+};
+
+struct plog_profile {
+    int ranks, first_rank;
+    bool incomplete;                          /* Memory ran out somewhere, and figures are missing. */
+    struct plog_fact_value facts[PLOG_FACTS]; /* The first rank's. */
+    struct plog_names names;
+    struct plog_table tables[PLOG_TABLES];
+};
+
+/* Building. What finds no memory marks the profile incomplete; PLOG_ABSENT as a name or row is passed along. */
+void plog_profile_init(struct plog_profile *profile, int rank);
+void plog_profile_free(struct plog_profile *profile);
+/* The text must be valid UTF-8. */
+int plog_profile_name(struct plog_profile *profile, const char *text);
+int plog_profile_repaired_name(struct plog_profile *profile, const char *text);
+/* Finds the row with the key of `row`, or else adds `row`. */
+int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table, const struct plog_row *row);
+/* The same, for a one-rank profile. */
+int plog_profile_row(struct plog_profile *profile, enum plog_table_id table, int owner, int name, unsigned flags);
+int plog_profile_run_row(struct plog_profile *profile);
+/* Gives a column with room for every row, or null. */
+struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
+/* For a one-rank profile. */
+void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
+                      double value);
+/* A null or empty text leaves the fact unknown. */
+void plog_profile_set_text(struct plog_profile *profile, enum plog_fact fact, const char *text);
+void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number);
+
+/* Reading. What is absent reads as zero on every rank, or as "". */
+struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table, int row,
+                                   enum plog_figure figure);
+const char *plog_profile_text(const struct plog_profile *profile, int name);
+const char *plog_profile_fact_text(const struct plog_profile *profile, enum plog_fact fact);
+/* False of work that no rank ever declared. */
+bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure figure);
+
+static inline const struct plog_row *plog_profile_at(const struct plog_profile *profile, enum plog_table_id table,
+                                                     int row) {
+    return &profile->tables[table].rows[row];
+}
+
+static inline const char *plog_profile_row_name(const struct plog_profile *profile, enum plog_table_id table, int row) {
+    return plog_profile_text(profile, plog_profile_at(profile, table, row)->name);
+}
+
+#endif

@@ -1,0 +1,61 @@
+#include "profile/stat.h"
+
+#include <float.h>
+#include <math.h>
+
+static double smaller(double first, double second) {
+    return first < second ? first : second;
+}
+
+static double larger(double first, double second) {
+    return first > second ? first : second;
+}
+
+const char *plog_stat_part_name(int part) {
+    static const char *const names[PLOG_STAT_PARTS] = {"min", "max", "mean", "sd", "sum", "min_rank", "max_rank"};
+    return names[part];
+}
+
+double plog_stat_part(const struct plog_stat *stat, int part) {
+    const double parts[PLOG_STAT_PARTS] = {stat->min, stat->max,      stat->mean,    stat->sd,
+                                           stat->sum, stat->min_rank, stat->max_rank};
+    return parts[part];
+}
+
+struct plog_stat plog_stat_of(double value, int first_rank) {
+    /* Absurd amounts can add up to infinity, which no format can hold. */
+    value = smaller(value, DBL_MAX);
+    return (struct plog_stat){value, value, value, 0, value, first_rank, first_rank};
+}
+
+/* From means and deviations, since a sum of squares would cancel; scaled, so that the squares cannot overflow. */
+static double merged_sd(const struct plog_stat *first, double first_weight, const struct plog_stat *second,
+                        double second_weight) {
+    double gap = fabs(second->mean - first->mean);
+    double scale = larger(gap, larger(first->sd, second->sd));
+    if (scale == 0)
+        return 0;
+    double first_sd = first->sd / scale;
+    double second_sd = second->sd / scale;
+    gap /= scale;
+    return scale * sqrt(first_weight * first_sd * first_sd + second_weight * second_sd * second_sd +
+                        first_weight * second_weight * gap * gap);
+}
+
+struct plog_stat plog_stat_merge(struct plog_stat first, int first_ranks, struct plog_stat second, int second_ranks) {
+    double ranks = (double)first_ranks + second_ranks;
+    struct plog_stat merged = first;
+    if (second.min < first.min || (second.min == first.min && second.min_rank < first.min_rank)) {
+        merged.min = second.min;
+        merged.min_rank = second.min_rank;
+    }
+    if (second.max > first.max || (second.max == first.max && second.max_rank < first.max_rank)) {
+        merged.max = second.max;
+        merged.max_rank = second.max_rank;
+    }
+    merged.sum = smaller(first.sum + second.sum, DBL_MAX);
+    /* Rounding must not push the mean of equal values off that value. */
+    merged.mean = larger(merged.min, smaller(merged.sum / ranks, merged.max));
+    merged.sd = merged_sd(&first, first_ranks / ranks, &second, second_ranks / ranks);
+    return merged;
+}

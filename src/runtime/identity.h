@@ -1,0 +1,30 @@
+/* Which run this is: its program, command line, job and start. */
+#ifndef PLOG_RUNTIME_IDENTITY_H
+#define PLOG_RUNTIME_IDENTITY_H
+
+#include "base/array.h"
+#include "profile/profile.h"
+
+#include <sys/types.h>
+
+struct plog_identity {
+    /* What goes into paths. All ranks take rank 0's, so that they agree on file names. */
+    struct plog_run_labels {
+        char program[256];
+        char job[128]; /* The batch job, or else the process. */
+        char start[32];
+    } labels;
+    char date[40];
+    struct plog_buffer command;
+    pid_t process, thread;
+};
+
+/* Call it before options are removed from argv. */
+void plog_identity_capture(struct plog_identity *identity, int argc, char *const *argv);
+/* Sets the facts that tell ranks apart. */
+void plog_identity_describe_rank(const struct plog_identity *identity, struct plog_profile *profile);
+/* Sets the rest of the header, which takes milliseconds. At exit, other libraries are left alone where possible. */
+void plog_identity_describe_run(const struct plog_identity *identity, struct plog_profile *profile, bool exiting);
+void plog_identity_free(struct plog_identity *identity);
+
+#endif

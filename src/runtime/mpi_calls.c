@@ -1,0 +1,46 @@
+/* The calls of plog_mpi.h. */
+#include "base/warnings.h"
+#include "comm/comm_mpi.h"
+#include "event/events.h"
+#include "runtime/run.h"
+
+#include <plog/plog_mpi.h>
+
+PLogErr PLogSetComm(MPI_Comm comm) {
+    struct plog_guard guard;
+    plog_run_enter(&guard);
+    const char *problem = plog_comm_choose(comm);
+    plog_run_leave(&guard);
+    return problem ? plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__, "%s; the call is ignored", problem) : PLOG_SUCCESS;
+}
+
+/* The wait is an event of its own, so that it is in no other's self time and the sums still hold. */
+static PLogErr find_wait_of(PLogEvent event, PLogEvent *wait) {
+    static const char call[] = "PLogEventSync";
+    static const char suffix[] = " (sync)";
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, call, event);
+    if (PLOG_LOAD(plog_event_off[event]))
+        return PLOG_SUCCESS;
+    char name[PLOG_LONGEST_NAME + 1];
+    (void)snprintf(name, sizeof name, "%.*s%s", (int)(sizeof name - sizeof suffix),
+                   plog_registry_name(&plog_events, event), suffix);
+    return plog_event_register(call, name, PLOG_CLASS_NONE, wait);
+}
+
+PLogErr PLogEventSync(PLogEvent event, MPI_Comm comm) {
+    if (!PLOG_ACQUIRE(plog_run.sync))
+        return PLOG_SUCCESS;
+    const char *problem = plog_comm_check_barrier(comm);
+    if (problem)
+        return plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__, "%s; there is no barrier", problem);
+    /* Whatever this rank makes of the event, the others are waiting for it. */
+    PLogEvent wait = 0;
+    PLogErr error = find_wait_of(event, &wait);
+    if (wait)
+        PLogEventBegin(wait);
+    plog_comm_barrier(comm);
+    if (wait)
+        PLogEventEnd(wait);
+    return error;
+}

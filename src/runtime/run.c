@@ -1,0 +1,235 @@
+#include "runtime/run.h"
+
+#include "base/clock.h"
+#include "base/launcher.h"
+#include "base/lock.h"
+#include "base/warnings.h"
+#include "comm/comm.h"
+#include "event/events.h"
+#include "event/recorder.h"
+#include "runtime/notes.h"
+#include "runtime/report.h"
+#include "stage/stack.h"
+#include "view/deliver.h"
+
+#include <unistd.h>
+
+struct plog_run plog_run;
+
+void plog_run_enter(struct plog_guard *guard) {
+    plog_guard_enter(guard);
+    plog_lock(PLOG_LOCK_RUN);
+}
+
+void plog_run_leave(const struct plog_guard *guard) {
+    plog_unlock(PLOG_LOCK_RUN);
+    plog_guard_leave(guard);
+}
+
+int plog_run_lone_rank(void) {
+    bool one_of_many = plog_run.ranks > 1 || plog_comm_mpi_state() != PLOG_MPI_UNUSED;
+    return one_of_many && !plog_comm_joined() ? plog_run.rank : -1;
+}
+
+struct plog_path_codes plog_run_path_codes(void) {
+    const struct plog_run_labels *labels = &plog_run.identity.labels;
+    return (struct plog_path_codes){labels->job, labels->program, labels->start, plog_run.ranks, plog_run_lone_rank()};
+}
+
+PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outputs) {
+    bool is_first = (plog_run.running ? plog_run.rank : plog_launcher().rank) == 0;
+    PLogErr error = plog_options_complain(complaints, is_first);
+    if (!is_first || !plog_run.running || plog_run.options.plain.disable)
+        return error;
+    struct plog_path_codes codes = plog_run_path_codes();
+    codes.lone_rank = -1;
+    return plog_first_error(error, plog_outputs_probe(outputs, &codes));
+}
+
+static PLogErr apply_options(void) {
+    plog_warnings_set_strict(plog_run.options.plain.strict);
+    return plog_events_exclude(&plog_run.options.exclusions);
+}
+
+static bool share_options(void) {
+    struct plog_buffer packed = {0};
+    PLOG_PACK(&packed, plog_run.identity.labels);
+    plog_options_pack(&plog_run.options, &packed);
+    bool shared = plog_comm_share(&packed);
+    if (shared && plog_run.rank != 0) {
+        struct plog_reader reader = plog_reader_of(&packed);
+        PLOG_UNPACK(&reader, plog_run.identity.labels);
+        plog_options_unpack(&plog_run.options, &reader);
+    }
+    plog_buffer_free(&packed);
+    return shared;
+}
+
+static void at_mpi_finalize(void);
+
+static void join_ranks(void) {
+    if (plog_comm_joined() || !plog_comm_join(at_mpi_finalize))
+        return;
+    plog_run.rank = plog_comm_rank();
+    plog_run.ranks = plog_comm_size();
+    plog_warnings_set_rank(plog_run.rank);
+    /* Barriers on some ranks alone would hang the program, so they need options that all are sure to have. */
+    if (share_options())
+        PLOG_RELEASE(plog_run.sync, plog_run.options.plain.sync && !plog_run.options.plain.disable);
+    else
+        plog_warn_no_memory("options");
+    apply_options();
+}
+
+static bool is_forked_child(void) {
+    return getpid() != plog_run.identity.process;
+}
+
+bool plog_run_prepare_to_report(void) {
+    if (is_forked_child() && plog_comm_mpi_state() != PLOG_MPI_UNUSED)
+        return false;
+    if (!plog_run.exiting)
+        join_ranks();
+    return true;
+}
+
+static PLogErr start_run(int *argc, char **argv) {
+    struct plog_buffer complaints = {0};
+    struct plog_setting setting = {.options = &plog_run.options, .complaints = &complaints};
+    const struct plog_plain_options *options = &plog_run.options.plain;
+    struct plog_launch launch = plog_launcher();
+    plog_run.running = true;
+    plog_run.rank = launch.rank;
+    plog_run.ranks = launch.ranks;
+    plog_warnings_set_rank(launch.rank);
+    plog_identity_capture(&plog_run.identity, argc ? *argc : 0, argv);
+    plog_options_read_environment(setting);
+    plog_options_read_arguments(setting, argc, argv);
+    join_ranks();
+
+    PLogErr error = apply_options();
+    PLogErr option_error = plog_run_check(&complaints, &plog_run.options.views);
+    if (options->help && plog_run.rank == 0)
+        plog_options_print_help();
+    /* The same on all ranks, for a program that stops on it. */
+    error = plog_first_error(plog_comm_from_root(option_error), error);
+
+    plog_clock_start(!options->monotonic_clock);
+    return plog_first_error(error, plog_stack_start(!options->disable));
+}
+
+/* `lateness` is null, or says how the run comes to end without PLogFinalize. */
+static PLogErr end_run(const char *lateness) {
+    int64_t reading = plog_clock_ticks();
+    bool was_recording = plog_is_recording();
+    PLogErr error = plog_recorder_stop();
+    plog_clock_stop();
+    if (lateness && was_recording)
+        error = plog_warn(PLOG_ERR_LATE_FINALIZE, "PLogFinalize", "%s", lateness);
+    bool reports = plog_run_prepare_to_report();
+    if (reports)
+        error = plog_first_error(plog_report_final(reading), error);
+
+    PLOG_STORE(plog_run.sync, false);
+    plog_comm_leave(!reports);
+    plog_recorder_release();
+    plog_options_free(&plog_run.options);
+    apply_options();
+    plog_identity_free(&plog_run.identity);
+    plog_notes_clear();
+    plog_warnings_clear();
+    plog_run.running = false;
+    return error;
+}
+
+static void at_mpi_finalize(void) {
+    struct plog_guard guard;
+    plog_run_enter(&guard);
+    if (plog_run.running)
+        end_run("was not called before MPI_Finalize; the run is reported up to there");
+    plog_run_leave(&guard);
+}
+
+/* A destructor runs after atexit handlers and C++ destructors, either of which may yet call PLogFinalize. */
+__attribute__((destructor)) static void at_exit(void) {
+    if (!plog_locks_come_free())
+        return;
+    struct plog_guard guard;
+    plog_run_enter(&guard);
+    if (plog_run.running && !is_forked_child()) {
+        /* The other ranks may be anywhere. */
+        plog_comm_leave(true);
+        plog_run.exiting = true;
+        end_run(plog_run_lone_rank() < 0
+                    ? "was not called; the run is reported up to the program's exit"
+                    : "was not called; each rank reports alone, and to FILE.RANK in place of FILE");
+    }
+    plog_run_leave(&guard);
+}
+
+/* For options that arrive while running. */
+static PLogErr take_up_options(struct plog_buffer *complaints) {
+    PLogErr error = plog_run_check(complaints, &plog_run.options.views);
+    return plog_run.running ? plog_first_error(error, apply_options()) : error;
+}
+
+PLogErr PLogInitialize(int *argc, char ***argv) {
+    struct plog_guard guard;
+    PLogErr error = PLOG_SUCCESS;
+    plog_run_enter(&guard);
+    if (plog_run.depth++ == 0) {
+        error = start_run(argc, argv ? *argv : NULL);
+    } else if (plog_run.running && argc && argv) {
+        /* A library may have initialized first, with no arguments. */
+        struct plog_buffer complaints = {0};
+        struct plog_setting setting = {.options = &plog_run.options, .running = true, .complaints = &complaints};
+        plog_options_read_arguments(setting, argc, *argv);
+        error = take_up_options(&complaints);
+    }
+    plog_run_leave(&guard);
+    return error;
+}
+
+PLogErr PLogFinalize(void) {
+    struct plog_guard guard;
+    PLogErr error = PLOG_SUCCESS;
+    plog_run_enter(&guard);
+    if (plog_run.depth == 0)
+        error = plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, __func__, "came without a PLogInitialize; it is ignored");
+    else if (--plog_run.depth == 0 && !plog_run.running)
+        error = PLOG_ERR_LATE_FINALIZE;
+    else if (plog_run.depth == 0)
+        error = end_run(plog_comm_mpi_state() != PLOG_MPI_FINISHED
+                            ? NULL
+                            : "came after MPI_Finalize; each rank reports alone, and to FILE.RANK in place of FILE");
+    plog_run_leave(&guard);
+    return error;
+}
+
+PLogErr PLogSetOption(const char *name, const char *value) {
+    if (!name)
+        return plog_warn_null(__func__);
+    const struct plog_option *option = plog_option_named(name, strlen(name));
+    if (!option)
+        return plog_warn(PLOG_ERR_BAD_OPTION, name,
+                         "is no option; -log_help lists them, and PLogSetOption takes their names without -log_");
+    struct plog_guard guard;
+    struct plog_buffer complaints = {0};
+    plog_run_enter(&guard);
+    struct plog_setting setting = {&plog_run.options, PLOG_SOURCE_PROGRAM, plog_run.running, &complaints};
+    plog_option_set(&setting, option, name, value);
+    PLogErr error = take_up_options(&complaints);
+    plog_run_leave(&guard);
+    return error;
+}
+
+PLogErr PLogSetClock(uint64_t (*now)(void *), void *context) {
+    PLogErr error = PLOG_SUCCESS;
+    plog_lock(PLOG_LOCK_RUN);
+    if (plog_run.running)
+        error = plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__, "came after PLogInitialize; the call is ignored");
+    else
+        plog_clock_replace(now, context);
+    plog_unlock(PLOG_LOCK_RUN);
+    return error;
+}

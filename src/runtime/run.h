@@ -1,0 +1,36 @@
+/* The run between PLogInitialize and PLogFinalize. */
+#ifndef PLOG_RUNTIME_RUN_H
+#define PLOG_RUNTIME_RUN_H
+
+#include "base/guard.h"
+#include "runtime/identity.h"
+#include "runtime/options.h"
+#include "view/path.h"
+
+/* Under the run's lock. */
+struct plog_run {
+    int depth;    /* Of PLogInitialize calls. */
+    bool running; /* False at a depth above 0 once MPI_Finalize has ended the run. */
+    bool exiting;
+    struct plog_options options; /* For this run, or for the next. */
+    struct plog_identity identity;
+    /* This process's place in the job: from PLog's communicator once it has one, and till then from the launcher. */
+    int rank, ranks;
+    _Atomic bool sync; /* Read without the lock. */
+};
+
+extern PLOG_HIDDEN struct plog_run plog_run;
+
+/* Every call that uses the run takes its lock and a guard with these. */
+void plog_run_enter(struct plog_guard *guard);
+void plog_run_leave(const struct plog_guard *guard);
+
+/* Collective if MPI has started since PLogInitialize. False in the forked child of a rank, which must not report. */
+bool plog_run_prepare_to_report(void);
+/* Gives this rank's number if its reports cannot be merged with those of the job's other ranks, else -1. */
+int plog_run_lone_rank(void);
+struct plog_path_codes plog_run_path_codes(void);
+/* Warns of the complaints about specs and options, and of unwritable paths. Only rank 0 checks and speaks. */
+PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outputs);
+
+#endif

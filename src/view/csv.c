@@ -1,0 +1,53 @@
+#include "base/kinds.h"
+#include "profile/listing.h"
+#include "view/escape.h"
+#include "view/formats.h"
+
+static void write_labels(struct plog_out *out) {
+    plog_out_text(out, "stage,event,class,kind,ranks");
+    for (int place = 0; place < PLOG_FIGURES; place++) {
+        enum plog_figure figure = plog_figure_in_order(place);
+        for (int part = 0; plog_figure_is_in(figure, PLOG_TABLE_EVENTS) && part < PLOG_STAT_PARTS; part++)
+            plog_out_format(out, ",%s_%s", plog_figure_info(figure)->key, plog_stat_part_name(part));
+    }
+    plog_out_text(out, "\r\n");
+}
+
+static void write_row(struct plog_out *out, const struct plog_profile *profile, int stage, enum plog_table_id table,
+                      int row) {
+    const struct plog_row *described = plog_profile_at(profile, table, row);
+    bool is_event = table == PLOG_TABLE_EVENTS;
+    plog_out_csv_field(out, plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage));
+    plog_out_text(out, ",");
+    plog_out_csv_field(out, is_event ? plog_profile_text(profile, described->name) : "");
+    plog_out_text(out, ",");
+    plog_out_csv_field(out, plog_profile_text(profile, described->detail));
+    plog_out_format(out, ",%s,%d", is_event ? plog_kind_info(described->kind)->key : "", described->ranks);
+    for (int place = 0; place < PLOG_FIGURES; place++) {
+        enum plog_figure figure = plog_figure_in_order(place);
+        struct plog_stat stat = plog_profile_stat(profile, table, row, figure);
+        for (int part = 0; plog_figure_is_in(figure, PLOG_TABLE_EVENTS) && part < PLOG_STAT_PARTS; part++) {
+            plog_out_text(out, ",");
+            if (plog_profile_measured(profile, figure))
+                plog_out_exact(out, plog_stat_part(&stat, part));
+        }
+    }
+    plog_out_text(out, "\r\n");
+}
+
+void plog_write_csv(struct plog_out *out, const struct plog_view *view) {
+    const struct plog_profile *profile = view->profile;
+    struct plog_listing stages, events;
+    plog_out_needs(out, plog_listing_make(&stages, profile, PLOG_TABLE_STAGES, PLOG_ORDER_ARRIVAL));
+    plog_out_needs(out, plog_listing_make(&events, profile, PLOG_TABLE_EVENTS, PLOG_ORDER_ARRIVAL));
+    if (!view->continues)
+        write_labels(out);
+    for (int at = 0; at < stages.count; at++) {
+        int stage = stages.entries[at].row;
+        write_row(out, profile, stage, PLOG_TABLE_STAGES, stage);
+        for (struct plog_span span = plog_listing_span(&events, stage); span.first < span.end; span.first++)
+            write_row(out, profile, stage, PLOG_TABLE_EVENTS, events.entries[span.first].row);
+    }
+    plog_listing_free(&stages);
+    plog_listing_free(&events);
+}

@@ -1,0 +1,103 @@
+#include "view/deliver.h"
+
+#include "base/safe_file.h"
+#include "base/warnings.h"
+
+#include <errno.h>
+
+bool plog_outputs_need_ranks(const struct plog_outputs *outputs, bool per_rank) {
+    for (int at = 0; at < outputs->count; at++) {
+        enum plog_rank_use use = plog_format_at(outputs->items[at].format)->rank_use;
+        if (use == PLOG_RANKS_NEEDED || (use == PLOG_RANKS_ON_REQUEST && per_rank))
+            return true;
+    }
+    return false;
+}
+
+PLogErr plog_outputs_probe(struct plog_outputs *outputs, const struct plog_path_codes *codes) {
+    PLogErr result = PLOG_SUCCESS;
+    for (int at = 0; at < outputs->count; at++) {
+        struct plog_output *output = &outputs->items[at];
+        struct plog_buffer path = {0};
+        plog_path_expand(output->path, codes, &path);
+        int error =
+            path.size > 0 && !path.failed && !output->unwritable ? plog_safe_file_probe(path.bytes, output->append) : 0;
+        if (error) {
+            output->unwritable = true;
+            result = plog_warn(PLOG_ERR_BAD_OPTION, path.bytes, "cannot be written: %s", strerror(error));
+        }
+        plog_buffer_free(&path);
+    }
+    return result;
+}
+
+static int write_to_stream(const struct plog_output *output, FILE *stream, const struct plog_view *view) {
+    struct plog_out out;
+    out.stream = stream;
+    out.error = 0;
+    out.used = 0;
+    plog_format_at(output->format)->write(&out, view);
+    return plog_out_flush(&out);
+}
+
+static int write_to_file(const struct plog_output *output, const char *path, bool append, struct plog_view view) {
+    struct plog_safe_file file;
+    int error = plog_safe_file_open(&file, path, append);
+    if (error)
+        return error;
+    view.continues = file.kept_size > 0 && output->append;
+    return plog_safe_file_close(&file, write_to_stream(output, file.stream, &view));
+}
+
+static bool has_word(const struct plog_buffer *words, const char *wanted) {
+    for (const char *word = NULL; (word = plog_buffer_next_word(words, word));)
+        if (strcmp(word, wanted) == 0)
+            return true;
+    return false;
+}
+
+struct delivery {
+    const struct plog_view *view;
+    const struct plog_path_codes *codes;
+    FILE *stream;
+    /* A second format for one file goes after the first, not over it. */
+    struct plog_buffer written_paths;
+    bool any_written;
+    PLogErr result;
+};
+
+static void deliver(struct delivery *delivery, const struct plog_output *output) {
+    struct plog_buffer path = {0};
+    int error;
+    if (delivery->stream || !*output->path) {
+        plog_buffer_add_text(&path, delivery->stream ? "the viewer's stream" : "standard output");
+        error = write_to_stream(output, delivery->stream ? delivery->stream : stdout, delivery->view);
+    } else {
+        plog_path_expand(output->path, delivery->codes, &path);
+        bool append = output->append || has_word(&delivery->written_paths, plog_buffer_text(&path));
+        error = path.failed ? ENOMEM : write_to_file(output, path.bytes, append, *delivery->view);
+        if (!error)
+            plog_buffer_add_word(&delivery->written_paths, path.bytes);
+    }
+    /* A path known to be bad has had its warning, and needs rescuing only if the run would leave no report at all. */
+    if (error && (!output->unwritable || !delivery->any_written)) {
+        write_to_stream(output, stderr, delivery->view);
+        if (!output->unwritable)
+            delivery->result =
+                plog_warn(PLOG_ERR_WRITE_FAILED, plog_buffer_text(&path),
+                          "could not be written: %s; the report went to standard error", strerror(error));
+    }
+    delivery->any_written |= !error;
+    plog_buffer_free(&path);
+}
+
+PLogErr plog_outputs_write(const struct plog_outputs *outputs, FILE *stream, const struct plog_view *view,
+                           const struct plog_path_codes *codes) {
+    struct delivery delivery = {.view = view, .codes = codes, .stream = stream};
+    for (int unwritable = 0; unwritable <= 1; unwritable++)
+        for (int at = 0; at < outputs->count; at++)
+            if (outputs->items[at].unwritable == unwritable)
+                deliver(&delivery, &outputs->items[at]);
+    plog_buffer_free(&delivery.written_paths);
+    return delivery.result;
+}

@@ -1,0 +1,16 @@
+/* Running viewers: getting each format into its file, or failing that to standard error. Call under a guard. */
+#ifndef PLOG_VIEW_DELIVER_H
+#define PLOG_VIEW_DELIVER_H
+
+#include "view/formats.h"
+#include "view/path.h"
+#include "view/spec.h"
+
+bool plog_outputs_need_ranks(const struct plog_outputs *outputs, bool per_rank);
+/* Warns of each path that could not be written now, and marks it. */
+PLogErr plog_outputs_probe(struct plog_outputs *outputs, const struct plog_path_codes *codes);
+/* A stream, if given, takes the place of every file. */
+PLogErr plog_outputs_write(const struct plog_outputs *outputs, FILE *stream, const struct plog_view *view,
+                           const struct plog_path_codes *codes);
+
+#endif

@@ -1,0 +1,12 @@
+/* Names as the data formats hold them. */
+#ifndef PLOG_VIEW_ESCAPE_H
+#define PLOG_VIEW_ESCAPE_H
+
+#include "view/out.h"
+
+/* A string literal that reads back exactly. */
+void plog_out_json_string(struct plog_out *out, const char *text);
+/* An RFC 4180 field, with controls made visible, that no spreadsheet takes for a formula. */
+void plog_out_csv_field(struct plog_out *out, const char *text);
+
+#endif

@@ -1,0 +1,44 @@
+/* The one table of formats. A format is a function from a profile to a stream. */
+#ifndef PLOG_VIEW_FORMATS_H
+#define PLOG_VIEW_FORMATS_H
+
+#include "profile/profile.h"
+#include "view/out.h"
+
+typedef void plog_rank_visitor(void *context, const struct plog_profile *rank_profile);
+
+struct plog_view {
+    const struct plog_profile *profile;
+    /* Visits each rank's own profile in order. Returns false if one was missed. */
+    bool (*each_rank)(const void *source, plog_rank_visitor *visit, void *context);
+    const void *source;
+    bool per_rank;
+    double threshold; /* Percent. */
+    bool continues;   /* The file already holds a report. */
+};
+
+enum plog_rank_use { PLOG_RANKS_UNUSED, PLOG_RANKS_ON_REQUEST, PLOG_RANKS_NEEDED };
+
+struct plog_format {
+    const char *name;
+    const char *extension; /* That picks it for a bare file name; or null. */
+    enum plog_rank_use rank_use;
+    void (*write)(struct plog_out *out, const struct plog_view *view);
+    const char *purpose;
+};
+
+enum { PLOG_DEFAULT_FORMAT = 0 };
+
+/* Gives null past the last. */
+const struct plog_format *plog_format_at(int number);
+/* These ignore case, and give -1 for none. */
+int plog_format_named(const char *name);
+int plog_format_of_file(const char *file);
+
+void plog_write_summary(struct plog_out *out, const struct plog_view *view);
+void plog_write_tree(struct plog_out *out, const struct plog_view *view);
+void plog_write_detail(struct plog_out *out, const struct plog_view *view);
+void plog_write_csv(struct plog_out *out, const struct plog_view *view);
+void plog_write_json(struct plog_out *out, const struct plog_view *view);
+
+#endif

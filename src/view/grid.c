@@ -1,0 +1,95 @@
+#include "view/grid.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { GAP = 2, INDENT = 2, DEEPEST_INDENT = 12, USUAL_NAME_WIDTH = 28, NARROWEST_NAMES = 16, NARROWEST_COLUMN = 6 };
+
+static int larger(int first, int second) {
+    return first > second ? first : second;
+}
+
+/* Past the deepest indent, a row's depth is shown as a number. */
+static int write_indent(char *text, size_t size, int depth) {
+    if (depth <= DEEPEST_INDENT)
+        return snprintf(text, size, "%*s", depth * INDENT, "");
+    return snprintf(text, size, "%*s[%d] ", DEEPEST_INDENT * INDENT, "", depth);
+}
+
+void plog_grid_row(struct plog_grid *grid, const char *name, int depth) {
+    char indent[64] = "";
+    int indent_width = depth ? write_indent(indent, sizeof indent, depth) : 0;
+    plog_buffer_add_word(&grid->words, indent);
+    plog_buffer_add_word(&grid->words, name);
+    grid->name_width = larger(grid->name_width, indent_width + plog_text_width(name));
+    grid->next_column = 0;
+    grid->rows++;
+}
+
+void plog_grid_cell(struct plog_grid *grid, const char *label, struct plog_cell cell) {
+    int column = grid->next_column++;
+    grid->columns = grid->next_column;
+    grid->labels[column] = label;
+    grid->widths[column] = larger(grid->widths[column], (int)strlen(cell.text));
+    plog_buffer_add_word(&grid->words, cell.text);
+}
+
+/* Settles the widths, and returns that of all figures together. */
+static int lay_out(struct plog_grid *grid) {
+    int total = 0;
+    for (int column = 0; column < grid->columns; column++) {
+        if (!grid->widths[column])
+            continue;
+        grid->widths[column] =
+            larger(larger(grid->widths[column], (int)strlen(grid->labels[column])), NARROWEST_COLUMN);
+        total += GAP + grid->widths[column];
+    }
+    int room = larger(PLOG_LINE_WIDTH - total, NARROWEST_NAMES);
+    int wanted = larger(larger(grid->name_width, plog_text_width(grid->title)), USUAL_NAME_WIDTH);
+    grid->name_width = wanted < room ? wanted : room;
+    return total;
+}
+
+/* A name too long for its column takes whole lines, and leaves its figures the next one. */
+static void write_name(const struct plog_grid *grid, struct plog_out *out, const char *indent, const char *name) {
+    int start = (int)strlen(indent);
+    plog_out_text(out, indent);
+    int column = plog_out_wrapped(out, name, start, start + 2 * INDENT, PLOG_LINE_WIDTH);
+    if (column > grid->name_width) {
+        plog_out_text(out, "\n");
+        column = 0;
+    }
+    plog_out_repeat(out, ' ', grid->name_width - column);
+}
+
+static void write_cell(const struct plog_grid *grid, struct plog_out *out, int column, const char *text) {
+    if (!grid->widths[column])
+        return;
+    if (!*text)
+        text = "-";
+    plog_out_repeat(out, ' ', GAP + grid->widths[column] - (int)strlen(text));
+    plog_out_text(out, text);
+}
+
+void plog_grid_write(struct plog_grid *grid, struct plog_out *out) {
+    int figures_width = lay_out(grid);
+    if (plog_out_needs(out, !grid->words.failed) && figures_width > 0) {
+        plog_out_text(out, "\n");
+        write_name(grid, out, "", grid->title);
+        for (int column = 0; column < grid->columns; column++)
+            write_cell(grid, out, column, grid->labels[column]);
+        plog_out_text(out, "\n");
+        plog_out_repeat(out, '-', grid->name_width + figures_width);
+        plog_out_text(out, "\n");
+        struct plog_reader words = plog_reader_of(&grid->words);
+        for (int row = 0; row < grid->rows; row++) {
+            const char *indent = plog_reader_word(&words);
+            write_name(grid, out, indent, plog_reader_word(&words));
+            for (int column = 0; column < grid->columns; column++)
+                write_cell(grid, out, column, plog_reader_word(&words));
+            plog_out_text(out, "\n");
+        }
+    }
+    plog_buffer_free(&grid->words);
+}

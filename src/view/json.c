@@ -1,0 +1,211 @@
+#include "base/errors.h"
+#include "base/kinds.h"
+#include "profile/listing.h"
+#include "view/formats.h"
+#include "view/json_writer.h"
+
+enum { PROFILE_VERSION = 1 };
+
+struct document {
+    struct plog_json *json;
+    const struct plog_profile *profile;
+    bool one_rank; /* A figure is then a number, not a statistic. */
+    struct plog_listing listings[PLOG_TABLES];
+};
+
+typedef void row_writer(const struct document *document, int row);
+
+static void write_figures(const struct document *document, enum plog_table_id table, int row) {
+    struct plog_json *json = document->json;
+    for (int place = 0; place < PLOG_FIGURES; place++) {
+        enum plog_figure figure = plog_figure_in_order(place);
+        if (!plog_figure_is_in(figure, table))
+            continue;
+        bool is_untimed = table == PLOG_TABLE_STAGES && figure == PLOG_FIGURE_SELF;
+        const char *key = is_untimed ? "untimed" : plog_figure_info(figure)->key;
+        struct plog_stat stat = plog_profile_stat(document->profile, table, row, figure);
+        if (document->one_rank) {
+            plog_json_number(json, key, stat.sum);
+            continue;
+        }
+        plog_json_open(json, key, '{', PLOG_JSON_ONE_LINE);
+        for (int part = 0; part < PLOG_STAT_PARTS; part++)
+            plog_json_number(json, plog_stat_part_name(part), plog_stat_part(&stat, part));
+        plog_json_close(json, '}');
+    }
+}
+
+static void write_ranks_and_figures(const struct document *document, enum plog_table_id table, int row) {
+    if (!document->one_rank)
+        plog_json_number(document->json, "ranks", plog_profile_at(document->profile, table, row)->ranks);
+    write_figures(document, table, row);
+}
+
+static void write_rows_of(const struct document *document, const char *key, enum plog_table_id table, int owner,
+                          row_writer *write_row) {
+    const struct plog_listing *listing = &document->listings[table];
+    plog_json_open(document->json, key, '[', PLOG_JSON_LINES);
+    for (struct plog_span span = plog_listing_span(listing, owner); span.first < span.end; span.first++)
+        write_row(document, listing->entries[span.first].row);
+    plog_json_close(document->json, ']');
+}
+
+static void write_event(const struct document *document, int row) {
+    const struct plog_row *event = plog_profile_at(document->profile, PLOG_TABLE_EVENTS, row);
+    plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
+    plog_json_text(document->json, "name", plog_profile_text(document->profile, event->name));
+    plog_json_text(document->json, "class", plog_profile_text(document->profile, event->detail));
+    plog_json_text(document->json, "kind", plog_kind_info(event->kind)->key);
+    write_ranks_and_figures(document, PLOG_TABLE_EVENTS, row);
+    plog_json_close(document->json, '}');
+}
+
+static void write_objects(const struct document *document, int row) {
+    plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
+    plog_json_text(document->json, "class", plog_profile_row_name(document->profile, PLOG_TABLE_OBJECTS, row));
+    write_ranks_and_figures(document, PLOG_TABLE_OBJECTS, row);
+    plog_json_close(document->json, '}');
+}
+
+static void write_stage(const struct document *document, int row) {
+    const struct plog_row *stage = plog_profile_at(document->profile, PLOG_TABLE_STAGES, row);
+    plog_json_open(document->json, NULL, '{', PLOG_JSON_LINES);
+    plog_json_text(document->json, "name", plog_profile_text(document->profile, stage->name));
+    plog_json_flag(document->json, "visible", !(stage->flags & PLOG_ROW_INVISIBLE));
+    write_ranks_and_figures(document, PLOG_TABLE_STAGES, row);
+    write_rows_of(document, "events", PLOG_TABLE_EVENTS, row, write_event);
+    write_rows_of(document, "objects", PLOG_TABLE_OBJECTS, row, write_objects);
+    plog_json_close(document->json, '}');
+}
+
+static void write_path(const struct document *document, int row) {
+    const struct plog_row *last = plog_profile_at(document->profile, PLOG_TABLE_TREE, row);
+    if (last->owner != PLOG_ABSENT)
+        write_path(document, last->owner);
+    plog_json_text(document->json, NULL, plog_profile_text(document->profile, last->name));
+}
+
+static void write_subtree(const struct document *document, int row) {
+    const struct plog_listing *listing = &document->listings[PLOG_TABLE_TREE];
+    plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
+    plog_json_open(document->json, "path", '[', PLOG_JSON_ONE_LINE);
+    write_path(document, row);
+    plog_json_close(document->json, ']');
+    plog_json_flag(document->json, "is_stage",
+                   plog_profile_at(document->profile, PLOG_TABLE_TREE, row)->flags & PLOG_ROW_STAGE);
+    write_ranks_and_figures(document, PLOG_TABLE_TREE, row);
+    plog_json_close(document->json, '}');
+    for (struct plog_span span = plog_listing_span(listing, row); span.first < span.end; span.first++)
+        write_subtree(document, listing->entries[span.first].row);
+}
+
+static void write_warning(const struct document *document, int row) {
+    const struct plog_profile *profile = document->profile;
+    const struct plog_row *warning = plog_profile_at(profile, PLOG_TABLE_WARNINGS, row);
+    plog_json_open(document->json, NULL, '{', PLOG_JSON_ONE_LINE);
+    plog_json_text(document->json, "kind", plog_error_key(warning->owner));
+    plog_json_text(document->json, "name", plog_profile_text(profile, warning->name));
+    plog_json_number(document->json, "count",
+                     plog_profile_stat(profile, PLOG_TABLE_WARNINGS, row, PLOG_FIGURE_COUNT).sum);
+    plog_json_number(document->json, "rank", warning->first_rank);
+    plog_json_number(document->json, "ranks", warning->ranks);
+    plog_json_text(document->json, "text", plog_profile_text(profile, warning->detail));
+    plog_json_close(document->json, '}');
+}
+
+static void write_fact(const struct document *document, enum plog_fact fact) {
+    const struct plog_fact_value *value = &document->profile->facts[fact];
+    if (value->known && value->text == PLOG_ABSENT)
+        plog_json_number(document->json, plog_fact_info(fact)->key, value->number);
+    else if (value->known)
+        plog_json_text(document->json, plog_fact_info(fact)->key, plog_profile_text(document->profile, value->text));
+}
+
+static void write_facts(const struct document *document, bool of_machine) {
+    for (enum plog_fact fact = 0; fact < PLOG_FACTS; fact++)
+        if (plog_fact_info(fact)->of_machine == of_machine)
+            write_fact(document, fact);
+}
+
+static void write_run(const struct document *document) {
+    struct plog_json *json = document->json;
+    const struct plog_profile *profile = document->profile;
+    plog_json_open(json, "run", '{', PLOG_JSON_LINES);
+    write_facts(document, false);
+    plog_json_number(json, "ranks", profile->ranks);
+    write_figures(document, PLOG_TABLE_RUN, 0);
+    if (profile->incomplete)
+        plog_json_flag(json, "incomplete", true);
+    plog_json_open(json, "not_measured", '[', PLOG_JSON_ONE_LINE);
+    for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++)
+        if (!plog_profile_measured(profile, figure))
+            plog_json_text(json, NULL, plog_figure_info(figure)->key);
+    plog_json_close(json, ']');
+    plog_json_open(json, "info", '{', PLOG_JSON_LINES);
+    for (int row = 0; row < profile->tables[PLOG_TABLE_NOTES].count; row++)
+        plog_json_text(json, plog_profile_row_name(profile, PLOG_TABLE_NOTES, row),
+                       plog_profile_text(profile, plog_profile_at(profile, PLOG_TABLE_NOTES, row)->detail));
+    plog_json_close(json, '}');
+    plog_json_close(json, '}');
+}
+
+static void write_empty_list(struct plog_json *json, const char *key) {
+    plog_json_open(json, key, '[', PLOG_JSON_ONE_LINE);
+    plog_json_close(json, ']');
+}
+
+static void open_document(struct document *document) {
+    for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
+        plog_out_needs(document->json->out,
+                       plog_listing_make(&document->listings[table], document->profile, table, PLOG_ORDER_ARRIVAL));
+    plog_json_open(document->json, NULL, '{', PLOG_JSON_LINES);
+}
+
+static void close_document(struct document *document) {
+    plog_json_close(document->json, '}');
+    for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
+        plog_listing_free(&document->listings[table]);
+}
+
+static void write_stages_and_tree(const struct document *document) {
+    write_rows_of(document, "stages", PLOG_TABLE_STAGES, PLOG_ABSENT, write_stage);
+    write_rows_of(document, "tree", PLOG_TABLE_TREE, PLOG_ABSENT, write_subtree);
+}
+
+static void write_rank(void *json, const struct plog_profile *profile) {
+    struct document document = {.json = json, .profile = profile, .one_rank = true};
+    open_document(&document);
+    plog_json_number(json, "rank", profile->first_rank);
+    write_fact(&document, PLOG_FACT_HOST);
+    write_fact(&document, PLOG_FACT_BINDING);
+    write_figures(&document, PLOG_TABLE_RUN, 0);
+    write_stages_and_tree(&document);
+    close_document(&document);
+}
+
+void plog_write_json(struct plog_out *out, const struct plog_view *view) {
+    struct plog_json json = {.out = out};
+    struct document document = {.json = &json, .profile = view->profile};
+    open_document(&document);
+    plog_json_text(&json, "format", "plogperf-profile");
+    plog_json_number(&json, "version", PROFILE_VERSION);
+    write_run(&document);
+    plog_json_open(&json, "machine", '{', PLOG_JSON_LINES);
+    write_facts(&document, true);
+    write_empty_list(&json, "gpus");
+    plog_json_close(&json, '}');
+    write_stages_and_tree(&document);
+    plog_json_open(&json, "steps", '{', PLOG_JSON_ONE_LINE);
+    plog_json_number(&json, "count", 0);
+    plog_json_number(&json, "skipped", 0);
+    plog_json_close(&json, '}');
+    write_empty_list(&json, "findings");
+    write_rows_of(&document, "warnings", PLOG_TABLE_WARNINGS, PLOG_ABSENT, write_warning);
+    if (view->per_rank) {
+        plog_json_open(&json, "per_rank", '[', PLOG_JSON_LINES);
+        plog_out_needs(out, view->each_rank(view->source, write_rank, &json));
+        plog_json_close(&json, ']');
+    }
+    close_document(&document);
+    plog_out_text(out, "\n");
+}

@@ -1,0 +1,121 @@
+#include "view/out.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void drain(struct plog_out *out) {
+    errno = 0;
+    if (!out->error && fwrite(out->pending, 1, out->used, out->stream) != out->used)
+        out->error = errno ? errno : EIO;
+    out->used = 0;
+}
+
+void plog_out_bytes(struct plog_out *out, const char *bytes, size_t size) {
+    while (size > 0) {
+        if (out->used == sizeof out->pending)
+            drain(out);
+        size_t room = sizeof out->pending - out->used;
+        size_t part = size < room ? size : room;
+        memcpy(out->pending + out->used, bytes, part);
+        out->used += part;
+        bytes += part;
+        size -= part;
+    }
+}
+
+void plog_out_text(struct plog_out *out, const char *text) {
+    plog_out_bytes(out, text, strlen(text));
+}
+
+void plog_out_repeat(struct plog_out *out, char character, int count) {
+    for (; count > 0; count--) {
+        if (out->used == sizeof out->pending)
+            drain(out);
+        out->pending[out->used++] = character;
+    }
+}
+
+void plog_out_format(struct plog_out *out, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    plog_out_text(out, text);
+}
+
+void plog_out_exact(struct plog_out *out, double value) {
+    char text[32];
+    if (value >= 0 && value < 0x1p63 && value == (double)(int64_t)value) {
+        char *first = text + sizeof text;
+        int64_t whole = (int64_t)value;
+        do
+            *--first = (char)('0' + whole % 10);
+        while ((whole /= 10) > 0);
+        plog_out_bytes(out, first, (size_t)(text + sizeof text - first));
+        return;
+    }
+    for (int digits = 15; digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (digits == 17 || strtod(text, NULL) == value)
+            break;
+    }
+    plog_out_text(out, text);
+}
+
+/* Gives the end of the most that fits in `room` columns, at a space if that wastes under half of them. */
+static const char *line_end(const char *text, int room) {
+    const char *space = NULL;
+    char glyph[PLOG_GLYPH_SIZE];
+    for (int width = 0; *text;) {
+        const char *start = text;
+        if (*start == ' ' && width > room / 2)
+            space = start;
+        bool first = width == 0;
+        width += plog_text_next_glyph(&text, glyph);
+        if (width > room && !first)
+            return space ? space : start;
+    }
+    return text;
+}
+
+int plog_out_wrapped(struct plog_out *out, const char *text, int column, int indent, int limit) {
+    size_t length = strlen(text);
+    /* Only plain ASCII, the common case, is sure to be no wider than it is long and to need no escaping. */
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] <= '~')
+        plain++;
+    if (plain == length && column <= limit && length <= (size_t)(limit - column)) {
+        plog_out_bytes(out, text, length);
+        return column + (int)length;
+    }
+    for (;;) {
+        char glyph[PLOG_GLYPH_SIZE];
+        for (const char *end = line_end(text, limit - column); text < end; plog_out_text(out, glyph))
+            column += plog_text_next_glyph(&text, glyph);
+        text += *text == ' ';
+        if (!*text)
+            return column;
+        plog_out_text(out, "\n");
+        plog_out_repeat(out, ' ', indent);
+        column = indent;
+    }
+}
+
+bool plog_out_needs(struct plog_out *out, bool allocated) {
+    if (!allocated && !out->error)
+        out->error = ENOMEM;
+    return allocated;
+}
+
+int plog_out_flush(struct plog_out *out) {
+    drain(out);
+    if (fflush(out->stream) != 0 && !out->error)
+        out->error = errno ? errno : EIO;
+    return out->error;
+}

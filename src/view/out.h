@@ -1,0 +1,35 @@
+/* Text on its way to a stream. The first error sticks, and later writes do nothing. */
+#ifndef PLOG_VIEW_OUT_H
+#define PLOG_VIEW_OUT_H
+
+#include "base/compiler.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { PLOG_LINE_WIDTH = 120 };
+
+struct plog_out {
+    FILE *stream;
+    int error; /* An errno value. */
+    size_t used;
+    /* Few large writes keep a report in one piece, even on an unbuffered stream that ranks share. */
+    char pending[16384];
+};
+
+void plog_out_bytes(struct plog_out *out, const char *bytes, size_t size);
+void plog_out_text(struct plog_out *out, const char *text);
+void plog_out_repeat(struct plog_out *out, char character, int count);
+/* For numbers and fixed words: the result is cut at a few hundred bytes. */
+void plog_out_format(struct plog_out *out, const char *format, ...) PLOG_PRINTF(2, 3);
+/* The shortest of 15 to 17 digits that reads back exactly. */
+void plog_out_exact(struct plog_out *out, double value);
+/* Writes text with its controls made visible, from `column`, and returns the column where it ends. It breaks lines,
+ * at spaces where it can, to end by `limit`; further lines start at `indent`. */
+int plog_out_wrapped(struct plog_out *out, const char *text, int column, int indent, int limit);
+/* Records a lack of memory unless `allocated`, and returns that. */
+bool plog_out_needs(struct plog_out *out, bool allocated);
+/* Returns the error. */
+int plog_out_flush(struct plog_out *out);
+
+#endif

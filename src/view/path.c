@@ -1,0 +1,58 @@
+#include "view/path.h"
+
+#include "base/safe_file.h"
+#include "base/text.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add_literally(struct plog_buffer *fixed, const char *text) {
+    for (; *text; text++)
+        plog_buffer_add(fixed, *text == '%' ? "%%" : text, *text == '%' ? 2 : 1);
+}
+
+const char *plog_path_fix(const char *given, struct plog_buffer *fixed) {
+    for (const char *code = strchr(given, '%'); code; code = strchr(code + 2, '%'))
+        if (!code[1] || !strchr("jnet%", code[1]))
+            return "has a % that is none of %j, %n, %e, %t and %%";
+    if (!*given || strcmp(given, "stdout") == 0 || strcmp(given, "-") == 0)
+        return NULL;
+    if (strcmp(given, "stderr") == 0)
+        given = PLOG_STANDARD_ERROR;
+
+    /* The shell leaves a ~ alone in the middle of a word. */
+    const char *home = plog_environment("HOME");
+    if (home && strncmp(given, "~/", 2) == 0) {
+        add_literally(fixed, home);
+        given++;
+    } else if (*given != '/') {
+        char folder[PATH_MAX];
+        if (!getcwd(folder, sizeof folder))
+            return "is relative to a working folder that cannot be found";
+        add_literally(fixed, strcmp(folder, "/") == 0 ? "" : folder);
+        plog_buffer_add_text(fixed, "/");
+    }
+    plog_buffer_add_text(fixed, given);
+    return NULL;
+}
+
+/* A code stands for part of one name, so it must not add a folder. */
+static void add_without_slashes(struct plog_buffer *path, const char *text) {
+    for (; *text; text++)
+        plog_buffer_add(path, *text == '/' ? "_" : text, 1);
+}
+
+void plog_path_expand(const char *fixed, const struct plog_path_codes *codes, struct plog_buffer *path) {
+    for (; *fixed; fixed++) {
+        int code = *fixed == '%' ? *++fixed : '\0';
+        if (code == 'n')
+            plog_buffer_format(path, "%d", codes->ranks);
+        else if (code == 'j' || code == 'e' || code == 't')
+            add_without_slashes(path, code == 'j' ? codes->job : code == 'e' ? codes->program : codes->start);
+        else
+            plog_buffer_add(path, fixed, 1);
+    }
+    if (codes->lone_rank >= 0 && path->size > 0 && plog_safe_file_is_ordinary(plog_buffer_text(path)))
+        plog_buffer_format(path, ".%d", codes->lone_rank);
+}

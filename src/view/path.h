@@ -1,0 +1,20 @@
+/* The paths in viewer specs, and their % codes. */
+#ifndef PLOG_VIEW_PATH_H
+#define PLOG_VIEW_PATH_H
+
+#include "base/array.h"
+
+/* What the codes stand for. */
+struct plog_path_codes {
+    const char *job;     /* %j */
+    const char *program; /* %e */
+    const char *start;   /* %t */
+    int ranks;           /* %n */
+    int lone_rank;       /* Added to an ordinary file's name as .RANK, unless it is negative. */
+};
+
+/* Makes a path independent of the working folder; it stays empty for standard output. Gives null, or what is wrong. */
+const char *plog_path_fix(const char *given, struct plog_buffer *fixed);
+void plog_path_expand(const char *fixed, const struct plog_path_codes *codes, struct plog_buffer *path);
+
+#endif

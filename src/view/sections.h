@@ -1,0 +1,24 @@
+/* The parts that the text reports share. */
+#ifndef PLOG_VIEW_SECTIONS_H
+#define PLOG_VIEW_SECTIONS_H
+
+#include "profile/profile.h"
+#include "view/grid.h"
+
+/* header.c */
+void plog_write_title(struct plog_out *out, const struct plog_profile *profile, const char *report);
+/* The run and its machine. */
+void plog_write_header(struct plog_out *out, const struct plog_profile *profile);
+/* Run time, paused time and overhead. */
+void plog_write_run_time(struct plog_out *out, const struct plog_profile *profile);
+void plog_write_field(struct plog_out *out, const char *label, const char *value);
+void plog_write_paragraph(struct plog_out *out, const char *text);
+void plog_write_warnings(struct plog_out *out, const struct plog_profile *profile);
+
+/* tables.c */
+/* The stages; then each stage's events, work and objects. */
+void plog_write_tables(struct plog_out *out, const struct plog_profile *profile);
+/* Adds a row's calls, time, share, self time and spread over ranks to the grid's current row. */
+void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *profile, enum plog_table_id table, int row);
+
+#endif

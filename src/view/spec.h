@@ -1,0 +1,30 @@
+/* Viewer specs: which format goes to which file. */
+#ifndef PLOG_VIEW_SPEC_H
+#define PLOG_VIEW_SPEC_H
+
+#include "base/array.h"
+
+struct plog_output {
+    int format;
+    bool append;
+    bool unwritable; /* And said to be so when it was given. */
+    char *path;      /* Absolute, with its % codes unexpanded. Empty for standard output. */
+};
+
+struct plog_outputs {
+    struct plog_output *items;
+    int count, capacity;
+};
+
+/* Adds the good specs of a comma-separated list. For each bad one, adds two words to `complaints`: the spec, and what
+ * is wrong with it. */
+void plog_outputs_parse(struct plog_outputs *outputs, const char *specs, struct plog_buffer *complaints);
+/* True if the list starts as a spec does. A bare file name does not: it may be the program's input. */
+bool plog_reads_as_specs(const char *text);
+/* Copies the output, unless the list has its like. */
+bool plog_outputs_add(struct plog_outputs *outputs, const struct plog_output *output);
+void plog_outputs_pack(const struct plog_outputs *outputs, struct plog_buffer *packed);
+void plog_outputs_unpack(struct plog_outputs *outputs, struct plog_reader *reader);
+void plog_outputs_free(struct plog_outputs *outputs);
+
+#endif

@@ -1,0 +1,25 @@
+/* Numbers for people: four significant digits and a unit. Each gives a short text by value. */
+#ifndef PLOG_VIEW_UNITS_H
+#define PLOG_VIEW_UNITS_H
+
+#include "base/figures.h"
+
+struct plog_cell {
+    char text[32];
+};
+
+/* "1.250 s", "37.50 ms", "12 ns". */
+struct plog_cell plog_cell_seconds(double seconds);
+/* Whole up to eight digits, as in "1200"; else "2.5" or "123.5 M". */
+struct plog_cell plog_cell_number(double number);
+struct plog_cell plog_cell_counted(double number, const char *noun);
+/* With decimal prefixes: "512 B", "1.500 kB", "2.000 Gflop/s". */
+struct plog_cell plog_cell_prefixed(double amount, const char *unit);
+/* With binary prefixes, for memory: "32 KiB". */
+struct plog_cell plog_cell_memory(double bytes);
+struct plog_cell plog_cell_in_unit(double value, enum plog_unit unit);
+/* "12.5%" and "1.25". Empty if the whole is zero. */
+struct plog_cell plog_cell_share(double part, double whole);
+struct plog_cell plog_cell_ratio(double part, double whole);
+
+#endif

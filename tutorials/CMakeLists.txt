@@ -1,0 +1,14 @@
+add_executable(first first.c)
+target_link_libraries(first PRIVATE plogperf::plogperf)
+
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  add_executable(threads threads.c)
+  target_link_libraries(threads PRIVATE plogperf::plogperf OpenMP::OpenMP_C m)
+endif()
+
+if(PLOGPERF_WITH_MPI)
+  add_executable(heat heat_solver/main.c heat_solver/grid.c heat_solver/solver.c heat_solver/exact.c
+                      heat_solver/output.c)
+  target_link_libraries(heat PRIVATE plogperf::plogperf MPI::MPI_C m)
+endif()
