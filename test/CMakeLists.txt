@@ -1,0 +1,58 @@
+find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+add_compile_definitions(_GNU_SOURCE)
+
+# MPI and OpenMP runtimes keep memory to the end; those leaks are not PLog's.
+set(environment
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
+    "ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1"
+    "TSAN_OPTIONS=halt_on_error=1:report_thread_leaks=0:atexit_sleep_ms=0:die_after_fork=0"
+    "PYTHONDONTWRITEBYTECODE=1")
+
+add_executable(driver support/driver.c support/driver_plog.c support/driver_process.c)
+target_link_libraries(driver PRIVATE plogperf::plogperf Threads::Threads)
+
+if(PLOGPERF_WITH_MPI)
+  target_sources(driver PRIVATE support/driver_mpi.c)
+  target_compile_definitions(driver PRIVATE WITH_MPI)
+  target_link_libraries(driver PRIVATE MPI::MPI_C)
+  add_library(yield MODULE support/yield.c)
+  # It is preloaded into mpiexec too, which has no sanitizer's runtime.
+  target_compile_options(yield PRIVATE -fno-sanitize=all)
+  target_link_options(yield PRIVATE -fno-sanitize=all)
+  target_link_libraries(yield PRIVATE ${CMAKE_DL_LIBS})
+  list(APPEND environment
+       "TEST_MPIEXEC=env 'LD_PRELOAD=$<TARGET_FILE:yield>' '${MPIEXEC_EXECUTABLE}'"
+       "TEST_MPICC=${MPI_C_COMPILER}"
+       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)
+endif()
+
+list(APPEND environment
+     "TEST_DRIVER=$<TARGET_FILE:driver>" "TEST_BUILD=${PROJECT_BINARY_DIR}" "TEST_SOURCE=${PROJECT_SOURCE_DIR}"
+     "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMOCKA_INCLUDE_DIR})
+  # The static library also lets a test reach hidden functions.
+  target_link_libraries(${name} PRIVATE plogperf::static ${CMOCKA_LIBRARY} Threads::Threads m)
+  add_test(NAME unit/${name} COMMAND ${name})
+  set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+endforeach()
+target_link_options(test_no_memory PRIVATE
+                    LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)
+
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/test_*.py)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  # A sanitized library is not what users install.
+  list(FILTER scenarios EXCLUDE REGEX "test_package")
+endif()
+foreach(source IN LISTS scenarios)
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME scenarios/${name} COMMAND Python3::Interpreter -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
+  set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endforeach()

@@ -1,0 +1,79 @@
+/* Uses all of plog.h, as C99 and as C++11. */
+#include <plog/plog.h>
+
+#ifdef __cplusplus
+#define NOTHING nullptr
+#else
+#define NOTHING NULL
+#endif
+
+static int work(int leave_early) {
+    PLOG_SCOPE(__func__);
+    if (leave_early)
+        return PLogFlops(1);
+    PLOG_SCOPE("inner");
+    return PLogQuantity(1) | PLogAddSend(8) | PLogAddReceive(8) | PLogAddReduction();
+}
+
+static int use_stages(PLogStage *stage) {
+    const char *name;
+    bool active, visible;
+    double seconds;
+    int errors = PLogStageRegister("Stage", stage);
+    errors |= PLogStageGetName(*stage, &name);
+    errors |= PLogStageGetId(name, stage);
+    errors |= PLogStageGetActive(*stage, &active) | PLogStageGetVisible(*stage, &visible);
+    errors |= PLogStageSetActive(*stage, active) | PLogStageSetVisible(*stage, visible);
+    errors |= PLogStagePush(*stage);
+    errors |= PLogStageGetCurrent(stage);
+    for (int call = 0; call < 3; call++)
+        errors |= work(call);
+    errors |= PLogStagePop();
+    return errors | PLogStageGetMetric(*stage, PLOG_METRIC_TIME, &seconds);
+}
+
+static int use_events(void) {
+    PLogErr (*begin)(PLogEvent) = PLogEventBegin;
+    PLogClass owner;
+    PLogEvent event;
+    const char *name;
+    bool open;
+    int errors = PLogClassRegister("Class", &owner);
+    errors |= PLogClassGetId("class", &owner);
+    errors |= PLogEventRegister("Event", owner, &event);
+    errors |= PLogEventSetKind(event, PLOG_KIND_SOLVER) | PLogEventGetName(event, &name);
+    errors |= PLogClassDeactivate(owner) | PLogEventDeactivate(event);
+    errors |= PLogClassActivate(owner) | PLogEventActivate(event);
+    errors |= PLogObjectCreate(owner, 8) | PLogObjectDestroy(owner, 8);
+    errors |= begin(event) | PLogEventBegin(event) | PLogRegionBegin(name);
+    errors |= PLogEventIsOpen(event, &open);
+    return errors | PLogEventEnd(event) | PLogEventEndWith(event, 1, 2) | PLogRegionEnd(name);
+}
+
+static int use_viewer(void) {
+    PLogViewer viewer;
+    int errors = PLogViewerCreate("tree", &viewer);
+    errors |= PLogViewerSetStream(viewer, stderr);
+    errors |= PLogView(viewer);
+    return errors | PLogViewerDestroy(&viewer);
+}
+
+int main(int argc, char **argv) {
+    PLogStage stage;
+    PLogEvent event;
+    bool active;
+    double seconds, calls;
+    int errors = PLogSetClock(NOTHING, NOTHING) | PLogSetOption("threshold", "1");
+    errors |= PLogInitialize(&argc, &argv);
+    errors |= PLogSetInfo(PLogVersion(), PLogErrorString(PLOG_SUCCESS)) | PLogAddElements(1);
+    errors |= PLogIsActive(&active) | PLogGetTime(&seconds) | PLogPause();
+    errors |= PLogResume() | PLogReset();
+    errors |= use_stages(&stage);
+    errors |= use_events();
+    errors |= use_viewer();
+    errors |= PLogEventGetId("work", &event);
+    errors |= PLogEventGetMetric(stage, event, PLOG_METRIC_COUNT, &calls);
+    errors |= PLogFinalize();
+    printf("%d %s, %.0f calls, %d errors\n", argc, active ? "active" : "inactive", calls, errors);
+    return 0;
+}

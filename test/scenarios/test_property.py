@@ -1,0 +1,156 @@
+"""Seeded random call sequences, misuse included, against the model. TEST_SEEDS sets how many."""
+
+import os
+import random
+from collections import Counter
+
+from harness import MAIN, METRICS, Case, needs_mpi
+from model import TIMES, Model
+
+SEEDS = int(os.environ.get("TEST_SEEDS", "300"))
+EVENTS = ["A", "B", "C", "D"]
+STAGES = ["S", "T", "U"]
+FIGURES = ("count", "time", "self", "flops", "quantity", "messages", "bytes", "reductions")
+
+
+def random_call(chance, model, thread, disorder):
+    """Mostly what a careful program would do next; the more disorder, the more of anything at all."""
+    stack = model.threads[thread].stack
+    event, stage = chance.choice(EVENTS), chance.choice(STAGES)
+    if chance.random() < disorder:
+        return chance.choice([
+            ("end", event), ("end", event), ("end", event), ("region_end", event), ("pop",), ("push", stage),
+            ("push", MAIN), ("pause",), ("resume",), ("resume",), ("deactivate", event), ("activate", event),
+            ("activate", event), ("stage_active", chance.choice(STAGES + [MAIN]), 0), ("stage_active", stage, 1),
+            ("stage_active", MAIN, 1), chance.choice([("reset",), ("begin", "#0"), ("push", "#99999"), ("flops", -1)]),
+            ("end_thread",) if thread == 2 else ("resume",)])
+    if stack and stack[-1].above and chance.random() < 0.33:
+        top = stack[-1]
+        return ("pop",) if top.kind == "stage" else chance.choice(
+            [("end", top.name), ("region_end", top.name), ("end_with", top.name, chance.randrange(4), 5)])
+    return chance.choice([
+        ("begin", event), ("begin", event), ("region_begin", event), ("begin", event) if thread else ("push", stage),
+        ("advance", chance.randrange(1, 10**9)), ("advance", chance.randrange(1, 1000)),
+        ("flops", chance.randrange(1, 1000)), chance.choice([("quantity", 3), ("send", 8), ("reduction",)])])
+
+
+class Sequence:
+    """Writes one run of random calls into a script, and keeps what the model expects of it."""
+
+    def __init__(self, script, seed, threads, path):
+        chance = random.Random(f"{seed} {script.rank}")
+        disorder = chance.choice([0, 0.05, 0.2, 0.5])
+        self.model, self.readings, self.threads = Model(), [], threads
+        script.option("view", f"json:{path}")
+        script.initialize_without_arguments()
+        # Both workers take their trees now, so that the one which ends and starts again gets its own back.
+        for thread in range(1, threads):
+            script.worker(thread).flops(0)
+        for _ in range(chance.randrange(20, 250)):
+            thread = chance.choice([0, chance.randrange(threads)])
+            self.call(script, thread, *random_call(chance, self.model, thread, disorder))
+            if chance.random() < 0.1:
+                self.read(script.worker(thread), chance)
+        self.call(script, 0, "finalize")
+        for name in self.model.off_events:
+            script.activate(name)
+        for name in self.model.off_stages:
+            script.stage_active(name, 1)
+
+    def call(self, script, thread, command, *words):
+        getattr(script.worker(thread), command)(*words, error=self.model.apply(thread, command, *words))
+
+    def read(self, script, chance):
+        stage, event = chance.choice(STAGES + [MAIN]), chance.choice(EVENTS)
+        figure, rows = chance.choice(FIGURES), self.model.rows()
+        everywhere = sum(rows["event", each, event][figure] for each in STAGES + [MAIN])
+        self.readings += [
+            (script.event_metric(stage, event, METRICS[figure]), figure, rows["event", stage, event][figure]),
+            (script.event_metric("#-3", event, METRICS[figure]), figure, everywhere),
+            (script.stage_metric(stage, METRICS[figure]), figure, rows["stage", stage][figure]),
+            (script.event_metric(stage, event, METRICS["open_time"]), "time",
+             self.model.open_time(script.thread, stage, event))]
+
+
+def rows_of(profile):
+    rows = {("tree", tuple(node["path"])): node for node in profile["tree"]}
+    for stage in profile["stages"]:
+        rows["stage", stage["name"]] = {**stage, "self": stage["untimed"]}
+        rows.update({("event", stage["name"], event["name"]): event for event in stage["events"]})
+    return rows
+
+
+def in_units(figure, value):
+    return value / 1e9 if figure in TIMES else value
+
+
+class Property(Case):
+    def check_seeds(self, seeds, ranks=0, scripted=True, arguments=()):
+        sequences = {seed: [] for seed in seeds}
+
+        def write(script):
+            if scripted:
+                script.scripted_clock(777)
+            if ranks:
+                script.mpi_init()
+            for seed in seeds:
+                for option in arguments:
+                    script.option(*option)
+                sequences[seed].append(Sequence(script, seed, 1 if seed % 2 else 3, f"{seed}.json"))
+            if ranks:
+                script.mpi_finalize()
+        self.drive(write, ranks)
+        figures = FIGURES if scripted else [figure for figure in FIGURES if figure not in TIMES]
+        for seed in seeds:
+            with self.subTest(seed=seed):
+                self.compare(self.profile(f"{seed}.json"), sequences[seed], figures)
+                self.check_sums(self.profile(f"{seed}.json"), sequences[seed][0].threads)
+
+    def compare(self, profile, sequences, figures):
+        models = [sequence.model for sequence in sequences]
+        expected, found = [model.rows() for model in models], rows_of(profile)
+        for key in set(found).union(*expected):
+            for figure in figures:
+                values = [in_units(figure, rows[key][figure]) for rows in expected]
+                if figure in found.get(key, ()):
+                    self.assert_stat(found[key][figure], values, f"{key} {figure}")
+                else:
+                    self.assertFalse(any(values), f"{key} {figure} is missing")
+        if "time" in figures:
+            for figure in "time", "paused":
+                self.assert_stat(profile["run"][figure], [model.run[figure] / 1e9 for model in models])
+        self.assertEqual({(kind, name): count for kind, name, count, _ in profile.warned()},
+                         sum((model.warnings for model in models), Counter()))
+        for call, figure, value in (reading for sequence in sequences for reading in sequence.readings):
+            if figure in figures:
+                self.assertEqual(call.value, in_units(figure, value), str(call))
+
+    def check_sums(self, profile, threads):
+        run, stages = profile["run"], profile["stages"]
+        margin = 1e-12 * run["time"]["sum"]
+        self.assertAlmostEqual(sum(stage["time"]["sum"] for stage in stages) + run["paused"]["sum"],
+                               run["time"]["sum"], delta=margin)
+        for row in rows_of(profile).values():
+            self.assertGreaterEqual(row["self"]["min"], 0)
+            self.assertLessEqual(row["time"]["max"], run["time"]["max"])
+        if threads > 1:
+            return
+        for stage in stages:
+            self.assertAlmostEqual(sum(event["self"]["sum"] for event in stage["events"]) + stage["untimed"]["sum"],
+                                   stage["time"]["sum"], delta=margin)
+        self.assertAlmostEqual(sum(node["self"]["sum"] for node in profile["tree"]), profile.node()["time"]["sum"],
+                               delta=margin)
+
+    def test_every_figure_matches_the_model(self):
+        self.check_seeds(range(SEEDS))
+
+    def test_the_fast_path_matches_it_in_all_but_times_and_keeps_the_sums(self):
+        self.check_seeds(range(SEEDS, 2 * SEEDS), scripted=False)
+
+    def test_so_does_the_monotonic_clock(self):
+        self.check_seeds(range(SEEDS // 10), scripted=False, arguments=[("clock", "monotonic")])
+
+    @needs_mpi
+    def test_ranks_with_different_sequences_merge_to_the_models_statistics(self):
+        for ranks in 2, 3, 5:
+            self.check_seeds(range(ranks * SEEDS, ranks * SEEDS + SEEDS // 10), ranks)

@@ -1,0 +1,108 @@
+/* The driver's commands for plog.h. */
+#include "driver.h"
+
+#include <locale.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Atomic uint64_t nanoseconds;
+
+static uint64_t scripted_clock(void *context) {
+    return *(_Atomic uint64_t *)context;
+}
+
+static double number(const char *word) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    double value = strtod_l(word, NULL, plain);
+    freelocale(plain);
+    return value;
+}
+
+static int whole(const char *word) {
+    return (int)strtol(word, NULL, 10);
+}
+
+static PLogClass class_named(const char *name) {
+    PLogClass found = PLOG_CLASS_NONE;
+    if (name)
+        PLogClassRegister(name, &found);
+    return found;
+}
+
+PLogEvent event_named(const char *name) {
+    PLogEvent event = whole(name + 1);
+    if (name[0] != '#')
+        PLogEventRegister(name, PLOG_CLASS_NONE, &event);
+    return event;
+}
+
+static PLogStage stage_named(const char *name) {
+    PLogStage stage = whole(name + 1);
+    if (name[0] != '#')
+        PLogStageRegister(name, &stage);
+    return stage;
+}
+
+static int view(const char *spec) {
+    PLogViewer viewer = NULL;
+    PLogErr error = spec ? PLogViewerCreate(spec, &viewer) : PLOG_SUCCESS;
+    PLogErr view_error = PLogView(viewer);
+    PLogViewerDestroy(&viewer);
+    return error ? error : view_error;
+}
+
+static int run_clock_command(const struct call *call) {
+    if (is(call, "scripted_clock"))
+        nanoseconds = strtoull(call->words[0], NULL, 10);
+    else if (is(call, "advance"))
+        nanoseconds += (uint64_t)strtoll(call->words[0], NULL, 10);
+    else
+        return UNKNOWN_COMMAND;
+    return is(call, "advance") ? PLOG_SUCCESS : PLogSetClock(scripted_clock, (void *)&nanoseconds);
+}
+
+#define COMMAND(name, result)                                                                                          \
+    if (is(call, name))                                                                                                \
+    return result
+
+int run_plog_command(struct call *call) {
+    const char *const *word = call->words;
+    PLogEvent event;
+    COMMAND("initialize", PLogInitialize(call->argc, call->argv));
+    COMMAND("initialize_without_arguments", PLogInitialize(NULL, NULL));
+    COMMAND("finalize", PLogFinalize());
+    COMMAND("option", PLogSetOption(word[0], word[1]));
+    COMMAND("info", PLogSetInfo(word[0], word[1]));
+    COMMAND("elements", PLogAddElements(whole(word[0])));
+    COMMAND("pause", PLogPause());
+    COMMAND("resume", PLogResume());
+    COMMAND("reset", PLogReset());
+    COMMAND("view", view(word[0]));
+    COMMAND("push", PLogStagePush(stage_named(word[0])));
+    COMMAND("pop", PLogStagePop());
+    COMMAND("stage_active", PLogStageSetActive(stage_named(word[0]), whole(word[1])));
+    COMMAND("stage_visible", PLogStageSetVisible(stage_named(word[0]), whole(word[1])));
+    COMMAND("stage_metric", PLogStageGetMetric(stage_named(word[0]), whole(word[1]), &call->value));
+    COMMAND("register", PLogEventRegister(word[0], class_named(word[1]), &event));
+    COMMAND("kind", PLogEventSetKind(event_named(word[0]), whole(word[1])));
+    COMMAND("begin", PLogEventBegin(event_named(word[0])));
+    COMMAND("end", PLogEventEnd(event_named(word[0])));
+    COMMAND("end_with", PLogEventEndWith(event_named(word[0]), whole(word[1]), number(word[2])));
+    COMMAND("activate", PLogEventActivate(event_named(word[0])));
+    COMMAND("deactivate", PLogEventDeactivate(event_named(word[0])));
+    COMMAND("event_metric",
+            PLogEventGetMetric(stage_named(word[0]), event_named(word[1]), whole(word[2]), &call->value));
+    COMMAND("region_begin", PLogRegionBegin(word[0]));
+    COMMAND("region_end", PLogRegionEnd(word[0]));
+    COMMAND("flops", PLogFlops(number(word[0])));
+    COMMAND("quantity", PLogQuantity(number(word[0])));
+    COMMAND("send", PLogAddSend(number(word[0])));
+    COMMAND("receive", PLogAddReceive(number(word[0])));
+    COMMAND("reduction", PLogAddReduction());
+    COMMAND("class_activate", PLogClassActivate(class_named(word[0])));
+    COMMAND("class_deactivate", PLogClassDeactivate(class_named(word[0])));
+    COMMAND("create", PLogObjectCreate(class_named(word[0]), number(word[1])));
+    COMMAND("destroy", PLogObjectDestroy(class_named(word[0]), number(word[1])));
+    return run_clock_command(call);
+}

@@ -1,0 +1,71 @@
+/* The driver's commands for what a program does to its own process. */
+#include "driver.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int print_arguments(const struct call *call) {
+    printf("arguments:");
+    for (char **argument = *call->argv + 1; *argument; argument++)
+        printf(" %s", *argument);
+    printf(" (%d)\n", *call->argc - 1);
+    return 0;
+}
+
+static int limit_file_size(const char *bytes) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = strtoul(bytes, NULL, 10);
+    return setrlimit(RLIMIT_FSIZE, &limit) != 0;
+}
+
+static int close_reader_of_stdout(void) {
+    int ends[2];
+    return pipe(ends) != 0 || close(ends[0]) != 0 || dup2(ends[1], STDOUT_FILENO) < 0;
+}
+
+/* Gives the child's status. */
+static int fork_and_exit(bool finalize) {
+    (void)fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        /* Exit would otherwise move the offset of the script, which the parent shares. */
+        for (int descriptor = STDERR_FILENO + 1; descriptor < 16; descriptor++)
+            close(descriptor);
+        if (finalize)
+            PLogFinalize();
+        exit(0);
+    }
+    int status = 1;
+    waitpid(child, &status, 0);
+    return status;
+}
+
+static void finalize(void) {
+    PLogFinalize();
+}
+
+int run_process_command(struct call *call) {
+    if (is(call, "print_arguments"))
+        return print_arguments(call);
+    if (is(call, "print_half"))
+        return printf("half is %.1f\n", 0.5) < 0;
+    if (is(call, "use_locale"))
+        return !setlocale(LC_ALL, call->words[0]);
+    if (is(call, "change_folder"))
+        return chdir(call->words[0]) != 0;
+    if (is(call, "limit_file_size"))
+        return limit_file_size(call->words[0]);
+    if (is(call, "close_reader_of_stdout"))
+        return close_reader_of_stdout();
+    if (is(call, "fork_and_exit"))
+        return fork_and_exit(call->words[0] != NULL);
+    if (is(call, "finalize_at_exit"))
+        return atexit(finalize);
+    if (is(call, "fail"))
+        exit(5);
+    return UNKNOWN_COMMAND;
+}
