@@ -114,7 +114,7 @@ static void many_names(void) {
         }
 }
 
-/* The worst case for names: the text at an address is never what it was last time. The copy is counted too. */
+/* The text at an address is never what it was last time. The copy is counted too. */
 static void names_in_one_buffer(void) {
     char buffer[sizeof names[0]];
     for (int pair = 0; pair < PAIRS; pair += MANY)
@@ -188,7 +188,8 @@ static bool report(const char *label, struct cost cost, double target) {
 static void register_names(void) {
     for (int at = 0; at < MANY; at++) {
         int length = SHORTEST_NAME + at % (LONGEST_NAME - SHORTEST_NAME + 1);
-        (void)snprintf(names[at], sizeof names[at], "%.*s%04d", length - 4, "Solver::assemble_the_pressure_matrix", at);
+        (void)snprintf(names[at], sizeof names[at], "%.*s%04d", length - 4, "Solver::assemble_the_pressure_matrix",
+                       (uint16_t)at % MANY);
         PLogEventRegister(names[at], PLOG_CLASS_NONE, &events[at]);
     }
     PLogStageRegister("A stage", &stage);
@@ -209,7 +210,7 @@ int main(int argc, char **argv) {
     met &= report("by name, 12 bytes", measure(short_name), 1.7);
     met &= report("by name, 40 bytes", measure(long_name), 1.7);
     met &= report("by name, 1,000 names of 12 to 40 bytes", measure(many_names), 1.7);
-    report("by name, copied into one buffer", measure(names_in_one_buffer), no_target);
+    met &= report("by name, the same through one buffer", measure(names_in_one_buffer), 1.7);
     PLogEventDeactivate(events[0]);
     report("begin/end, event deactivated", measure(one_event), no_target);
     PLogEventActivate(events[0]);

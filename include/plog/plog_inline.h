@@ -44,6 +44,7 @@ PLOG_INLINE PLogErr PLogInlineFlops(double plog_flops) { return PLOG_WHEN_RECORD
 #ifdef __GNUC__
 
 /* Returns the event that it began, or 0: a block entered before PLogInitialize() has nothing to end. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic store writes to it. */
 PLOG_INLINE PLogEvent PLogInlineScopeBegin(PLogEvent *plog_handle, const char *plog_name) {
     PLogEvent plog_event;
     if (!__atomic_load_n(&PLogRecording, __ATOMIC_RELAXED))

@@ -20,11 +20,14 @@ struct paired_reading {
 };
 
 static struct caller_clock next_caller;
+
+/* Atomic, because a thread may still be inside a call of the last run when the next one starts. */
 static struct {
-    enum plog_clock_source source;
-    struct caller_clock caller;
-    uint64_t origin;
-    struct paired_reading start;
+    _Atomic(enum plog_clock_source) source;
+    uint64_t (*_Atomic caller_now)(void *);
+    void *_Atomic caller_context;
+    _Atomic uint64_t origin;
+    _Atomic uint64_t start_counter, start_nanoseconds;
     _Atomic bool running;
     _Atomic int64_t latest_nanoseconds;
 } run_clock;
@@ -89,8 +92,8 @@ static struct paired_reading read_both(void) {
 static uint64_t read_source(void) {
     if (run_clock.source == PLOG_CLOCK_COUNTER)
         return plog_clock_counter();
-    return run_clock.source == PLOG_CLOCK_CALLER ? run_clock.caller.now(run_clock.caller.context)
-                                                 : plog_clock_monotonic();
+    uint64_t (*caller_now)(void *) = run_clock.caller_now;
+    return caller_now ? caller_now(run_clock.caller_context) : plog_clock_monotonic();
 }
 
 void plog_clock_replace(uint64_t (*now)(void *), void *context) {
@@ -98,13 +101,17 @@ void plog_clock_replace(uint64_t (*now)(void *), void *context) {
 }
 
 void plog_clock_start(bool counter_allowed) {
-    run_clock.caller = next_caller;
+    run_clock.caller_context = next_caller.context;
+    run_clock.caller_now = next_caller.now;
     if (next_caller.now)
         run_clock.source = PLOG_CLOCK_CALLER;
     else
         run_clock.source = counter_allowed && counter_is_trusted() ? PLOG_CLOCK_COUNTER : PLOG_CLOCK_MONOTONIC;
-    if (run_clock.source == PLOG_CLOCK_COUNTER)
-        run_clock.start = read_both();
+    if (run_clock.source == PLOG_CLOCK_COUNTER) {
+        struct paired_reading start = read_both();
+        run_clock.start_counter = start.counter;
+        run_clock.start_nanoseconds = start.nanoseconds;
+    }
     run_clock.origin = read_source() - 1;
     PLOG_STORE(run_clock.latest_nanoseconds, 0);
     PLOG_RELEASE(run_clock.running, true);
@@ -137,8 +144,8 @@ double plog_clock_rate(void) {
     if (run_clock.source != PLOG_CLOCK_COUNTER)
         return nanoseconds_per_second;
     struct paired_reading now = read_both();
-    int64_t ticks = (int64_t)(now.counter - run_clock.start.counter);
-    int64_t nanoseconds = (int64_t)(now.nanoseconds - run_clock.start.nanoseconds);
+    int64_t ticks = (int64_t)(now.counter - run_clock.start_counter);
+    int64_t nanoseconds = (int64_t)(now.nanoseconds - run_clock.start_nanoseconds);
     if (ticks <= 0 || nanoseconds <= 0)
         return nanoseconds_per_second;
     return (double)ticks / (double)nanoseconds * nanoseconds_per_second;
@@ -147,7 +154,7 @@ double plog_clock_rate(void) {
 double plog_clock_seconds(void) {
     int64_t now = 0;
     if (PLOG_ACQUIRE(run_clock.running))
-        now = run_clock.source == PLOG_CLOCK_COUNTER ? (int64_t)(plog_clock_monotonic() - run_clock.start.nanoseconds)
+        now = run_clock.source == PLOG_CLOCK_COUNTER ? (int64_t)(plog_clock_monotonic() - run_clock.start_nanoseconds)
                                                      : plog_clock_ticks() - 1;
     int64_t latest = PLOG_LOAD(run_clock.latest_nanoseconds);
     while (now > latest && !atomic_compare_exchange_weak(&run_clock.latest_nanoseconds, &latest, now))

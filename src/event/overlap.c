@@ -129,12 +129,14 @@ void plog_overlap_reset(const struct plog_thread *thread, const struct plog_node
 }
 
 void plog_overlap_forget(struct plog_thread *thread) {
-    for (struct plog_node *node = &thread->root; node; node = node->next_of_thread)
-        node->buried = 0;
-    for (struct plog_slot *slot = thread->slots; slot && slot < thread->slots + thread->slot_count; slot++) {
+    for (int event = 0; event < thread->slot_count; event++) {
+        struct plog_slot *slot = &thread->slots[event];
+        if (!slot->loose)
+            continue;
         while (slot->detached)
             take_detached(slot);
-        if (slot->loose)
-            slot->loose = slot->suppressed = 0;
+        for (struct plog_node *node = slot->nodes; node; node = node->next_of_event)
+            node->buried = 0;
+        slot->loose = slot->suppressed = 0;
     }
 }

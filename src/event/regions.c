@@ -19,8 +19,12 @@ static void remember(struct plog_thread *thread, const char *address, const stru
         thread->names_by_address = plog_arena_take(&thread->arena, sizeof(void *) << ADDRESS_BITS, PLOG_CACHE_LINE);
         plog_unlock(PLOG_LOCK_RECORDER);
     }
-    if (thread->names_by_address)
-        *last_name_at(thread, address) = name;
+    if (!thread->names_by_address)
+        return;
+    const struct plog_name **last = last_name_at(thread, address);
+    if (*last && (*last)->id < thread->slot_count)
+        thread->slots[(*last)->id].next_name = name;
+    *last = name;
 }
 
 static PLOG_NOINLINE PLogErr begin_any_region(const char *name) {
@@ -40,9 +44,16 @@ static PLOG_NOINLINE PLogErr begin_any_region(const char *name) {
 PLogErr(PLogRegionBegin)(const char *name) {
     const struct plog_thread *thread = plog_self;
     if (PLOG_LIKELY(plog_thread_is_fast(thread) && name && thread->names_by_address)) {
-        const struct plog_name *last = *last_name_at(thread, name);
+        const struct plog_name **place = last_name_at(thread, name);
+        const struct plog_name *last = *place;
         if (PLOG_LIKELY(last && strcmp(name, last->text) == 0))
             return plog_call_begin(last->id);
+        /* A buffer that is reused for many names, as a temporary string is, tends to get them in the same order. */
+        const struct plog_name *next = last && last->id < thread->slot_count ? thread->slots[last->id].next_name : NULL;
+        if (next && strcmp(name, next->text) == 0) {
+            *place = next;
+            return plog_call_begin(next->id);
+        }
     }
     return begin_any_region(name);
 }

@@ -24,6 +24,7 @@ struct plog_slot {
     int64_t suppressed;
     struct plog_node *detached;
     struct plog_node *nodes; /* All of this event, through next_of_event. */
+    const struct plog_name *next_name; /* What last followed this event's name at one address. */
 };
 
 struct plog_thread {
