@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it moves to the top of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+# Installs the Debian packages that are missing. Where it cannot, it lists them and lets the build try its luck.
+need() {
+    local missing=() package as_root=()
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "There is no apt here. Make sure that you have your system's version of: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    if ! { "${as_root[@]}" apt-get update -qq &&
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            "${missing[@]}"; } >/dev/null; then
+        echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    fi
+}
+
+need_to_build() {
+    need gcc libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev "$@"
+    # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
+    export PLOGPERF_MPICH_SUFFIX=
+    if command -v mpicc.mpich >/dev/null; then
+        PLOGPERF_MPICH_SUFFIX=.mpich
+    fi
+}
+
+need_to_test() {
+    need_to_build g++ clang binutils libcmocka-dev python3 locales "$@"
+}
+
+# Shows a command's output only if it fails or warns.
+quietly() {
+    local output status=0
+    output=$("$@" 2>&1) || status=$?
+    if ((status != 0)) || grep -q 'warning:' <<<"$output"; then
+        echo "$output" >&2
+    fi
+    return "$status"
+}
+
+build() {
+    echo "Building build/$1" >&2
+    quietly cmake --no-warn-unused-cli --preset "$1"
+    quietly cmake --build "build/$1" --parallel "$jobs"
+}
+
+build_and_test() {
+    build "$1"
+    ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error
+}
