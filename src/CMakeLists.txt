@@ -1,16 +1,18 @@
 add_library(plogperf_objects OBJECT
   base/arena.c base/array.c base/clock.c base/errors.c base/figures.c base/guard.c base/kinds.c base/launcher.c
-  base/lock.c base/names.c base/registry.c base/safe_file.c base/text.c base/warnings.c
+  base/lock.c base/names.c base/registry.c base/safe_file.c base/standard_names.c base/text.c base/warnings.c
   device/machine.c
-  event/calls.c event/events.c event/overhead.c event/overlap.c event/pause.c event/recorder.c event/regions.c event/stage_node.c
-  event/tally.c event/thread.c event/tree.c event/work.c
-  stage/stack.c stage/stages.c
-  profile/facts.c profile/listing.c profile/merge.c profile/pack.c profile/profile.c profile/stat.c
-  comm/gather.c
-  view/csv.c view/deliver.c view/detail.c view/escape.c view/formats.c view/grid.c view/header.c view/json.c
-  view/json_writer.c view/out.c view/path.c view/spec.c view/summary.c view/tables.c view/tree.c view/units.c
-  runtime/getters.c runtime/identity.c runtime/notes.c runtime/option_sources.c runtime/options.c runtime/report.c
-  runtime/run.c runtime/snapshot.c runtime/viewer.c)
+  event/calls.c event/events.c event/overhead.c event/overlap.c event/pause.c event/recorder.c event/regions.c
+  event/stage_node.c event/tally.c event/thread.c event/tree.c event/work.c
+  stage/phases.c stage/section_tally.c stage/series.c stage/stack.c stage/stages.c stage/steps.c
+  profile/derive.c profile/facts.c profile/listing.c profile/merge.c profile/pack.c profile/profile.c profile/stat.c
+  comm/gather.c comm/latency.c
+  view/csv.c view/deliver.c view/detail.c view/escape.c view/flamegraph.c view/formats.c view/grid.c view/header.c
+  view/json.c view/json_writer.c view/out.c view/path.c view/petsc_info.c view/petsc_ranks.c view/spec.c
+  view/steps_table.c view/summary.c view/tables.c view/tree.c view/trust.c view/tu.c view/tu_csv.c view/tu_loop.c
+  view/units.c
+  runtime/getters.c runtime/identity.c runtime/network.c runtime/notes.c runtime/option_sources.c runtime/options.c
+  runtime/report.c runtime/run.c runtime/snapshot.c runtime/snapshot_steps.c runtime/viewer.c)
 set_target_properties(plogperf_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(plogperf_objects PRIVATE . ../include)
 target_compile_definitions(plogperf_objects PRIVATE _GNU_SOURCE)

@@ -114,7 +114,8 @@ PLOG_API PLogErr PLogInitialize(int *argc, char ***argv);
 PLOG_API PLogErr PLogFinalize(void);
 
 /** Sets an option for this run or the next, unless the command line or the environment sets it. A null value
- * stands for the bare option. While running, it takes view, per_rank, threshold and exclude. */
+ * stands for the bare option. While running, it takes view, per_rank, threshold, exclude and, before the first step,
+ * skip_steps. */
 PLOG_API PLogErr PLogSetOption(const char *name, const char *value);
 
 /** Replaces the clock with the caller's nanoseconds, from any origin. Call it before PLogInitialize(); a null
@@ -162,7 +163,7 @@ PLOG_API PLogErr PLogStagePush(PLogStage stage);
 /** Returns to the stage below. Events still open in the popped stage are detached. */
 PLOG_API PLogErr PLogStagePop(void);
 
-/** Gives the top of the stage stack. */
+/** Gives the top of the stage stack, or Warm-up during a skipped step. */
 PLOG_API PLogErr PLogStageGetCurrent(PLogStage *stage);
 
 /** Tries the exact name, then ignores ASCII case, then gives -1 and PLOG_ERR_NOT_FOUND with no warning. */
@@ -212,7 +213,7 @@ PLOG_API PLogErr PLogEventActivate(PLogEvent event);
 /** From its next begin, in all stages, the event's time and work go to its parent. */
 PLOG_API PLogErr PLogEventDeactivate(PLogEvent event);
 
-/** Says what the event does. The default is PLOG_KIND_COMPUTE. */
+/** Says what the event does. The default is PLOG_KIND_COMPUTE, or that of TRUST's counter of this name. */
 PLOG_API PLogErr PLogEventSetKind(PLogEvent event, PLogKind kind);
 
 /** Tells whether a begin on this thread still awaits its end. */
@@ -269,6 +270,20 @@ PLOG_API PLogErr PLogObjectCreate(PLogClass object_class, double bytes);
 
 /** Counts an object of the class as destroyed in the current stage. */
 PLOG_API PLogErr PLogObjectDestroy(PLogClass object_class, double bytes);
+
+/** @}
+ * @name Time steps
+ * They are numbered from 1, do not nest, and belong to the thread that initialized.
+ * @{ */
+
+/** Begins a step. The first -log_skip_steps steps are charged to Warm-up. @see PLogStepEnd */
+PLOG_API PLogErr PLogStepBegin(void);
+
+/** Ends the step, and adds each event's time in it to the statistics. An open event is split here. */
+PLOG_API PLogErr PLogStepEnd(void);
+
+/** Sets the number of the next step, as a restarted run would. Later steps count on from it. */
+PLOG_API PLogErr PLogStepSetNumber(int64_t number);
 
 /** @}
  * @name Viewers

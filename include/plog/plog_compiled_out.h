@@ -83,6 +83,10 @@ PLOG_STUB(PLogClassDeactivate, (PLogClass plog_a), (void)plog_a)
 PLOG_STUB(PLogObjectCreate, (PLogClass plog_a, double plog_b), (void)plog_a, (void)plog_b)
 PLOG_STUB(PLogObjectDestroy, (PLogClass plog_a, double plog_b), (void)plog_a, (void)plog_b)
 
+PLOG_STUB(PLogStepBegin, (void), (void)0)
+PLOG_STUB(PLogStepEnd, (void), (void)0)
+PLOG_STUB(PLogStepSetNumber, (int64_t plog_a), (void)plog_a)
+
 PLOG_STUB(PLogViewerCreate, (const char *plog_a, PLogViewer *plog_out), (void)plog_a, PLOG_ZERO(plog_out))
 PLOG_STUB(PLogViewerSetStream, (PLogViewer plog_a, FILE *plog_b), (void)plog_a, (void)plog_b)
 PLOG_STUB(PLogView, (PLogViewer plog_a), (void)plog_a)

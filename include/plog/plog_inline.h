@@ -15,7 +15,8 @@ extern "C" {
 /* Not zero while recording. Programs ask PLogIsActive(). */
 #ifdef __GNUC__
 extern __attribute__((visibility("default"))) int PLogRecording;
-#define PLOG_INLINE static inline __attribute__((always_inline, unused))
+/* Not static, so that a program's own C99 inline functions may use them. */
+#define PLOG_INLINE extern inline __attribute__((gnu_inline, always_inline))
 #define PLOG_WHEN_RECORDING(call) (__atomic_load_n(&PLogRecording, __ATOMIC_RELAXED) ? (call) : 0)
 #else
 extern int PLogRecording;

@@ -15,7 +15,8 @@ extern "C" {
 #endif
 
 /** Chooses the ranks of the next run's report, in place of MPI_COMM_WORLD. Call it before PLogInitialize(), which
- * duplicates the communicator; keep the communicator until then. */
+ * duplicates the communicator; keep the communicator until then. A rank that has given only MPI_COMM_NULL or an
+ * intercommunicator gets an error, waits for no other, and reports alone. */
 PLOG_API PLogErr PLogSetComm(MPI_Comm comm);
 
 /** Call it before PLogEventBegin(). Under -log_sync it is a barrier, collective over comm, whose wait is reported as

@@ -27,10 +27,29 @@ enum plog_figure {
     PLOG_FIGURE_OVERHEAD,
     PLOG_FIGURE_ELEMENTS,
     PLOG_FIGURE_THREADS,
+    PLOG_FIGURE_STEPS,
+    PLOG_FIGURE_SKIPPED_STEPS,
+
+    /* These combine others, and so must be worked out on each rank before ranks are merged. */
+    PLOG_FIGURE_FLOP_RATE,
+    PLOG_FIGURE_TRANSFERS, /* Sends and receives. */
+    PLOG_FIGURE_TRANSFERRED_BYTES,
+    PLOG_FIGURE_CREATED_ON_RANK_0,
+    PLOG_FIGURE_DESTROYED_ON_RANK_0,
+    PLOG_FIGURE_OTHER, /* Time under no event of the .TU's tables. */
+    PLOG_FIGURE_COMMUNICATION,
+    PLOG_FIGURE_COMMUNICATION_SHARE,
+    PLOG_FIGURE_WAITING_SHARE,
+    PLOG_FIGURE_BANDWIDTH,
     PLOG_FIGURES
 };
 
-enum { PLOG_INCLUSIVE_AMOUNTS = PLOG_FIGURE_QUANTITY, PLOG_AMOUNTS = PLOG_FIGURE_QUANTITY + 1, PLOG_NO_METRIC = -1 };
+enum {
+    PLOG_INCLUSIVE_AMOUNTS = PLOG_FIGURE_QUANTITY,
+    PLOG_AMOUNTS = PLOG_FIGURE_QUANTITY + 1,
+    PLOG_TALLIED_FIGURES = PLOG_FIGURE_DESTROYED_BYTES + 1, /* Those that come from nodes. */
+    PLOG_NO_METRIC = -1
+};
 
 enum plog_unit { PLOG_UNIT_NUMBER, PLOG_UNIT_SECONDS, PLOG_UNIT_BYTES };
 
@@ -41,6 +60,9 @@ enum plog_table_id {
     PLOG_TABLE_EVENTS,
     PLOG_TABLE_OBJECTS,
     PLOG_TABLE_TREE,
+    PLOG_TABLE_SECTIONS,
+    PLOG_TABLE_SECTION_EVENTS,
+    PLOG_TABLE_SECTION_KINDS,
     PLOG_TABLE_NOTES,
     PLOG_TABLE_WARNINGS,
     PLOG_TABLES
@@ -48,7 +70,7 @@ enum plog_table_id {
 
 struct plog_figure_info {
     const char *key;   /* In json and csv. */
-    const char *label; /* Over a column of text. */
+    const char *label; /* Over a column of text; null if no text report has one. */
     enum plog_unit unit;
     PLogMetric metric; /* The getters' name for it. */
     unsigned tables;   /* A bit for each table that has it. */

@@ -4,19 +4,19 @@
 
 const struct plog_kind_info *plog_kind_info(PLogKind kind) {
     static const struct plog_kind_info kinds[] = {
-        [PLOG_KIND_COMPUTE] = {"compute", PLOG_QUANTITY_ANY},
-        [PLOG_KIND_SOLVER] = {"solver", PLOG_QUANTITY_ITERATIONS},
-        [PLOG_KIND_MESSAGE] = {"message", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_REDUCTION] = {"reduction", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_HALO] = {"halo", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_WRITE] = {"write", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_WRITE_PARALLEL] = {"write_parallel", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_BACKUP] = {"backup", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_GPU_LIBRARY] = {"gpu_library", PLOG_QUANTITY_ANY},
-        [PLOG_KIND_GPU_KERNEL] = {"gpu_kernel", PLOG_QUANTITY_ANY},
-        [PLOG_KIND_GPU_TO_DEVICE] = {"gpu_to_device", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_GPU_TO_HOST] = {"gpu_to_host", PLOG_QUANTITY_BYTES},
-        [PLOG_KIND_GPU_ALLOC] = {"gpu_alloc", PLOG_QUANTITY_BYTES},
+        [PLOG_KIND_COMPUTE] = {"compute", PLOG_QUANTITY_ANY, PLOG_GROUP_OTHER, NULL},
+        [PLOG_KIND_SOLVER] = {"solver", PLOG_QUANTITY_ITERATIONS, PLOG_GROUP_OTHER, NULL},
+        [PLOG_KIND_MESSAGE] = {"message", PLOG_QUANTITY_BYTES, PLOG_GROUP_MPI, "MPI_sendrecv"},
+        [PLOG_KIND_REDUCTION] = {"reduction", PLOG_QUANTITY_BYTES, PLOG_GROUP_MPI, "MPI_allreduce"},
+        [PLOG_KIND_HALO] = {"halo", PLOG_QUANTITY_BYTES, PLOG_GROUP_EXCHANGE, NULL},
+        [PLOG_KIND_WRITE] = {"write", PLOG_QUANTITY_BYTES, PLOG_GROUP_OTHER, "IO"},
+        [PLOG_KIND_WRITE_PARALLEL] = {"write_parallel", PLOG_QUANTITY_BYTES, PLOG_GROUP_OTHER, "IO"},
+        [PLOG_KIND_BACKUP] = {"backup", PLOG_QUANTITY_BYTES, PLOG_GROUP_OTHER, NULL},
+        [PLOG_KIND_GPU_LIBRARY] = {"gpu_library", PLOG_QUANTITY_ANY, PLOG_GROUP_GPU, "GPU_library"},
+        [PLOG_KIND_GPU_KERNEL] = {"gpu_kernel", PLOG_QUANTITY_ANY, PLOG_GROUP_GPU, "GPU_kernel"},
+        [PLOG_KIND_GPU_TO_DEVICE] = {"gpu_to_device", PLOG_QUANTITY_BYTES, PLOG_GROUP_GPU, "GPU_copy"},
+        [PLOG_KIND_GPU_TO_HOST] = {"gpu_to_host", PLOG_QUANTITY_BYTES, PLOG_GROUP_GPU, "GPU_copy"},
+        [PLOG_KIND_GPU_ALLOC] = {"gpu_alloc", PLOG_QUANTITY_BYTES, PLOG_GROUP_GPU, "GPU_alloc"},
     };
     return kind >= 0 && kind < PLOG_COUNT_OF(kinds) ? &kinds[kind] : NULL;
 }

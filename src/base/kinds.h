@@ -6,9 +6,18 @@
 
 enum plog_quantity { PLOG_QUANTITY_ANY, PLOG_QUANTITY_ITERATIONS, PLOG_QUANTITY_BYTES };
 
+enum plog_kind_group {
+    PLOG_GROUP_OTHER,
+    PLOG_GROUP_MPI,      /* Its time is communication time. */
+    PLOG_GROUP_EXCHANGE, /* Communication too, but with packing in it: only the MPI events inside count as such. */
+    PLOG_GROUP_GPU
+};
+
 struct plog_kind_info {
     const char *key;
     enum plog_quantity quantity;
+    enum plog_kind_group group;
+    const char *family; /* TRUST's word for it, or null. */
 };
 
 /* Gives null for an unknown kind. */

@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, DRAFT_ATTEMPTS = 100, OPEN_FLAGS = O_WRONLY | O_CLOEXEC | O_NOCTTY };
+enum { MOST_LINKS = 40, DRAFT_ATTEMPTS = 100, LOCK_ATTEMPTS = 1000, OPEN_FLAGS = O_WRONLY | O_CLOEXEC | O_NOCTTY };
 
 static size_t folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -80,14 +81,32 @@ static int create_draft(const char *folder, size_t length, struct plog_buffer *d
     return error;
 }
 
-static int open_in_place(struct plog_safe_file *file, const char *path, const struct stat *status, int *descriptor) {
-    *descriptor = open(path, OPEN_FLAGS | O_APPEND | O_NONBLOCK);
+/* Jobs of an array may append to one file. After ten seconds, or where there are no locks, it goes on without. */
+static void lock_whole_file(int descriptor) {
+    const struct timespec pause = {.tv_nsec = 10000000};
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+        if (fcntl(descriptor, F_OFD_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES && errno != EINTR))
+            return;
+        nanosleep(&pause, NULL);
+    }
+}
+
+static int open_in_place(struct plog_safe_file *file, const char *path, int *descriptor) {
+    plog_buffer_add_text(&file->path, path);
+    if (file->path.failed)
+        return ENOMEM;
+    create_folders(file->path.bytes);
+    *descriptor = open(path, OPEN_FLAGS | O_CREAT | O_APPEND | O_NONBLOCK, 0666);
     if (*descriptor < 0)
         return errno;
     fcntl(*descriptor, F_SETFL, O_APPEND);
-    file->rolls_back = S_ISREG(status->st_mode);
-    file->kept_size = file->rolls_back ? status->st_size : 0;
-    plog_buffer_add_text(&file->path, path);
+    struct stat status;
+    file->rolls_back = fstat(*descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    if (file->rolls_back) {
+        lock_whole_file(*descriptor);
+        file->kept_size = lseek(*descriptor, 0, SEEK_END);
+    }
     return 0;
 }
 
@@ -114,6 +133,12 @@ bool plog_safe_file_is_ordinary(const char *path) {
            !(standard_stream_at(path, &status) || is_written_in_place(path, &status, false));
 }
 
+bool plog_safe_file_is_same(const char *first, const char *second) {
+    struct stat one, other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool append) {
     *file = (struct plog_safe_file){0};
     struct stat status;
@@ -124,13 +149,16 @@ int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool appe
         return 0;
 
     int descriptor = -1;
-    int error = exists && is_written_in_place(path, &status, append)
-                    ? open_in_place(file, path, &status, &descriptor)
+    int error = append || (exists && is_written_in_place(path, &status, false))
+                    ? open_in_place(file, path, &descriptor)
                     : open_successor(file, path, exists ? &status : NULL, &descriptor);
     if (!error) {
         file->stream = fdopen(descriptor, "w");
-        if (file->stream)
+        if (file->stream) {
+            /* Nothing may be left in a buffer, to be written after a failed append has been cut back. */
+            (void)setvbuf(file->stream, NULL, _IONBF, 0);
             return 0;
+        }
         error = errno;
         close(descriptor);
     }
@@ -139,10 +167,12 @@ int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool appe
 
 int plog_safe_file_close(struct plog_safe_file *file, int error) {
     if (file->stream && !file->borrowed) {
-        if (fflush(file->stream) != 0 && !error)
-            error = errno;
+        int descriptor = fileno(file->stream);
         /* A parallel file system may tell of a full disk or quota no sooner than this. */
-        if (file->draft.bytes && !error && fsync(fileno(file->stream)) != 0 && errno != EINVAL && errno != ENOSYS)
+        if ((file->draft.bytes || file->rolls_back) && !error && fsync(descriptor) != 0 && errno != EINVAL &&
+            errno != ENOSYS)
+            error = errno;
+        if (file->rolls_back && error && ftruncate(descriptor, file->kept_size) != 0)
             error = errno;
         if (fclose(file->stream) != 0 && !error)
             error = errno;
@@ -151,8 +181,6 @@ int plog_safe_file_close(struct plog_safe_file *file, int error) {
         error = errno;
     if (file->draft.bytes && error)
         unlink(file->draft.bytes);
-    if (file->rolls_back && error && truncate(plog_buffer_text(&file->path), file->kept_size) != 0)
-        error = errno;
     plog_buffer_free(&file->path);
     plog_buffer_free(&file->draft);
     return error;

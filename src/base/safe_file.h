@@ -18,7 +18,8 @@ struct plog_safe_file {
     struct plog_buffer draft; /* The file that will replace it, if any. */
 };
 
-/* Creates missing folders. A device or a pipe is written in place, and a pipe with no reader is an error. */
+/* Creates missing folders, and locks a file that it appends to. A device or a pipe is written in place, and a pipe with
+ * no reader is an error. */
 int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool append);
 /* Puts the new contents in place, unless `error` says that they are incomplete. Returns the first error. */
 int plog_safe_file_close(struct plog_safe_file *file, int error);
@@ -26,5 +27,6 @@ int plog_safe_file_close(struct plog_safe_file *file, int error);
 int plog_safe_file_probe(const char *path, bool append);
 /* False of devices, pipes and the program's own descriptors. */
 bool plog_safe_file_is_ordinary(const char *path);
+bool plog_safe_file_is_same(const char *first, const char *second);
 
 #endif

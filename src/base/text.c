@@ -123,6 +123,10 @@ bool plog_text_same_caseless(const char *first, const char *second) {
     return !*first && !*second;
 }
 
+bool plog_text_ends_caseless(const char *text, const char *ending) {
+    return strlen(text) > strlen(ending) && plog_text_same_caseless(text + strlen(text) - strlen(ending), ending);
+}
+
 char *plog_text_split(char **rest, char separator) {
     char *piece = *rest;
     char *end = piece ? strchr(piece, separator) : NULL;

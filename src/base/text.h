@@ -28,6 +28,8 @@ int plog_text_width(const char *text);
 void plog_text_add_visible(struct plog_buffer *buffer, const char *text);
 
 bool plog_text_same_caseless(const char *first, const char *second);
+/* True only if something comes before the ending. */
+bool plog_text_ends_caseless(const char *text, const char *ending);
 /* Cuts the piece before the next separator out of `*rest`, which becomes null after the last. */
 char *plog_text_split(char **rest, char separator);
 char *plog_text_trim(char *text);

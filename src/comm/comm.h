@@ -20,7 +20,7 @@ int plog_comm_rank(void);
 int plog_comm_size(void);
 
 /* Collective. */
-void plog_comm_maximum(int *values, int count);
+void plog_comm_maximum(double *values, int count);
 int plog_comm_from_root(int value);
 /* Gives every rank rank 0's bytes, or none of them. */
 bool plog_comm_share(struct plog_buffer *bytes);

@@ -11,6 +11,7 @@ enum { TAG = 1, NO_BYTES = -1 };
 static struct {
     bool chosen;
     bool choice_freed;
+    bool refused; /* The others may have chosen a communicator that this rank is not in. */
     MPI_Comm choice;
     int choice_key;
     bool choice_watched;
@@ -19,7 +20,7 @@ static struct {
     bool spans_world;
     MPI_Comm comm;
     int rank, size;
-    int hook_key;
+    bool finalize_watched;
     void (*hook)(void);
 } own;
 
@@ -66,7 +67,7 @@ static void forget_choice(void) {
             PMPI_Comm_delete_attr(own.choice, own.choice_key);
         PMPI_Comm_free_keyval(&own.choice_key);
     }
-    own.chosen = own.choice_watched = own.choice_freed = false;
+    own.chosen = own.refused = own.choice_watched = own.choice_freed = false;
 }
 
 static const char *check_intracommunicator(MPI_Comm comm) {
@@ -79,7 +80,10 @@ static const char *check_intracommunicator(MPI_Comm comm) {
 }
 
 const char *plog_comm_choose(MPI_Comm comm) {
-    const char *problem = own.joined ? "came after PLogInitialize" : check_intracommunicator(comm);
+    if (own.joined)
+        return "came after PLogInitialize";
+    const char *problem = check_intracommunicator(comm);
+    own.refused = problem && !own.chosen;
     if (problem)
         return problem;
     forget_choice();
@@ -107,30 +111,30 @@ bool plog_comm_join(void (*hook)(void)) {
                   "was given a communicator that has since been freed; each rank reports alone");
         return false;
     }
+    int world_size;
+    PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    if (own.refused && world_size > 1)
+        return false;
     if (PMPI_Comm_dup(own.chosen ? own.choice : MPI_COMM_WORLD, &own.comm) != MPI_SUCCESS)
         return false;
     forget_choice();
-    int world_size;
     PMPI_Comm_set_errhandler(own.comm, MPI_ERRORS_RETURN);
     PMPI_Comm_rank(own.comm, &own.rank);
     PMPI_Comm_size(own.comm, &own.size);
-    PMPI_Comm_size(MPI_COMM_WORLD, &world_size);
     own.spans_world = own.size == world_size;
-    own.hook = watch(MPI_COMM_SELF, on_mpi_finalize, &own.hook_key) ? hook : NULL;
+    /* The attribute is never deleted, only disarmed: PLogFinalize may be called while MPI_Finalize walks that list. */
+    int key;
+    if (!own.finalize_watched && (own.finalize_watched = watch(MPI_COMM_SELF, on_mpi_finalize, &key)))
+        PMPI_Comm_free_keyval(&key);
+    own.hook = hook;
     own.joined = true;
     return true;
 }
 
 void plog_comm_leave(bool silently) {
-    /* Without a hook, MPI_Finalize is already deleting the attribute. */
-    bool hooked = own.hook != NULL;
     own.hook = NULL;
-    if (!silently && own.joined) {
-        if (hooked)
-            PMPI_Comm_delete_attr(MPI_COMM_SELF, own.hook_key);
-        PMPI_Comm_free_keyval(&own.hook_key);
+    if (!silently && own.joined)
         PMPI_Comm_free(&own.comm);
-    }
     own.choice_watched &= !silently;
     forget_choice();
     own.joined = false;
@@ -148,9 +152,10 @@ int plog_comm_size(void) {
     return own.joined ? own.size : 1;
 }
 
-void plog_comm_maximum(int *values, int count) {
+void plog_comm_maximum(double *values, int count) {
     if (own.joined)
-        PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT, MPI_MAX, own.comm); /* NOLINT(performance-no-int-to-ptr) */
+        PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX,
+                       own.comm); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 int plog_comm_from_root(int value) {
@@ -171,9 +176,9 @@ static bool make_room(struct plog_buffer *bytes, int size) {
 
 bool plog_comm_share(struct plog_buffer *bytes) {
     int size = plog_comm_from_root(size_to_send(bytes));
-    int failed = size == NO_BYTES || (plog_comm_rank() != 0 && !make_room(bytes, size));
+    double failed = size == NO_BYTES || (plog_comm_rank() != 0 && !make_room(bytes, size));
     plog_comm_maximum(&failed, 1);
-    return !failed && (!own.joined || PMPI_Bcast(bytes->bytes, size, MPI_BYTE, 0, own.comm) == MPI_SUCCESS);
+    return failed == 0 && (!own.joined || PMPI_Bcast(bytes->bytes, size, MPI_BYTE, 0, own.comm) == MPI_SUCCESS);
 }
 
 static bool send_number(int number, int to) {

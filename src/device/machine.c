@@ -22,6 +22,7 @@ struct plog_system plog_machine_system(void) {
     if (uname(&names) == 0) {
         (void)snprintf(system.host, sizeof system.host, "%s", names.nodename);
         (void)snprintf(system.os, sizeof system.os, "%s %s %s", names.sysname, names.release, names.machine);
+        (void)snprintf(system.os_build, sizeof system.os_build, "%s", names.version);
     }
     return system;
 }

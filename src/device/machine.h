@@ -12,6 +12,7 @@ enum { PLOG_MACHINE_TEXT = 256, PLOG_CACHE_LEVELS = 3 };
 struct plog_system {
     char host[PLOG_MACHINE_TEXT];
     char os[PLOG_MACHINE_TEXT];
+    char os_build[PLOG_MACHINE_TEXT];
 };
 
 struct plog_topology {

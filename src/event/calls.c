@@ -97,8 +97,7 @@ PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
         return error;
     if (calls >= 0)
         PLOG_OWNER_ADD(node->extra_calls, (double)(calls - 1));
-    if (plog_is_amount(quantity))
-        PLOG_OWNER_ADD(node->amounts[PLOG_FIGURE_QUANTITY], quantity);
+    plog_node_add(node, PLOG_FIGURE_QUANTITY, plog_is_amount(quantity) ? quantity : 0);
     return calls >= 0 && plog_is_amount(quantity) ? PLOG_SUCCESS : plog_warn_bad_amount(__func__);
 }
 

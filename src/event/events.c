@@ -2,6 +2,7 @@
 
 #include "base/kinds.h"
 #include "base/lock.h"
+#include "base/standard_names.h"
 #include "base/text.h"
 #include "base/warnings.h"
 
@@ -59,7 +60,8 @@ static void join_class(PLogEvent event, const char *name, PLogClass event_class)
 static bool prepare_event(int event, const char *name, const void *event_class) {
     if (!PLOG_RESERVE(events, event_capacity, event + 1))
         return false;
-    events[event].kind = PLOG_KIND_COMPUTE;
+    const struct plog_standard_name *standard = plog_standard_named(name);
+    events[event].kind = standard ? standard->kind : PLOG_KIND_COMPUTE;
     PLOG_STORE(plog_event_off[event], 0);
     join_class(event, name, *(const PLogClass *)event_class);
     return true;

@@ -20,11 +20,15 @@ enum plog_node_type {
 /* A key is a type over an id, so an event's key is its handle. */
 enum { PLOG_ID_BITS = 24, PLOG_ANCHOR_KEY = PLOG_NODE_ANCHOR << PLOG_ID_BITS };
 
+/* The level of the Warm-up node of a skipped step, which is on no stack. */
+enum { PLOG_WARM_UP_LEVEL = -1 };
+
 /* What a node needs once a call of it has been detached. */
 struct plog_overlap {
     _Atomic bool detached;
     struct plog_node *next_detached; /* The same event's next outer detached call. */
-    int64_t detached_at;
+    _Atomic bool abandoned;          /* Some detached call never got its end. */
+    _Atomic int64_t detached_at;
     double work_at_detaching[PLOG_INCLUSIVE_AMOUNTS];
     /* Between detachment and end. These join the flat table, not the tree. */
     _Atomic int64_t remainder_ticks;
@@ -41,11 +45,15 @@ struct plog_node {
     int level;               /* An open stage's place on the stage stack. */
     const char *name;        /* Of the event, stage or class. */
     struct plog_node *stage; /* The nearest stage node, itself included. */
-    int16_t depth;
-    bool outermost;       /* No ancestor is the same event in the same stage. */
-    _Atomic bool muted;   /* A stage that is pushed but has yet to record, and so is not counted yet. */
-    _Atomic bool counted; /* A stage that has recorded at some time. */
+    _Atomic bool muted;      /* A stage that is pushed but has yet to record, and so is not counted yet. */
+    _Atomic bool counted;    /* A stage that has recorded at some time. */
+    /* These let the end of a step skip the other lines. */
+    _Atomic bool has_counts; /* It has had extra calls, or work other than flops. */
+    _Atomic bool has_overlapped;
 
+    int16_t depth;
+    bool outermost;          /* No ancestor is the same event in the same stage. */
+    bool outermost_anywhere; /* Nor in another. */
     _Atomic double amounts[PLOG_AMOUNTS];
     _Atomic double extra_calls; /* What PLogEventEndWith added to its calls, or took from them. */
     int64_t buried;             /* Suppressed begins of this event that were open when this call began. */
@@ -67,6 +75,12 @@ PLOG_ALWAYS_INLINE enum plog_node_type plog_node_type(const struct plog_node *no
 
 PLOG_ALWAYS_INLINE int plog_node_id(const struct plog_node *node) {
     return node->key & ((1 << PLOG_ID_BITS) - 1);
+}
+
+PLOG_ALWAYS_INLINE void plog_node_add(struct plog_node *node, enum plog_figure figure, double amount) {
+    if (figure != PLOG_FIGURE_FLOPS)
+        PLOG_STORE(node->has_counts, true);
+    PLOG_OWNER_ADD(node->amounts[figure], amount);
 }
 
 static inline bool plog_node_is_open(const struct plog_node *node) {

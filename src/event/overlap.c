@@ -15,7 +15,7 @@ static double work_so_far(const struct plog_thread *thread, int amount) {
 }
 
 static void start_remainder(const struct plog_thread *thread, struct plog_overlap *overlap, int64_t now) {
-    overlap->detached_at = now;
+    PLOG_STORE(overlap->detached_at, now);
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
         overlap->work_at_detaching[amount] = work_so_far(thread, amount);
 }
@@ -26,6 +26,7 @@ static struct plog_overlap *overlap_of(struct plog_thread *thread, struct plog_n
         plog_lock(PLOG_LOCK_RECORDER);
         overlap = plog_arena_take(&thread->arena, sizeof *overlap, alignof(struct plog_overlap));
         PLOG_RELEASE(node->overlap, overlap);
+        PLOG_STORE(node->has_overlapped, true);
         plog_unlock(PLOG_LOCK_RECORDER);
     }
     return overlap;
@@ -69,7 +70,7 @@ static PLOG_NOINLINE void close_under_others(struct plog_thread *thread, struct 
     plog_thread_close(thread, node, now);
     if (stage_count == 0)
         return;
-    thread->stage = node->stage;
+    thread->stage = node->parent->stage;
     while (stage_count > 0)
         plog_stage_node_continue(thread, stages[--stage_count], now);
     plog_thread_settle(thread);
@@ -84,9 +85,11 @@ void plog_overlap_close(struct plog_thread *thread, struct plog_node *node, int6
         unbury(&thread->slots[node->key], node);
 }
 
-static struct plog_node *take_detached(struct plog_slot *slot) {
+static struct plog_node *take_detached(struct plog_slot *slot, bool abandoned) {
     struct plog_node *node = slot->detached;
     struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
+    if (abandoned)
+        PLOG_STORE(overlap->abandoned, true);
     PLOG_STORE(overlap->detached, false);
     slot->detached = overlap->next_detached;
     slot->loose--;
@@ -101,15 +104,15 @@ PLogErr plog_overlap_warn_abandoned(const struct plog_node *node) {
 
 void plog_overlap_begin(struct plog_slot *slot, struct plog_node *node) {
     while (slot->detached)
-        plog_overlap_warn_abandoned(take_detached(slot));
+        plog_overlap_warn_abandoned(take_detached(slot, true));
     node->buried = slot->suppressed;
     slot->suppressed = 0;
 }
 
 struct plog_node *plog_overlap_end_detached(struct plog_thread *thread, struct plog_slot *slot, int64_t now) {
-    struct plog_node *node = take_detached(slot);
+    struct plog_node *node = take_detached(slot, false);
     struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
-    PLOG_OWNER_ADD(overlap->remainder_ticks, now - overlap->detached_at);
+    PLOG_OWNER_ADD(overlap->remainder_ticks, now - PLOG_LOAD(overlap->detached_at));
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++) {
         double total = work_so_far(thread, amount);
         if (total > overlap->work_at_detaching[amount])
@@ -123,6 +126,7 @@ void plog_overlap_reset(const struct plog_thread *thread, const struct plog_node
     if (!overlap)
         return;
     start_remainder(thread, overlap, restart);
+    PLOG_STORE(overlap->abandoned, false);
     PLOG_STORE(overlap->remainder_ticks, 0);
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
         PLOG_STORE(overlap->remainder_work[amount], 0);
@@ -134,7 +138,7 @@ void plog_overlap_forget(struct plog_thread *thread) {
         if (!slot->loose)
             continue;
         while (slot->detached)
-            take_detached(slot);
+            take_detached(slot, true);
         for (struct plog_node *node = slot->nodes; node; node = node->next_of_event)
             node->buried = 0;
         slot->loose = slot->suppressed = 0;

@@ -39,7 +39,7 @@ static PLogErr warn_of_open_calls(const struct plog_thread *thread, const char *
     for (const struct plog_node *node = thread->root.next_of_thread; node; node = node->next_of_thread)
         if (plog_node_is_detached(node))
             error = plog_overlap_warn_abandoned(node);
-        else if (plog_node_is_open(node))
+        else if (plog_node_is_open(node) && node->level != PLOG_WARM_UP_LEVEL)
             error = plog_warn(PLOG_ERR_LEFT_OPEN, node->name, "was still %s %s; it is counted up to then",
                               plog_node_type(node) == PLOG_NODE_STAGE ? "pushed" : "open", until);
     return error;
@@ -87,6 +87,7 @@ static struct plog_thread *find_or_add_unused_thread(void) {
         return NULL;
     memset(thread, 0, sizeof *thread);
     thread->next = PLOG_LOAD(plog_recorder.threads);
+    thread->number = thread->next ? thread->next->number + 1 : 0;
     PLOG_RELEASE(plog_recorder.threads, thread);
     return thread;
 }

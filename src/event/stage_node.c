@@ -19,11 +19,16 @@ bool plog_stage_node_push(struct plog_thread *thread, const struct plog_registry
 
 void plog_stage_node_pop(struct plog_thread *thread, int level, int64_t now) {
     struct plog_node *node = thread->stage;
+    /* A stage from before a skipped step lies under Warm-up, which goes on. */
+    if (node->level != level && node->level == PLOG_WARM_UP_LEVEL)
+        node = node->parent->stage;
     if (node->level != level)
         return;
+    bool is_innermost = node == thread->stage;
     plog_overlap_close(thread, node, now);
     PLOG_STORE(node->muted, false);
-    thread->stage = node->parent->stage;
+    if (is_innermost)
+        thread->stage = node->parent->stage;
 }
 
 void plog_stage_node_continue(struct plog_thread *thread, struct plog_node *closed, int64_t now) {

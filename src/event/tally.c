@@ -1,14 +1,11 @@
 #include "event/tally.h"
 
-#include "event/recorder.h"
+#include "event/look.h"
 
 struct walk {
     const struct plog_tally *tally;
     const struct plog_thread *thread;
-    int64_t now;
-    /* The thread has made no call since a reset, so its nodes are read as that reset will leave them. */
-    bool reset_pending;
-    int64_t restart;
+    struct plog_look look;
     int64_t begins;
 };
 
@@ -17,46 +14,15 @@ struct inclusive {
     double work[PLOG_INCLUSIVE_AMOUNTS];
 };
 
-static int64_t larger(int64_t first, int64_t second) {
-    return first > second ? first : second;
-}
-
-int64_t plog_tally_reading(const struct plog_thread *thread, int64_t reading) {
-    return larger(larger(reading, plog_recorder.reset_reading), PLOG_LOAD(thread->latest_reading));
-}
-
-static struct walk start_walk(const struct plog_tally *tally, int64_t reading, const struct plog_thread *thread) {
-    return (struct walk){.tally = tally,
-                         .thread = thread,
-                         .now = plog_thread_time_at(thread, plog_tally_reading(thread, reading)),
-                         .reset_pending = thread->resets != plog_recorder.resets,
-                         .restart = plog_thread_time_at(thread, plog_recorder.reset_reading)};
-}
-
-static int64_t ticks_of(const struct walk *walk, const struct plog_node *node) {
-    int64_t ticks = PLOG_LOAD(node->ticks);
-    if (walk->reset_pending)
-        return ticks < 0 ? walk->now - walk->restart : 0;
-    return ticks < 0 ? ticks + walk->now : ticks;
-}
-
-static int64_t calls_of(const struct walk *walk, const struct plog_node *node) {
-    return walk->reset_pending ? plog_node_calls_in_progress(node) : PLOG_LOAD(node->calls);
-}
-
-static double unless_reset(const struct walk *walk, double figure) {
-    return walk->reset_pending ? 0 : figure;
-}
-
-static double amount_of(const struct walk *walk, const struct plog_node *node, int amount) {
-    return unless_reset(walk, PLOG_LOAD(node->amounts[amount]));
+static struct walk start_walk(const struct plog_tally *tally, const struct plog_thread *thread) {
+    return (struct walk){tally, thread, plog_look_at(thread, tally->reading), 0};
 }
 
 /* An empty share is kept back, unless it stands for calls that PLogEventEndWith counted as none. */
 static void give(const struct walk *walk, enum plog_table_id table, const struct plog_node *node, const double *share,
                  bool even_if_empty) {
     bool empty = true;
-    for (int figure = 0; figure < PLOG_FIGURES; figure++)
+    for (int figure = 0; figure < PLOG_TALLIED_FIGURES; figure++)
         empty &= share[figure] == 0;
     if (!empty || even_if_empty)
         walk->tally->add(walk->tally->context, table, node, share);
@@ -64,55 +30,55 @@ static void give(const struct walk *walk, enum plog_table_id table, const struct
 
 static void give_objects(const struct walk *walk, const struct plog_node *node) {
     bool created = plog_node_type(node) == PLOG_NODE_CREATED;
-    double share[PLOG_FIGURES] = {0};
-    share[created ? PLOG_FIGURE_CREATED : PLOG_FIGURE_DESTROYED] = (double)calls_of(walk, node);
+    double share[PLOG_TALLIED_FIGURES] = {0};
+    share[created ? PLOG_FIGURE_CREATED : PLOG_FIGURE_DESTROYED] = (double)plog_look_begins(&walk->look, node);
     share[created ? PLOG_FIGURE_CREATED_BYTES : PLOG_FIGURE_DESTROYED_BYTES] =
-        amount_of(walk, node, PLOG_FIGURE_QUANTITY);
+        plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
     give(walk, PLOG_TABLE_OBJECTS, node, share, false);
 }
 
 static double count_of(const struct walk *walk, const struct plog_node *node) {
-    double count = (double)calls_of(walk, node) + unless_reset(walk, PLOG_LOAD(node->extra_calls));
+    double count = (double)plog_look_begins(&walk->look, node) + plog_look_extra_calls(&walk->look, node);
     return count > 0 ? count : 0;
 }
 
 static void give_to_tree(const struct walk *walk, const struct plog_node *node, int64_t ticks, int64_t self) {
-    double share[PLOG_FIGURES] = {0};
+    double share[PLOG_TALLIED_FIGURES] = {0};
     share[PLOG_FIGURE_COUNT] = count_of(walk, node);
     share[PLOG_FIGURE_TIME] = (double)ticks;
     share[PLOG_FIGURE_SELF] = (double)self;
-    give(walk, PLOG_TABLE_TREE, node, share, calls_of(walk, node) > 0);
+    give(walk, PLOG_TABLE_TREE, node, share, plog_look_begins(&walk->look, node) > 0);
 }
 
 /* A stage's time is the self time of the main thread's nodes in it, so the sums hold by construction. */
 static void give_to_stage(const struct walk *walk, const struct plog_node *node, int64_t self) {
-    double share[PLOG_FIGURES] = {0};
+    double share[PLOG_TALLIED_FIGURES] = {0};
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
-        share[amount] = amount_of(walk, node, amount);
+        share[amount] = plog_look_amount(&walk->look, node, amount);
     if (walk->thread->is_main)
         share[PLOG_FIGURE_TIME] = (double)self;
     const struct plog_node *owner = node->key == PLOG_ANCHOR_KEY ? node->parent : node;
     if (plog_node_type(owner) == PLOG_NODE_STAGE) {
         share[PLOG_FIGURE_COUNT] = count_of(walk, node);
         share[PLOG_FIGURE_SELF] = (double)self;
-        share[PLOG_FIGURE_QUANTITY] = amount_of(walk, node, PLOG_FIGURE_QUANTITY);
+        share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
     }
     give(walk, PLOG_TABLE_STAGES, node, share, false);
 }
 
 static void give_to_event(const struct walk *walk, const struct plog_node *node, const struct inclusive *total,
                           int64_t self) {
-    double share[PLOG_FIGURES] = {0};
+    double share[PLOG_TALLIED_FIGURES] = {0};
     share[PLOG_FIGURE_SELF] = (double)self;
-    share[PLOG_FIGURE_QUANTITY] = amount_of(walk, node, PLOG_FIGURE_QUANTITY);
+    share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
     if (node->outermost) {
-        const struct plog_overlap *overlap = walk->reset_pending ? NULL : PLOG_ACQUIRE(node->overlap);
+        const struct plog_overlap *overlap = plog_look_overlap(&walk->look, node);
         share[PLOG_FIGURE_COUNT] = count_of(walk, node);
-        share[PLOG_FIGURE_TIME] = (double)(total->ticks + (overlap ? PLOG_LOAD(overlap->remainder_ticks) : 0));
+        share[PLOG_FIGURE_TIME] = (double)(total->ticks + plog_look_remainder(&walk->look, node));
         for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
             share[amount] = total->work[amount] + (overlap ? PLOG_LOAD(overlap->remainder_work[amount]) : 0);
     }
-    give(walk, PLOG_TABLE_EVENTS, node, share, calls_of(walk, node) > 0);
+    give(walk, PLOG_TABLE_EVENTS, node, share, plog_look_begins(&walk->look, node) > 0);
 }
 
 /* A worker's work is also that of the main thread's events around its anchor. */
@@ -120,11 +86,11 @@ static void give_to_hosts(const struct walk *walk, const struct plog_node *ancho
     for (const struct plog_node *host = anchor->parent; host; host = host->parent) {
         if (plog_node_type(host) != PLOG_NODE_EVENT)
             continue;
-        double share[PLOG_FIGURES] = {0};
+        double share[PLOG_TALLIED_FIGURES] = {0};
         for (int amount = 0; host->outermost && amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
             share[amount] = total->work[amount];
         if (host == anchor->parent)
-            share[PLOG_FIGURE_QUANTITY] = amount_of(walk, anchor, PLOG_FIGURE_QUANTITY);
+            share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, anchor, PLOG_FIGURE_QUANTITY);
         give(walk, PLOG_TABLE_EVENTS, host, share, false);
     }
 }
@@ -139,7 +105,7 @@ static PLOG_NOINLINE void give_shares(struct walk *walk, const struct plog_node 
         give_to_stage(walk, node, 0);
         give_to_hosts(walk, node, total);
     } else {
-        walk->begins += calls_of(walk, node);
+        walk->begins += plog_look_begins(&walk->look, node);
         give_to_tree(walk, node, total->ticks, self);
         give_to_stage(walk, node, self);
         if (type == PLOG_NODE_EVENT)
@@ -155,11 +121,11 @@ static void visit(struct walk *walk, const struct plog_node *node, enum reach re
     for (const struct plog_node *child = node->first_child; child; child = child->next_sibling)
         visit(walk, child, reach == ALL_SHARES ? ALL_SHARES : NO_SHARES, &total);
     /* A running thread's nodes are read at slightly different times, and a parent may seem the shorter. */
-    int64_t self = larger(ticks_of(walk, node) - total.ticks, 0);
+    int64_t self = plog_larger(plog_look_ticks(&walk->look, node) - total.ticks, 0);
     total.ticks += self;
     sum->ticks += total.ticks;
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++) {
-        total.work[amount] += amount_of(walk, node, amount);
+        total.work[amount] += plog_look_amount(&walk->look, node, amount);
         sum->work[amount] += total.work[amount];
     }
     if (reach != NO_SHARES)
@@ -167,18 +133,17 @@ static void visit(struct walk *walk, const struct plog_node *node, enum reach re
 }
 
 struct plog_tally_totals plog_tally_thread(const struct plog_tally *tally, const struct plog_thread *thread) {
-    struct walk walk = start_walk(tally, tally->reading, thread);
+    struct walk walk = start_walk(tally, thread);
     struct inclusive sum = {0};
-    for (const struct plog_node *top = thread->is_main ? &thread->root : thread->root.first_child; top;
-         top = top->next_sibling)
+    for (const struct plog_node *top = plog_thread_first_top(thread); top; top = top->next_sibling)
         visit(&walk, top, ALL_SHARES, &sum);
     /* Main Stage is counted, but nobody pushed it. */
-    return (struct plog_tally_totals){sum.ticks, larger(walk.begins - thread->is_main, 0)};
+    return (struct plog_tally_totals){sum.ticks, plog_larger(walk.begins - thread->is_main, 0)};
 }
 
 void plog_tally_event(const struct plog_tally *tally, const struct plog_thread *thread, PLogEvent event,
                       bool with_work) {
-    struct walk walk = start_walk(tally, tally->reading, thread);
+    struct walk walk = start_walk(tally, thread);
     struct inclusive sum = {0};
     if (event < thread->slot_count)
         for (const struct plog_node *node = thread->slots[event].nodes; node; node = node->next_of_event)
@@ -201,6 +166,6 @@ int64_t plog_tally_open_ticks(int64_t reading, const struct plog_thread *thread,
             node = plog_node_below(node);
     if (!node)
         return 0;
-    struct walk walk = start_walk(NULL, reading, thread);
-    return larger(walk.now - (walk.reset_pending ? walk.restart : PLOG_LOAD(node->began)), 0);
+    struct plog_look look = plog_look_at(thread, reading);
+    return plog_larger(look.now - (look.reset_pending ? look.restart : PLOG_LOAD(node->began)), 0);
 }

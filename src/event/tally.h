@@ -7,8 +7,8 @@
 
 struct plog_tally {
     int64_t reading; /* Of the run's clock: what is open is counted up to here. */
-    /* Takes a share, indexed by figure, of the row that `node` has in `table`. For the stage table that is the row of
-     * the node's stage. Shares of one thread add up. */
+    /* Takes a share, of PLOG_TALLIED_FIGURES figures, of the row that `node` has in `table`. For the stage table that
+     * is the row of the node's stage. Shares of one thread add up. */
     void (*add)(void *context, enum plog_table_id table, const struct plog_node *node, const double *share);
     void *context;
 };
@@ -18,8 +18,6 @@ struct plog_tally_totals {
     int64_t begins;
 };
 
-/* Moves a reading up to the latest that the thread, or a reset, has seen. */
-int64_t plog_tally_reading(const struct plog_thread *thread, int64_t reading);
 struct plog_tally_totals plog_tally_thread(const struct plog_tally *tally, const struct plog_thread *thread);
 /* Gives at least the shares of one event's rows, and looks at little else. Work that a worker gave to the main
  * thread's events takes a longer walk, and is left out unless `with_work`. */

@@ -23,7 +23,7 @@ struct plog_slot {
     int64_t loose;            /* Open calls that are not on the stack. Zero on the fast path. */
     int64_t suppressed;
     struct plog_node *detached;
-    struct plog_node *nodes; /* All of this event, through next_of_event. */
+    struct plog_node *nodes;           /* All of this event, through next_of_event. */
     const struct plog_name *next_name; /* What last followed this event's name at one address. */
 };
 
@@ -52,6 +52,7 @@ struct plog_thread {
     _Atomic double lent[PLOG_AMOUNTS]; /* The part that a worker gave to the main thread's nodes. */
 
     /* These change under the recorder's lock. */
+    int number; /* From 0, for the life of the process. */
     bool in_use;
     _Atomic unsigned run;
     unsigned resets;
@@ -81,6 +82,11 @@ PLOG_ALWAYS_INLINE int64_t plog_thread_fast_now(const struct plog_thread *thread
 
 static inline bool plog_thread_is_frozen(const struct plog_thread *thread) {
     return PLOG_LOAD(thread->frozen_ticks) < 0;
+}
+
+/* The first of the siblings from which the whole tree hangs. */
+static inline const struct plog_node *plog_thread_first_top(const struct plog_thread *thread) {
+    return thread->is_main ? &thread->root : thread->root.first_child;
 }
 
 PLOG_ALWAYS_INLINE void plog_thread_open(struct plog_thread *thread, struct plog_node *node, int64_t now) {

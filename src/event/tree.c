@@ -40,11 +40,13 @@ static bool make_room_for_a_path(struct plog_thread *thread) {
     return true;
 }
 
-static bool is_outermost(const struct plog_node *node) {
-    for (const struct plog_node *outer = node->parent; outer; outer = outer->parent)
-        if (outer->key == node->key && outer->stage->key == node->stage->key)
-            return false;
-    return true;
+static void find_recursion(struct plog_node *node) {
+    node->outermost = node->outermost_anywhere = true;
+    for (const struct plog_node *outer = node->parent; outer && node->outermost; outer = outer->parent)
+        if (outer->key == node->key) {
+            node->outermost_anywhere = false;
+            node->outermost = outer->stage->key != node->stage->key;
+        }
 }
 
 static void link_in(struct plog_thread *thread, struct plog_node *node) {
@@ -70,7 +72,8 @@ static struct plog_node *create(struct plog_thread *thread, struct plog_node *pa
     node->name = name;
     node->stage = plog_node_type(node) == PLOG_NODE_STAGE ? node : parent->stage;
     node->depth = (int16_t)(parent->depth + (key != PLOG_ANCHOR_KEY));
-    node->outermost = plog_node_type(node) == PLOG_NODE_EVENT && is_outermost(node);
+    if (plog_node_type(node) == PLOG_NODE_EVENT)
+        find_recursion(node);
     node->number = thread->node_count++;
     link_in(thread, node);
     return node;

@@ -16,7 +16,7 @@ static PLOG_NOINLINE void lend(struct plog_thread *thread, enum plog_figure figu
     struct plog_node *anchor = plog_tree_anchor(thread, PLOG_LOAD(main_thread->current));
     if (!anchor)
         return;
-    PLOG_OWNER_ADD(anchor->amounts[figure], amount);
+    plog_node_add(anchor, figure, amount);
     PLOG_OWNER_ADD(thread->lent[figure], amount);
     thread->declared[figure] += amount;
 }
@@ -33,7 +33,7 @@ PLOG_ALWAYS_INLINE PLogErr declare(const char *call, enum plog_figure figure, do
     if (PLOG_UNLIKELY(node->key == PLOG_ANCHOR_KEY)) {
         lend(thread, figure, amount);
     } else {
-        PLOG_OWNER_ADD(node->amounts[figure], amount);
+        plog_node_add(node, figure, amount);
         thread->declared[figure] += amount;
     }
     return PLOG_SUCCESS;
@@ -85,7 +85,7 @@ static PLogErr count_object(const char *call, enum plog_node_type type, PLogClas
     if (!node)
         return PLOG_ERR_LIMIT;
     PLOG_OWNER_ADD(node->calls, 1);
-    PLOG_OWNER_ADD(node->amounts[PLOG_FIGURE_QUANTITY], bytes);
+    plog_node_add(node, PLOG_FIGURE_QUANTITY, bytes);
     return PLOG_SUCCESS;
 }
 

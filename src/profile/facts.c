@@ -13,6 +13,7 @@ const struct plog_fact_info *plog_fact_info(enum plog_fact fact) {
         [PLOG_FACT_HOST] = {"host", true},
         [PLOG_FACT_BINDING] = {"binding", true},
         [PLOG_FACT_OS] = {"os", true},
+        [PLOG_FACT_OS_BUILD] = {"os_build", true},
         [PLOG_FACT_CPU] = {"cpu", true},
         [PLOG_FACT_PACKAGES] = {"packages", true},
         [PLOG_FACT_CORES] = {"cores", true},
@@ -23,6 +24,10 @@ const struct plog_fact_info *plog_fact_info(enum plog_fact fact) {
         [PLOG_FACT_L3_BYTES] = {"l3_bytes", true},
         [PLOG_FACT_MEMORY_BYTES] = {"memory_bytes", true},
         [PLOG_FACT_MPI] = {"mpi", true},
+        [PLOG_FACT_LATENCY] = {"allreduce_latency", true},
+        [PLOG_FACT_GPU] = {"gpu", true},
+        [PLOG_FACT_CUDA_RUNTIME] = {"cuda_runtime", true},
+        [PLOG_FACT_CUDA_DRIVER] = {"cuda_driver", true},
     };
     return &facts[fact];
 }

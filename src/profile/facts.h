@@ -17,6 +17,7 @@ enum plog_fact {
     PLOG_FACT_HOST,
     PLOG_FACT_BINDING,
     PLOG_FACT_OS,
+    PLOG_FACT_OS_BUILD,
     PLOG_FACT_CPU,
     PLOG_FACT_PACKAGES,
     PLOG_FACT_CORES,
@@ -27,6 +28,10 @@ enum plog_fact {
     PLOG_FACT_L3_BYTES,
     PLOG_FACT_MEMORY_BYTES,
     PLOG_FACT_MPI,
+    PLOG_FACT_LATENCY,
+    PLOG_FACT_GPU,
+    PLOG_FACT_CUDA_RUNTIME, /* As CUDA numbers its versions: 12090 for 12.9. */
+    PLOG_FACT_CUDA_DRIVER,
     PLOG_FACTS
 };
 

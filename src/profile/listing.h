@@ -1,12 +1,13 @@
-/* A table's rows in the order of writing, grouped by owner. Warnings are one group, with no owner. */
+/* A table's rows in the order of writing, grouped by owner. */
 #ifndef PLOG_PROFILE_LISTING_H
 #define PLOG_PROFILE_LISTING_H
 
 #include "profile/profile.h"
 
 enum plog_order {
-    PLOG_ORDER_ARRIVAL, /* The lowest rank's rows first, in that rank's order. */
-    PLOG_ORDER_TIME     /* The largest mean time first, then as above. */
+    PLOG_ORDER_ARRIVAL,           /* The lowest rank's rows first, in that rank's order. */
+    PLOG_ORDER_ARRIVAL_UNGROUPED, /* The same, as if no row had an owner. Warnings are always so. */
+    PLOG_ORDER_TIME               /* The largest mean time first, then as above. */
 };
 
 struct plog_listing {

@@ -18,6 +18,8 @@ static int *new_numbers(int count) {
 static enum plog_table_id table_of_owners(enum plog_table_id table) {
     if (table == PLOG_TABLE_EVENTS || table == PLOG_TABLE_OBJECTS)
         return PLOG_TABLE_STAGES;
+    if (table == PLOG_TABLE_SECTION_EVENTS || table == PLOG_TABLE_SECTION_KINDS)
+        return PLOG_TABLE_SECTIONS;
     return table == PLOG_TABLE_TREE ? PLOG_TABLE_TREE : PLOG_TABLES;
 }
 
@@ -52,6 +54,8 @@ static int match_row(const struct matching *matching, enum plog_table_id table, 
         kept->ranks += row.ranks;
     if (kept->detail == PLOG_ABSENT)
         kept->detail = match_name(matching, detail);
+    if (row.depth < kept->depth)
+        kept->depth = row.depth;
     if (kept->kind == PLOG_KIND_COMPUTE)
         kept->kind = row.kind;
     return match;
@@ -62,6 +66,28 @@ static struct plog_stat join(const struct matching *matching, enum plog_figure f
     if (matching->same_rank)
         return plog_stat_of(plog_figure_join_threads(figure, own.sum, other.sum), matching->into->first_rank);
     return plog_stat_merge(own, matching->into->ranks, other, matching->from->ranks);
+}
+
+static void join_steps(const struct matching *matching, enum plog_table_id table, const int *sources) {
+    struct plog_profile *into = matching->into;
+    if (!matching->from->tables[table].steps && !into->tables[table].steps)
+        return;
+    struct plog_step_stat *column = plog_profile_step_column(into, table);
+    for (int row = 0; column && row < into->tables[table].count; row++) {
+        struct plog_step_stat own, other;
+        plog_profile_steps(into, table, row, &own);
+        plog_profile_steps(matching->from, table, sources[row] - 1, &other);
+        column[row] = plog_step_stat_merge(own, into->stepping, other, matching->from->stepping);
+    }
+}
+
+static void join_stepping(struct plog_stepping *into, const struct plog_stepping *from) {
+    if (into->ranks == 0) {
+        *into = *from;
+        return;
+    }
+    into->steps += from->steps;
+    into->ranks += from->ranks;
 }
 
 static void join_columns(const struct matching *matching, enum plog_table_id table) {
@@ -81,6 +107,8 @@ static void join_columns(const struct matching *matching, enum plog_table_id tab
             column[row] = join(matching, figure, plog_profile_stat(into, table, row, figure),
                                plog_profile_stat(matching->from, table, sources[row] - 1, figure));
     }
+    if (sources)
+        join_steps(matching, table, sources);
     free(sources);
 }
 
@@ -97,6 +125,7 @@ static void merge(struct plog_profile *into, const struct plog_profile *from, bo
                 matching.rows[table][row] = match_row(&matching, table, from->tables[table].rows[row]);
             join_columns(&matching, table);
         }
+        join_stepping(&into->stepping, &from->stepping);
         into->ranks += same_rank ? 0 : from->ranks;
     }
     into->incomplete |= !ready || from->incomplete;

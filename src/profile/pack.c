@@ -39,6 +39,7 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
     PLOG_PACK(packed, profile->first_rank);
     PLOG_PACK(packed, profile->incomplete);
     PLOG_PACK(packed, profile->facts);
+    PLOG_PACK(packed, profile->stepping);
     PLOG_PACK(packed, name_count);
     for (int name = 0; name < name_count; name++)
         plog_buffer_add_word(packed, plog_profile_text(profile, name));
@@ -52,6 +53,9 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
             if (present)
                 pack_column(profile, table_id, figure, packed);
         }
+        int step_rows = table->step_capacity < table->count ? table->step_capacity : table->count;
+        PLOG_PACK(packed, step_rows);
+        plog_buffer_add(packed, table->steps, (size_t)step_rows * sizeof *table->steps);
     }
 }
 
@@ -69,6 +73,12 @@ static void unpack_table(struct plog_profile *profile, enum plog_table_id table,
         if (present)
             unpack_column(profile, table, figure, reader);
     }
+    int step_rows;
+    PLOG_UNPACK(reader, step_rows);
+    struct plog_step_stat *steps = step_rows > 0 ? plog_profile_step_column(profile, table) : NULL;
+    reader->failed |= step_rows > 0 && !steps;
+    if (steps)
+        plog_reader_take(reader, steps, (size_t)step_rows * sizeof *steps);
 }
 
 bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer *packed) {
@@ -82,6 +92,7 @@ bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer 
     PLOG_UNPACK(&reader, profile->first_rank);
     PLOG_UNPACK(&reader, profile->incomplete);
     PLOG_UNPACK(&reader, profile->facts);
+    PLOG_UNPACK(&reader, profile->stepping);
     PLOG_UNPACK(&reader, name_count);
     for (int name = 0; name < name_count && !reader.failed; name++) {
         int added = plog_profile_name(profile, plog_reader_word(&reader));

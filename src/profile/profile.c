@@ -17,6 +17,7 @@ void plog_profile_free(struct plog_profile *profile) {
     for (struct plog_table *table = profile->tables; table < profile->tables + PLOG_TABLES; table++) {
         free(table->rows);
         free(table->index);
+        free(table->steps);
         for (int figure = 0; figure < PLOG_FIGURES; figure++)
             free(table->columns[figure]);
     }
@@ -106,6 +107,19 @@ struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_ta
     return NULL;
 }
 
+struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table_id) {
+    struct plog_table *table = &profile->tables[table_id];
+    if (PLOG_RESERVE(table->steps, table->step_capacity, table->count))
+        return table->steps;
+    fail(profile);
+    return NULL;
+}
+
+void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
+                      double amount) {
+    plog_profile_set(profile, table, row, figure, plog_profile_stat(profile, table, row, figure).sum + amount);
+}
+
 void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
                       double value) {
     if (row == PLOG_ABSENT || (value == 0 && !profile->tables[table].columns[figure]))
@@ -132,6 +146,25 @@ struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog
     if (row >= 0 && row < table->column_capacity[figure] && table->columns[figure][row].max > 0)
         return table->columns[figure][row];
     return plog_stat_of(0, profile->first_rank);
+}
+
+bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table_id, int row,
+                        struct plog_step_stat *steps) {
+    const struct plog_table *table = &profile->tables[table_id];
+    *steps =
+        (struct plog_step_stat){.max_step = profile->stepping.first_step, .max_rank = profile->stepping.first_rank};
+    if (row >= 0 && row < table->count && table->rows[row].flags & PLOG_ROW_STEPS_UNKNOWN)
+        return false;
+    if (row >= 0 && row < table->step_capacity && table->steps[row].max > 0)
+        *steps = table->steps[row];
+    return profile->stepping.ranks > 0;
+}
+
+int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name) {
+    const struct plog_name *known = plog_names_find(&profile->names, name);
+    if (!known || !profile->tables[table].index)
+        return PLOG_ABSENT;
+    return *place_of(&profile->tables[table], &(struct plog_row){.owner = owner, .name = known->id}) - 1;
 }
 
 const char *plog_profile_text(const struct plog_profile *profile, int name) {

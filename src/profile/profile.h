@@ -1,13 +1,16 @@
 /* A profile: the figures of one or more ranks, as plain data keyed by names.
  *
- *   table     a row is           its owner is     its detail is
- *   RUN       the run (row 0)
- *   STAGES    a stage
- *   EVENTS    an event           a stage's row    the class
- *   OBJECTS   a class            a stage's row
- *   TREE      a call path        the parent row
- *   NOTES     a PLogSetInfo key                   the value
- *   WARNINGS  a cause            the error code   the explanation
+ *   table           a row is           its owner is      its detail is
+ *   RUN             the run (row 0)
+ *   STAGES          a stage
+ *   EVENTS          an event           a stage's row     the class
+ *   OBJECTS         a class            a stage's row
+ *   TREE            a call path        the parent row
+ *   SECTIONS        a section, in the order of enum plog_section; all four, or none
+ *   SECTION_EVENTS  an event           a section's row   the class
+ *   SECTION_KINDS   a kind             a section's row
+ *   NOTES           a PLogSetInfo key                    the value
+ *   WARNINGS        a cause            the error code    the explanation
  */
 #ifndef PLOG_PROFILE_PROFILE_H
 #define PLOG_PROFILE_PROFILE_H
@@ -21,9 +24,10 @@
 enum { PLOG_ABSENT = -1 };
 
 enum plog_row_flag {
-    PLOG_ROW_STAGE = 1,     /* A tree row that is a stage. Part of the row's key. */
-    PLOG_ROW_INVISIBLE = 2, /* Some rank made this stage invisible. */
-    PLOG_ROW_PRINTED = 4    /* Some rank has printed this warning. */
+    PLOG_ROW_STAGE = 1,        /* A tree row that is a stage. Part of the row's key. */
+    PLOG_ROW_INVISIBLE = 2,    /* Some rank made this stage invisible. */
+    PLOG_ROW_PRINTED = 4,      /* Some rank has printed this warning. */
+    PLOG_ROW_STEPS_UNKNOWN = 8 /* On some rank a call of this event that spanned steps was never ended. */
 };
 
 struct plog_row {
@@ -31,6 +35,7 @@ struct plog_row {
     int name, detail;
     unsigned flags;
     PLogKind kind;
+    int depth;      /* Of an event in a section: its shallowest, from 1. */
     int ranks;      /* How many have this row. */
     int first_rank; /* The lowest of them. */
     int order;      /* Its place on that rank: of registration, or else of first use. */
@@ -42,6 +47,8 @@ struct plog_table {
     /* Null for a figure that is zero in every row, so that what a run does not measure costs nothing. */
     struct plog_stat *columns[PLOG_FIGURES];
     int column_capacity[PLOG_FIGURES];
+    struct plog_step_stat *steps; /* Likewise. */
+    int step_capacity;
     int *index; /* Open addressing: a row's number plus one. */
     uint32_t index_mask;
 };
@@ -56,6 +63,7 @@ struct plog_profile {
     int ranks, first_rank;
     bool incomplete;                          /* Memory ran out somewhere, and figures are missing. */
     struct plog_fact_value facts[PLOG_FACTS]; /* The first rank's. */
+    struct plog_stepping stepping;
     struct plog_names names;
     struct plog_table tables[PLOG_TABLES];
 };
@@ -73,7 +81,10 @@ int plog_profile_row(struct plog_profile *profile, enum plog_table_id table, int
 int plog_profile_run_row(struct plog_profile *profile);
 /* Gives a column with room for every row, or null. */
 struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
+struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table);
 /* For a one-rank profile. */
+void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
+                      double amount);
 void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
                       double value);
 /* A null or empty text leaves the fact unknown. */
@@ -83,6 +94,10 @@ void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, 
 /* Reading. What is absent reads as zero on every rank, or as "". */
 struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table, int row,
                                    enum plog_figure figure);
+/* Gives false, and zeros, if the row has no time in each step to tell: no step was counted, or it is not known. */
+bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
+                        struct plog_step_stat *steps);
+int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name);
 const char *plog_profile_text(const struct plog_profile *profile, int name);
 const char *plog_profile_fact_text(const struct plog_profile *profile, enum plog_fact fact);
 /* False of work that no rank ever declared. */
@@ -95,6 +110,10 @@ static inline const struct plog_row *plog_profile_at(const struct plog_profile *
 
 static inline const char *plog_profile_row_name(const struct plog_profile *profile, enum plog_table_id table, int row) {
     return plog_profile_text(profile, plog_profile_at(profile, table, row)->name);
+}
+
+static inline bool plog_profile_stage_is_visible(const struct plog_profile *profile, int stage) {
+    return !(plog_profile_at(profile, PLOG_TABLE_STAGES, stage)->flags & PLOG_ROW_INVISIBLE);
 }
 
 #endif

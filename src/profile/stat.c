@@ -59,3 +59,27 @@ struct plog_stat plog_stat_merge(struct plog_stat first, int first_ranks, struct
     merged.sd = merged_sd(&first, first_ranks / ranks, &second, second_ranks / ranks);
     return merged;
 }
+
+const char *plog_step_part_name(int part) {
+    static const char *const names[PLOG_STEP_PARTS] = {"mean", "min", "max", "sd", "max_step", "max_rank"};
+    return names[part];
+}
+
+double plog_step_part(const struct plog_step_stat *stat, int part) {
+    const double parts[PLOG_STEP_PARTS] = {stat->mean, stat->min, stat->max, stat->sd, stat->max_step, stat->max_rank};
+    return parts[part];
+}
+
+struct plog_step_stat plog_step_stat_merge(struct plog_step_stat first, struct plog_stepping first_over,
+                                           struct plog_step_stat second, struct plog_stepping second_over) {
+    if (first_over.ranks == 0 || second_over.ranks == 0)
+        return first_over.ranks ? first : second;
+    struct plog_step_stat merged = second.max > first.max ? second : first;
+    double mean =
+        (first.mean * first_over.steps + second.mean * second_over.steps) / (first_over.steps + second_over.steps);
+    merged.min = smaller(first.min, second.min);
+    merged.mean = larger(merged.min, smaller(mean, merged.max));
+    merged.sd = sqrt((first.sd * first.sd * first_over.ranks + second.sd * second.sd * second_over.ranks) /
+                     (first_over.ranks + second_over.ranks));
+    return merged;
+}

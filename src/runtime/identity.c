@@ -71,6 +71,7 @@ void plog_identity_describe_rank(const struct plog_identity *identity, struct pl
     plog_machine_binding(identity->thread, &binding);
     plog_profile_set_text(profile, PLOG_FACT_HOST, system.host);
     plog_profile_set_text(profile, PLOG_FACT_OS, system.os);
+    plog_profile_set_text(profile, PLOG_FACT_OS_BUILD, system.os_build);
     plog_profile_set_text(profile, PLOG_FACT_BINDING, plog_buffer_text(&binding));
     plog_buffer_free(&binding);
 }

@@ -1,4 +1,5 @@
 /* The calls of plog_mpi.h. */
+#include "base/standard_names.h"
 #include "base/warnings.h"
 #include "comm/comm_mpi.h"
 #include "event/events.h"
@@ -17,14 +18,12 @@ PLogErr PLogSetComm(MPI_Comm comm) {
 /* The wait is an event of its own, so that it is in no other's self time and the sums still hold. */
 static PLogErr find_wait_of(PLogEvent event, PLogEvent *wait) {
     static const char call[] = "PLogEventSync";
-    static const char suffix[] = " (sync)";
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, call, event);
     if (PLOG_LOAD(plog_event_off[event]))
         return PLOG_SUCCESS;
-    char name[PLOG_LONGEST_NAME + 1];
-    (void)snprintf(name, sizeof name, "%.*s%s", (int)(sizeof name - sizeof suffix),
-                   plog_registry_name(&plog_events, event), suffix);
+    char name[PLOG_SYNC_NAME_SIZE];
+    plog_sync_name(plog_registry_name(&plog_events, event), name);
     return plog_event_register(call, name, PLOG_CLASS_NONE, wait);
 }
 

@@ -49,9 +49,9 @@ static int take_arguments(const struct plog_setting *setting, int count, char **
             argv[kept++] = argv[at];
             continue;
         }
-        if (!argument.value && at + 1 < count && is_value_for(option, argv[at + 1]))
-            argument.value = argv[++at];
-        plog_option_set(setting, option, argument.spelling, argument.value);
+        struct plog_setting given = *setting;
+        given.from_next_word = !argument.value && at + 1 < count && is_value_for(option, argv[at + 1]);
+        plog_option_set(&given, option, argument.spelling, given.from_next_word ? argv[++at] : argument.value);
     }
     while (at < count)
         argv[kept++] = argv[at++];

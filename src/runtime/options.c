@@ -3,25 +3,32 @@
 #include "base/text.h"
 #include "base/warnings.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define AT(field) offsetof(struct plog_plain_options, field)
 
 static const struct plog_option table[] = {
-    {"view", "summary", PLOG_OPTION_VIEWS, 0, "[SPEC,...]", true, "run these viewers at the end; may be repeated"},
-    {"per_rank", NULL, PLOG_OPTION_SWITCH, AT(per_rank), "", true, "add each rank's own figures to json"},
-    {"threshold", NULL, PLOG_OPTION_PERCENT, AT(threshold), "PERCENT", true,
+    {"view", "summary", PLOG_OPTION_VIEWS, 0, "[SPEC,...]", PLOG_ANY_TIME,
+     "run these viewers at the end; may be repeated"},
+    {"per_rank", NULL, PLOG_OPTION_SWITCH, AT(per_rank), "", PLOG_ANY_TIME,
+     "add each rank's own figures to json and tu_csv"},
+    {"threshold", NULL, PLOG_OPTION_PERCENT, AT(threshold), "PERCENT", PLOG_ANY_TIME,
      "hide tree rows whose slowest rank is below this share of the run"},
-    {"exclude", NULL, PLOG_OPTION_WORDS, 0, "PATTERN,...", true, "deactivate events or classes, by name or glob"},
-    {"sync", NULL, PLOG_OPTION_SWITCH, AT(sync), "", false, "make PLogEventSync a barrier, and report its wait apart"},
-    {"clock", NULL, PLOG_OPTION_CHOICE, AT(monotonic_clock), "auto|monotonic", false,
+    {"skip_steps", NULL, PLOG_OPTION_COUNT, AT(skip_steps), "N", PLOG_BEFORE_FIRST_STEP,
+     "charge the first N steps to Warm-up, and leave them out of step statistics"},
+    {"exclude", NULL, PLOG_OPTION_WORDS, 0, "PATTERN,...", PLOG_ANY_TIME,
+     "deactivate events or classes, by name or glob"},
+    {"sync", NULL, PLOG_OPTION_SWITCH, AT(sync), "", PLOG_BEFORE_RUN,
+     "make PLogEventSync a barrier, and report its wait apart"},
+    {"clock", NULL, PLOG_OPTION_CHOICE, AT(monotonic_clock), "auto|monotonic", PLOG_BEFORE_RUN,
      "use CLOCK_MONOTONIC even where the processor's counter is trusted"},
-    {"prefix", NULL, PLOG_OPTION_CHOICE, AT(plog_prefix), "log|plog", false,
+    {"prefix", NULL, PLOG_OPTION_CHOICE, AT(plog_prefix), "log|plog", PLOG_BEFORE_RUN,
      "with plog, read only -plog_NAME and leave -log_NAME to the program"},
-    {"disable", NULL, PLOG_OPTION_SWITCH, AT(disable), "", false, "record nothing and report nothing"},
-    {"strict", NULL, PLOG_OPTION_SWITCH, AT(strict), "", false, "abort at the first warning"},
-    {"help", NULL, PLOG_OPTION_SWITCH, AT(help), "", false, "print this list, and go on"},
+    {"disable", NULL, PLOG_OPTION_SWITCH, AT(disable), "", PLOG_BEFORE_RUN, "record nothing and report nothing"},
+    {"strict", NULL, PLOG_OPTION_SWITCH, AT(strict), "", PLOG_ANY_TIME, "abort at the first warning"},
+    {"help", NULL, PLOG_OPTION_SWITCH, AT(help), "", PLOG_ANY_TIME, "print this list, and go on"},
 };
 _Static_assert(PLOG_COUNT_OF(table) <= PLOG_MOST_OPTIONS, "every option needs a place for its source");
 
@@ -62,6 +69,13 @@ static bool read_percent(const char *value, double *percent) {
     return end > value && (!*end || strcmp(end, "%") == 0) && *percent >= 0 && *percent <= 100;
 }
 
+static bool read_count(const char *value, int64_t *count) {
+    char *end;
+    errno = 0;
+    *count = strtoll(value, &end, 10);
+    return end > value && !*end && errno == 0 && *count >= 0;
+}
+
 static void read_words(char *value, struct plog_buffer *words) {
     while (value) {
         const char *word = plog_text_trim(plog_text_split(&value, ','));
@@ -74,6 +88,7 @@ static void read_words(char *value, struct plog_buffer *words) {
 struct value {
     bool on;
     double number;
+    int64_t count;
     struct plog_buffer words;
     struct plog_outputs views;
 };
@@ -83,7 +98,7 @@ static bool read_views(const struct plog_setting *setting, const char *text, str
     bool is_switch = plog_text_to_switch(text, &value->on);
     if (is_switch && !value->on)
         return true;
-    plog_outputs_parse(&value->views, is_switch ? "" : text, setting->complaints);
+    plog_outputs_parse(&value->views, is_switch ? "" : text, !setting->from_next_word, setting->complaints);
     return value->views.count > 0;
 }
 
@@ -106,6 +121,10 @@ static bool read_value(const struct plog_setting *setting, const struct plog_opt
         if (!read_percent(given, &value->number))
             need = "a percentage from 0 to 100, such as 0.5";
         break;
+    case PLOG_OPTION_COUNT:
+        if (!read_count(given, &value->count))
+            need = "a whole number, 0 or more";
+        break;
     case PLOG_OPTION_WORDS:
         read_words(given, &value->words);
         if (!text)
@@ -125,6 +144,8 @@ static bool store(struct plog_options *options, const struct plog_option *option
     bool stored = !value->words.failed;
     if (option->type == PLOG_OPTION_PERCENT) {
         memcpy(plain, &value->number, sizeof value->number);
+    } else if (option->type == PLOG_OPTION_COUNT) {
+        memcpy(plain, &value->count, sizeof value->count);
     } else if (option->type == PLOG_OPTION_WORDS) {
         if (replace || value->words.size == 0)
             plog_buffer_free(&options->exclusions);
@@ -143,8 +164,12 @@ static bool store(struct plog_options *options, const struct plog_option *option
 
 void plog_option_set(const struct plog_setting *setting, const struct plog_option *option, const char *spelling,
                      const char *value_text) {
-    if (setting->running && !option->while_running) {
-        complain(setting, spelling, "to be set before the first PLogInitialize", NULL);
+    if (setting->moment > option->latest) {
+        complain(setting, spelling,
+                 option->latest == PLOG_BEFORE_RUN
+                     ? "to be known at the first PLogInitialize, as it is from the environment"
+                     : "to be set before the first step",
+                 NULL);
         return;
     }
     enum plog_source *source = &setting->options->plain.sources[option - table];

@@ -12,9 +12,12 @@ enum plog_option_type {
     PLOG_OPTION_SWITCH,
     PLOG_OPTION_CHOICE, /* Of two words; the second sets a bool. */
     PLOG_OPTION_PERCENT,
+    PLOG_OPTION_COUNT,
     PLOG_OPTION_WORDS,
     PLOG_OPTION_VIEWS
 };
+
+enum plog_moment { PLOG_BEFORE_RUN, PLOG_BEFORE_FIRST_STEP, PLOG_ANY_TIME };
 
 enum { PLOG_MOST_OPTIONS = 32 };
 
@@ -23,6 +26,7 @@ struct plog_options {
     struct plog_buffer exclusions; /* Words. */
     struct plog_plain_options {
         double threshold;
+        int64_t skip_steps;
         bool per_rank, sync, disable, strict, help, plog_prefix, monotonic_clock;
         enum plog_source sources[PLOG_MOST_OPTIONS];
     } plain;
@@ -34,7 +38,7 @@ struct plog_option {
     enum plog_option_type type;
     size_t offset;     /* Of a plain value. */
     const char *value; /* For the help text; for a choice, its two words with a | between. */
-    bool while_running;
+    enum plog_moment latest;
     const char *purpose;
 };
 
@@ -42,8 +46,9 @@ struct plog_option {
 struct plog_setting {
     struct plog_options *options;
     enum plog_source source;
-    bool running;
+    enum plog_moment moment;
     struct plog_buffer *complaints;
+    bool from_next_word; /* Which might have been meant for the program. */
 };
 
 /* Gives null past the last. */

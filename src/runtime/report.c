@@ -1,9 +1,11 @@
 #include "runtime/report.h"
 
+#include "base/clock.h"
 #include "base/warnings.h"
 #include "comm/comm.h"
 #include "comm/gather.h"
 #include "profile/pack.h"
+#include "runtime/network.h"
 #include "runtime/notes.h"
 #include "runtime/run.h"
 #include "runtime/snapshot.h"
@@ -12,21 +14,24 @@
 struct request {
     const struct plog_outputs *outputs;
     FILE *stream;
-    int64_t reading;
+    int64_t reading; /* Of the final report. */
     bool final;
 };
 
 /* What the ranks agree on before each report. All but the first are rank 0's alone. */
-enum { SOME_ARE_VIEWING, ROOT_IS_FINAL, FIGURES_WANTED, RANKS_WANTED, PLAN_SIZE };
+struct plan {
+    bool some_are_viewing, root_is_final, figures, ranks, sections;
+};
 
-static void make_plan(const struct request *request, int plan[PLAN_SIZE]) {
+static struct plan make_plan(const struct request *request) {
     const struct plog_plain_options *options = &plog_run.options.plain;
     bool is_root = plog_comm_rank() == 0;
-    plan[SOME_ARE_VIEWING] = !request->final;
-    plan[ROOT_IS_FINAL] = is_root && request->final;
-    plan[FIGURES_WANTED] = is_root && request->outputs->count > 0 && !options->disable;
-    plan[RANKS_WANTED] = plan[FIGURES_WANTED] && plog_outputs_need_ranks(request->outputs, options->per_rank);
-    plog_comm_maximum(plan, PLAN_SIZE);
+    bool writes = is_root && request->outputs->count > 0 && !options->disable;
+    struct plog_needs needs = plog_outputs_needs(request->outputs, options->per_rank);
+    double votes[] = {!request->final, is_root && request->final, writes, writes && needs.ranks,
+                      writes && needs.sections};
+    plog_comm_maximum(votes, PLOG_COUNT_OF(votes));
+    return (struct plan){votes[0] > 0, votes[1] > 0, votes[2] > 0, votes[3] > 0, votes[4] > 0};
 }
 
 static void print_unprinted_warnings(const struct plog_profile *profile) {
@@ -55,25 +60,28 @@ static PLogErr write_outputs(const struct request *request, struct plog_profile 
     return plog_outputs_write(request->outputs, request->stream, &view, &codes);
 }
 
-static PLogErr report(const struct request *request, const int plan[PLAN_SIZE]) {
+static PLogErr report(const struct request *request, struct plan plan) {
     struct plog_profile profile;
     struct plog_buffer own_packed = {0};
     plog_profile_init(&profile, plog_run.rank);
-    if (plan[FIGURES_WANTED]) {
-        plog_snapshot_figures(&profile, request->reading);
+    if (plan.figures) {
+        /* A view reads the clock only now: other threads have run on while this one waited for the plan. */
+        plog_snapshot_figures(&profile, request->final ? request->reading : plog_clock_ticks(), plan.sections);
         plog_notes_copy(&profile);
         plog_identity_describe_rank(&plog_run.identity, &profile);
     }
+    if (plan.sections)
+        plog_network_judge_waiting(&profile);
     plog_snapshot_warnings(&profile);
-    if (plan[RANKS_WANTED])
+    if (plan.ranks)
         plog_profile_pack(&profile, &own_packed);
     plog_gather_merged(&profile);
 
     PLogErr error = PLOG_SUCCESS;
     if (plog_comm_rank() == 0) {
-        if (plan[ROOT_IS_FINAL])
+        if (plan.root_is_final)
             print_unprinted_warnings(&profile);
-        if (plan[FIGURES_WANTED])
+        if (plan.figures)
             error = write_outputs(request, &profile, &own_packed);
         if (profile.incomplete)
             error = plog_first_error(error, plog_warn(PLOG_ERR_LIMIT, "the report", "is incomplete: memory ran out"));
@@ -88,17 +96,16 @@ static PLogErr report(const struct request *request, const int plan[PLAN_SIZE]) 
  * mistake, cannot leave the final report waiting for ranks that have gone. */
 static PLogErr take_part(const struct request *request) {
     for (;;) {
-        int plan[PLAN_SIZE];
-        make_plan(request, plan);
-        bool nothing_to_write = plan[SOME_ARE_VIEWING] && (plan[ROOT_IS_FINAL] || !plan[FIGURES_WANTED]);
+        struct plan plan = make_plan(request);
+        bool nothing_to_write = plan.some_are_viewing && (plan.root_is_final || !plan.figures);
         PLogErr error = nothing_to_write ? PLOG_SUCCESS : report(request, plan);
-        if (!request->final || !plan[SOME_ARE_VIEWING])
+        if (!request->final || !plan.some_are_viewing)
             return error;
     }
 }
 
-PLogErr plog_report_now(const struct plog_outputs *outputs, FILE *stream, int64_t reading) {
-    return take_part(&(struct request){outputs, stream, reading, false});
+PLogErr plog_report_now(const struct plog_outputs *outputs, FILE *stream) {
+    return take_part(&(struct request){outputs, stream, 0, false});
 }
 
 PLogErr plog_report_final(int64_t reading) {

@@ -8,7 +8,7 @@
 #include <plog/plog.h>
 
 /* A stream, if given, takes the place of the outputs' files. */
-PLogErr plog_report_now(const struct plog_outputs *outputs, FILE *stream, int64_t reading);
+PLogErr plog_report_now(const struct plog_outputs *outputs, FILE *stream);
 /* Runs the options' viewers, and prints the warnings that no rank has printed yet. */
 PLogErr plog_report_final(int64_t reading);
 

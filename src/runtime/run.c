@@ -7,9 +7,11 @@
 #include "comm/comm.h"
 #include "event/events.h"
 #include "event/recorder.h"
+#include "runtime/network.h"
 #include "runtime/notes.h"
 #include "runtime/report.h"
 #include "stage/stack.h"
+#include "stage/steps.h"
 #include "view/deliver.h"
 
 #include <unistd.h>
@@ -47,7 +49,11 @@ PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outp
 }
 
 static PLogErr apply_options(void) {
+    if (plog_run.options.plain.help && plog_run.rank == 0)
+        plog_options_print_help();
+    plog_run.options.plain.help = false;
     plog_warnings_set_strict(plog_run.options.plain.strict);
+    plog_steps_skip(plog_run.options.plain.skip_steps);
     return plog_events_exclude(&plog_run.options.exclusions);
 }
 
@@ -109,8 +115,6 @@ static PLogErr start_run(int *argc, char **argv) {
 
     PLogErr error = apply_options();
     PLogErr option_error = plog_run_check(&complaints, &plog_run.options.views);
-    if (options->help && plog_run.rank == 0)
-        plog_options_print_help();
     /* The same on all ranks, for a program that stops on it. */
     error = plog_first_error(plog_comm_from_root(option_error), error);
 
@@ -123,16 +127,20 @@ static PLogErr end_run(const char *lateness) {
     int64_t reading = plog_clock_ticks();
     bool was_recording = plog_is_recording();
     PLogErr error = plog_recorder_stop();
+    error = plog_first_error(error, plog_steps_check_closed());
     plog_clock_stop();
     if (lateness && was_recording)
         error = plog_warn(PLOG_ERR_LATE_FINALIZE, "PLogFinalize", "%s", lateness);
-    bool reports = plog_run_prepare_to_report();
+    /* A forked child has only a stale copy of the figures, which must not replace its parent's report. */
+    bool reports = !is_forked_child() && plog_run_prepare_to_report();
     if (reports)
         error = plog_first_error(plog_report_final(reading), error);
 
     PLOG_STORE(plog_run.sync, false);
     plog_comm_leave(!reports);
+    plog_steps_release();
     plog_recorder_release();
+    plog_network_forget();
     plog_options_free(&plog_run.options);
     apply_options();
     plog_identity_free(&plog_run.identity);
@@ -167,6 +175,12 @@ __attribute__((destructor)) static void at_exit(void) {
     plog_run_leave(&guard);
 }
 
+static enum plog_moment moment(void) {
+    if (!plog_run.running)
+        return PLOG_BEFORE_RUN;
+    return plog_steps_have_begun() ? PLOG_ANY_TIME : PLOG_BEFORE_FIRST_STEP;
+}
+
 /* For options that arrive while running. */
 static PLogErr take_up_options(struct plog_buffer *complaints) {
     PLogErr error = plog_run_check(complaints, &plog_run.options.views);
@@ -182,7 +196,7 @@ PLogErr PLogInitialize(int *argc, char ***argv) {
     } else if (plog_run.running && argc && argv) {
         /* A library may have initialized first, with no arguments. */
         struct plog_buffer complaints = {0};
-        struct plog_setting setting = {.options = &plog_run.options, .running = true, .complaints = &complaints};
+        struct plog_setting setting = {.options = &plog_run.options, .moment = moment(), .complaints = &complaints};
         plog_options_read_arguments(setting, argc, *argv);
         error = take_up_options(&complaints);
     }
@@ -216,7 +230,7 @@ PLogErr PLogSetOption(const char *name, const char *value) {
     struct plog_guard guard;
     struct plog_buffer complaints = {0};
     plog_run_enter(&guard);
-    struct plog_setting setting = {&plog_run.options, PLOG_SOURCE_PROGRAM, plog_run.running, &complaints};
+    struct plog_setting setting = {&plog_run.options, PLOG_SOURCE_PROGRAM, moment(), &complaints, false};
     plog_option_set(&setting, option, name, value);
     PLogErr error = take_up_options(&complaints);
     plog_run_leave(&guard);

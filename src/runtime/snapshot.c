@@ -6,6 +6,7 @@
 #include "event/overhead.h"
 #include "event/recorder.h"
 #include "event/tally.h"
+#include "profile/derive.h"
 #include "profile/merge.h"
 #include "stage/stages.h"
 
@@ -58,18 +59,20 @@ static int tree_row(const struct copy *copy, const struct plog_node *node) {
     return known->row;
 }
 
+void plog_snapshot_describe_event(struct plog_profile *profile, struct plog_row *row, PLogEvent event) {
+    struct plog_event described = plog_event_locked(event);
+    row->kind = described.kind;
+    if (described.event_class != PLOG_CLASS_NONE && row->detail == PLOG_ABSENT)
+        row->detail = plog_profile_name(profile, plog_registry_name_locked(&plog_classes, described.event_class));
+}
+
 static int flat_row(const struct copy *copy, enum plog_table_id table, const struct plog_node *node) {
     int stage = named_row(copy, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage, stage_flags(node->stage));
     if (table == PLOG_TABLE_STAGES || stage == PLOG_ABSENT)
         return stage;
     int row = named_row(copy, table, stage, node, 0);
-    if (table == PLOG_TABLE_EVENTS && row != PLOG_ABSENT) {
-        struct plog_event event = plog_event_locked(plog_node_id(node));
-        row_in(copy, table, row)->kind = event.kind;
-        if (event.event_class != PLOG_CLASS_NONE)
-            row_in(copy, table, row)->detail =
-                plog_profile_name(copy->profile, plog_registry_name_locked(&plog_classes, event.event_class));
-    }
+    if (table == PLOG_TABLE_EVENTS && row != PLOG_ABSENT)
+        plog_snapshot_describe_event(copy->profile, row_in(copy, table, row), node->key);
     return row;
 }
 
@@ -78,10 +81,9 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
     if (table == PLOG_TABLE_TREE && is_left_out_of_paths(node))
         return;
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
-    for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++)
+    for (enum plog_figure figure = 0; (int)figure < PLOG_TALLIED_FIGURES; figure++)
         if (share[figure] != 0)
-            plog_profile_set(copy->profile, table, row, figure,
-                             plog_profile_stat(copy->profile, table, row, figure).sum + share[figure]);
+            plog_profile_add(copy->profile, table, row, figure, share[figure]);
 }
 
 static struct plog_tally_totals copy_thread(struct plog_profile *profile, const struct plog_thread *thread,
@@ -97,8 +99,7 @@ static struct plog_tally_totals copy_thread(struct plog_profile *profile, const 
 }
 
 /* Last of all, so that the sums before it are exact. */
-static void turn_ticks_to_seconds(struct plog_profile *profile) {
-    double rate = plog_clock_rate();
+static void turn_ticks_to_seconds(struct plog_profile *profile, double rate) {
     for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
         for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++) {
             if (plog_figure_info(figure)->unit != PLOG_UNIT_SECONDS || !profile->tables[table].columns[figure])
@@ -109,38 +110,54 @@ static void turn_ticks_to_seconds(struct plog_profile *profile) {
         }
 }
 
-void plog_snapshot_figures(struct plog_profile *profile, int64_t reading) {
-    plog_lock(PLOG_LOCK_RECORDER);
-    const struct plog_thread *main_thread = PLOG_LOAD(plog_recorder.main);
-    struct plog_tally_totals totals = {0};
-    int threads = main_thread != NULL;
-    if (main_thread) {
-        reading = plog_tally_reading(main_thread, reading);
-        totals = copy_thread(profile, main_thread, reading);
-    }
+/* Returns the most begins of any of them. */
+static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool with_sections) {
+    int64_t most_begins = 0;
     for (const struct plog_thread *worker = NULL; (worker = plog_recorder_next(worker));) {
-        if (worker == main_thread || worker->node_count < 2)
+        if (worker->is_main || worker->node_count < 2)
             continue;
         struct plog_profile own;
         plog_profile_init(&own, profile->first_rank);
-        int64_t begins = copy_thread(&own, worker, reading).begins;
-        totals.begins = begins > totals.begins ? begins : totals.begins;
-        threads += own.tables[PLOG_TABLE_STAGES].count > 0;
+        most_begins = plog_larger(most_begins, copy_thread(&own, worker, reading).begins);
+        if (with_sections)
+            plog_snapshot_sections(&own, worker, reading);
+        plog_profile_set(&own, PLOG_TABLE_RUN, plog_profile_run_row(&own), PLOG_FIGURE_THREADS,
+                         own.tables[PLOG_TABLE_STAGES].count > 0);
         plog_profile_join_thread(profile, &own);
         plog_profile_free(&own);
     }
-    int64_t ticks = reading - plog_recorder.reset_reading;
+    return most_begins;
+}
+
+void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool with_sections) {
+    /* In pairs of begin and end, as the benchmark finds it. */
+    const double step_cost_of_a_path = 0.25;
+    int run = plog_profile_run_row(profile);
+    double rate = plog_clock_rate();
+    struct plog_tally_totals totals = {0};
+    double pairs = 0;
+
+    plog_lock(PLOG_LOCK_RECORDER);
+    const struct plog_thread *main_thread = PLOG_LOAD(plog_recorder.main);
+    if (main_thread)
+        reading = plog_look_reading(main_thread, reading);
+    if (with_sections)
+        plog_snapshot_sections(profile, main_thread, reading);
+    if (main_thread) {
+        totals = copy_thread(profile, main_thread, reading);
+        plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_THREADS, 1);
+        pairs = (double)plog_larger(totals.begins, join_workers(profile, reading, with_sections));
+        pairs += step_cost_of_a_path * plog_snapshot_steps(profile, reading, rate);
+    }
+    int64_t ticks = plog_larger(reading - plog_recorder.reset_reading, totals.ticks);
     plog_unlock(PLOG_LOCK_RECORDER);
 
     /* What the main thread did not record is paused time; on a disabled rank, that is all of it. */
-    int run = plog_profile_run_row(profile);
-    ticks = ticks > totals.ticks ? ticks : totals.ticks;
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_TIME, (double)ticks);
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_PAUSED, (double)(ticks - totals.ticks));
-    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_THREADS, threads);
-    turn_ticks_to_seconds(profile);
-    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_OVERHEAD,
-                     (double)totals.begins * plog_overhead_per_call());
+    turn_ticks_to_seconds(profile, rate);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_OVERHEAD, pairs * plog_overhead_per_call());
+    plog_profile_derive(profile);
 }
 
 static void copy_warning(void *context, const struct plog_warning *warning) {
@@ -152,8 +169,7 @@ static void copy_warning(void *context, const struct plog_warning *warning) {
         return;
     profile->tables[PLOG_TABLE_WARNINGS].rows[row].detail = plog_profile_repaired_name(profile, warning->text);
     /* Names that differ only in bad bytes share a row. */
-    double earlier = plog_profile_stat(profile, PLOG_TABLE_WARNINGS, row, PLOG_FIGURE_COUNT).sum;
-    plog_profile_set(profile, PLOG_TABLE_WARNINGS, row, PLOG_FIGURE_COUNT, earlier + (double)warning->count);
+    plog_profile_add(profile, PLOG_TABLE_WARNINGS, row, PLOG_FIGURE_COUNT, (double)warning->count);
 }
 
 void plog_snapshot_warnings(struct plog_profile *profile) {

@@ -3,9 +3,17 @@
 #define PLOG_RUNTIME_SNAPSHOT_H
 
 #include "profile/profile.h"
+#include "stage/steps.h"
 
 /* Adds every thread's figures, up to a reading of the run's clock. Needs the run's lock; the threads run on. */
-void plog_snapshot_figures(struct plog_profile *profile, int64_t reading);
+void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool with_sections);
 void plog_snapshot_warnings(struct plog_profile *profile);
+
+/* Its parts, which need the recorder's lock. */
+void plog_snapshot_describe_event(struct plog_profile *profile, struct plog_row *row, PLogEvent event);
+/* In ticks. Without a thread it adds the sections, empty. */
+void plog_snapshot_sections(struct plog_profile *profile, const struct plog_thread *thread, int64_t reading);
+/* In seconds, once all rows are there. Returns how many call paths the ends of steps have looked at. */
+double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double rate);
 
 #endif

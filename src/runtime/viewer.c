@@ -1,5 +1,4 @@
 /* The viewers that a program makes for itself. */
-#include "base/clock.h"
 #include "base/warnings.h"
 #include "runtime/report.h"
 #include "runtime/run.h"
@@ -42,7 +41,7 @@ PLogErr PLogViewerCreate(const char *spec, PLogViewer *viewer) {
     struct plog_buffer complaints = {.failed = !created};
     struct plog_outputs none = {0};
     if (created)
-        plog_outputs_parse(&created->outputs, spec, &complaints);
+        plog_outputs_parse(&created->outputs, spec, true, &complaints);
     /* Paths are left unchecked: a stream may yet take their place, and PLogView tells all ranks of a failure. */
     PLogErr error = plog_run_check(&complaints, &none);
     if (created && created->outputs.count > 0) {
@@ -76,9 +75,8 @@ PLogErr PLogView(PLogViewer viewer) {
     if (plog_run.running) {
         /* A rank with a bad handle takes part all the same, or the others would wait for it. */
         const struct PLogViewerData *used = live ? viewer : &nothing;
-        int64_t reading = plog_clock_ticks();
         if (plog_run_prepare_to_report())
-            error = plog_first_error(error, plog_report_now(&used->outputs, used->stream, reading));
+            error = plog_first_error(error, plog_report_now(&used->outputs, used->stream));
     }
     plog_run_leave(&guard);
     return error;

@@ -12,6 +12,9 @@ static struct {
     int level;
     _Atomic PLogStage top;
     int64_t unstacked; /* Pushes that found no memory. */
+    /* In a skipped step, pushes get no nodes. Those above `lowest_level` get them when the step ends. */
+    _Atomic bool warming_up;
+    int lowest_level;
 } stack;
 
 static bool is_active(PLogStage stage) {
@@ -19,13 +22,14 @@ static bool is_active(PLogStage stage) {
 }
 
 static void settle(struct plog_thread *thread) {
-    thread->stage_inactive = !is_active(PLOG_LOAD(stack.top));
+    thread->stage_inactive = !is_active(PLOG_LOAD(stack.top)) || !is_active(plog_stack_top());
     plog_thread_settle(thread);
 }
 
 PLogErr plog_stack_start(bool enabled) {
     stack.level = 0;
     stack.unstacked = 0;
+    PLOG_STORE(stack.warming_up, false);
     PLOG_STORE(stack.top, PLOG_STAGE_MAIN);
     PLogErr error = plog_recorder_start(enabled, plog_registry_name(&plog_stages, PLOG_STAGE_MAIN));
     if (plog_is_recording())
@@ -34,18 +38,19 @@ PLogErr plog_stack_start(bool enabled) {
 }
 
 PLogStage plog_stack_top(void) {
-    return plog_is_recording() ? PLOG_LOAD(stack.top) : PLOG_STAGE_MAIN;
+    if (!plog_is_recording())
+        return PLOG_STAGE_MAIN;
+    return PLOG_LOAD(stack.warming_up) ? PLOG_STAGE_WARMUP : PLOG_LOAD(stack.top);
 }
 
 PLogErr plog_stack_check_thread(const char *call) {
     if (!plog_is_recording() || plog_self == PLOG_ACQUIRE(plog_recorder.main))
         return PLOG_SUCCESS;
     return plog_warn(PLOG_ERR_WRONG_THREAD, call,
-                     "was called by a worker, and is ignored; stages belong to the thread that initialized");
+                     "was called by a worker, and is ignored; stages and steps belong to the thread that initialized");
 }
 
-/* Gives null where there is nothing to do, and then the call's result. */
-static struct plog_thread *enter_as_main(const char *call, PLogErr *error) {
+struct plog_thread *plog_stack_enter(const char *call, PLogErr *error) {
     *error = plog_stack_check_thread(call);
     return *error ? NULL : plog_recorder_enter();
 }
@@ -70,7 +75,7 @@ PLOG_ALWAYS_INLINE void pop_id(void) {
 static PLOG_NOINLINE PLogErr push_general(PLogStage stage) {
     static const char call[] = "PLogStagePush";
     PLogErr error;
-    struct plog_thread *thread = enter_as_main(call, &error);
+    struct plog_thread *thread = plog_stack_enter(call, &error);
     if (!thread)
         return error;
     if (stage != PLOG_STAGE_UNLISTED && !plog_registry_has(&plog_stages, stage))
@@ -84,15 +89,16 @@ static PLOG_NOINLINE PLogErr push_general(PLogStage stage) {
         return PLOG_ERR_LIMIT;
     }
     push_id(stage);
-    bool has_node = plog_stage_node_push(thread, &plog_stages, stage, stack.level, plog_thread_now(thread));
+    int64_t now = plog_thread_now(thread);
+    bool placed = PLOG_LOAD(stack.warming_up) || plog_stage_node_push(thread, &plog_stages, stage, stack.level, now);
     settle(thread);
-    return has_node ? PLOG_SUCCESS : PLOG_ERR_LIMIT;
+    return placed ? PLOG_SUCCESS : PLOG_ERR_LIMIT;
 }
 
 static PLOG_NOINLINE PLogErr pop_general(void) {
     static const char call[] = "PLogStagePop";
     PLogErr error;
-    struct plog_thread *thread = enter_as_main(call, &error);
+    struct plog_thread *thread = plog_stack_enter(call, &error);
     if (!thread)
         return error;
     if (stack.unstacked) {
@@ -103,12 +109,30 @@ static PLOG_NOINLINE PLogErr pop_general(void) {
         return plog_warn(PLOG_ERR_EMPTY_POP, call, "found only Main Stage on the stack, and is ignored");
     plog_stage_node_pop(thread, stack.level, plog_thread_now(thread));
     pop_id();
+    if (stack.level < stack.lowest_level)
+        stack.lowest_level = stack.level;
     settle(thread);
     return PLOG_SUCCESS;
 }
 
+void plog_stack_enter_warm_up(struct plog_thread *thread, int64_t now) {
+    PLOG_STORE(stack.warming_up, true);
+    stack.lowest_level = stack.level;
+    plog_stage_node_push(thread, &plog_stages, PLOG_STAGE_WARMUP, PLOG_WARM_UP_LEVEL, now);
+    settle(thread);
+}
+
+void plog_stack_leave_warm_up(struct plog_thread *thread, int64_t now) {
+    PLOG_STORE(stack.warming_up, false);
+    plog_stage_node_pop(thread, PLOG_WARM_UP_LEVEL, now);
+    for (int level = stack.lowest_level + 1; level <= stack.level; level++)
+        plog_stage_node_push(thread, &plog_stages, level < stack.level ? stack.below[level] : PLOG_LOAD(stack.top),
+                             level, now);
+    settle(thread);
+}
+
 PLOG_ALWAYS_INLINE bool is_fast_main(const struct plog_thread *thread) {
-    return plog_thread_is_fast(thread) && thread->is_main && !stack.unstacked;
+    return plog_thread_is_fast(thread) && thread->is_main && !stack.unstacked && !PLOG_LOAD(stack.warming_up);
 }
 
 PLogErr(PLogStagePush)(PLogStage stage) {

@@ -10,6 +10,8 @@ static void write_labels(struct plog_out *out) {
         for (int part = 0; plog_figure_is_in(figure, PLOG_TABLE_EVENTS) && part < PLOG_STAT_PARTS; part++)
             plog_out_format(out, ",%s_%s", plog_figure_info(figure)->key, plog_stat_part_name(part));
     }
+    for (int part = 0; part < PLOG_STEP_PARTS; part++)
+        plog_out_format(out, ",per_step_%s", plog_step_part_name(part));
     plog_out_text(out, "\r\n");
 }
 
@@ -31,6 +33,13 @@ static void write_row(struct plog_out *out, const struct plog_profile *profile, 
             if (plog_profile_measured(profile, figure))
                 plog_out_exact(out, plog_stat_part(&stat, part));
         }
+    }
+    struct plog_step_stat steps;
+    bool has_steps = is_event && plog_profile_steps(profile, table, row, &steps);
+    for (int part = 0; part < PLOG_STEP_PARTS; part++) {
+        plog_out_text(out, ",");
+        if (has_steps)
+            plog_out_exact(out, plog_step_part(&steps, part));
     }
     plog_out_text(out, "\r\n");
 }

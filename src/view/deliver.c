@@ -5,13 +5,14 @@
 
 #include <errno.h>
 
-bool plog_outputs_need_ranks(const struct plog_outputs *outputs, bool per_rank) {
+struct plog_needs plog_outputs_needs(const struct plog_outputs *outputs, bool per_rank) {
+    struct plog_needs needs = {0};
     for (int at = 0; at < outputs->count; at++) {
-        enum plog_rank_use use = plog_format_at(outputs->items[at].format)->rank_use;
-        if (use == PLOG_RANKS_NEEDED || (use == PLOG_RANKS_ON_REQUEST && per_rank))
-            return true;
+        const struct plog_format *format = plog_format_at(outputs->items[at].format);
+        needs.ranks |= format->rank_use == PLOG_RANKS_NEEDED || (format->rank_use == PLOG_RANKS_ON_REQUEST && per_rank);
+        needs.sections |= format->needs_sections;
     }
-    return false;
+    return needs;
 }
 
 PLogErr plog_outputs_probe(struct plog_outputs *outputs, const struct plog_path_codes *codes) {
@@ -49,9 +50,9 @@ static int write_to_file(const struct plog_output *output, const char *path, boo
     return plog_safe_file_close(&file, write_to_stream(output, file.stream, &view));
 }
 
-static bool has_word(const struct plog_buffer *words, const char *wanted) {
+static bool has_file(const struct plog_buffer *words, const char *wanted) {
     for (const char *word = NULL; (word = plog_buffer_next_word(words, word));)
-        if (strcmp(word, wanted) == 0)
+        if (plog_safe_file_is_same(word, wanted))
             return true;
     return false;
 }
@@ -74,7 +75,7 @@ static void deliver(struct delivery *delivery, const struct plog_output *output)
         error = write_to_stream(output, delivery->stream ? delivery->stream : stdout, delivery->view);
     } else {
         plog_path_expand(output->path, delivery->codes, &path);
-        bool append = output->append || has_word(&delivery->written_paths, plog_buffer_text(&path));
+        bool append = output->append || has_file(&delivery->written_paths, plog_buffer_text(&path));
         error = path.failed ? ENOMEM : write_to_file(output, path.bytes, append, *delivery->view);
         if (!error)
             plog_buffer_add_word(&delivery->written_paths, path.bytes);

@@ -6,7 +6,12 @@
 #include "view/path.h"
 #include "view/spec.h"
 
-bool plog_outputs_need_ranks(const struct plog_outputs *outputs, bool per_rank);
+/* What the formats need beyond the merged tables. */
+struct plog_needs {
+    bool ranks, sections;
+};
+
+struct plog_needs plog_outputs_needs(const struct plog_outputs *outputs, bool per_rank);
 /* Warns of each path that could not be written now, and marks it. */
 PLogErr plog_outputs_probe(struct plog_outputs *outputs, const struct plog_path_codes *codes);
 /* A stream, if given, takes the place of every file. */

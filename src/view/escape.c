@@ -4,6 +4,22 @@
 
 #include <string.h>
 
+int plog_out_visible(struct plog_out *out, const char *text, const char *reserved) {
+    int width = 0;
+    while (*text) {
+        char glyph[PLOG_GLYPH_SIZE];
+        width += strchr(reserved, *text) ? snprintf(glyph, sizeof glyph, "\\x%02x", (unsigned char)*text++)
+                                         : plog_text_next_glyph(&text, glyph);
+        if (out)
+            plog_out_text(out, glyph);
+    }
+    return width;
+}
+
+bool plog_looks_like_formula(const char *text) {
+    return *text && strchr("=+-@", *text);
+}
+
 void plog_out_json_string(struct plog_out *out, const char *text) {
     plog_out_text(out, "\"");
     while (*text) {
@@ -23,7 +39,7 @@ void plog_out_csv_field(struct plog_out *out, const char *text) {
     /* Spreadsheets in much of Europe split on semicolons. */
     const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
     plog_out_text(out, quote);
-    if (*text && strchr("=+-@", *text))
+    if (plog_looks_like_formula(text))
         plog_out_text(out, "'");
     while (*text) {
         char glyph[PLOG_GLYPH_SIZE];

@@ -4,6 +4,10 @@
 
 #include "view/out.h"
 
+/* Writes the text with its controls, and any of the `reserved` characters, shown as \xNN or the like. Returns its
+ * width; with a null `out` it only measures. */
+int plog_out_visible(struct plog_out *out, const char *text, const char *reserved);
+bool plog_looks_like_formula(const char *text);
 /* A string literal that reads back exactly. */
 void plog_out_json_string(struct plog_out *out, const char *text);
 /* An RFC 4180 field, with controls made visible, that no spreadsheet takes for a formula. */

@@ -3,11 +3,25 @@
 #include "base/text.h"
 
 static const struct plog_format formats[] = {
-    {"summary", ".txt", PLOG_RANKS_UNUSED, plog_write_summary, "stages and their events, over all ranks"},
-    {"tree", NULL, PLOG_RANKS_UNUSED, plog_write_tree, "the call tree, with total and self time"},
-    {"detail", NULL, PLOG_RANKS_NEEDED, plog_write_detail, "each rank's own tables, host and CPU binding"},
-    {"csv", ".csv", PLOG_RANKS_UNUSED, plog_write_csv, "a row for each stage and event"},
-    {"json", ".json", PLOG_RANKS_ON_REQUEST, plog_write_json, "the whole profile"},
+    {"summary", .extension = ".txt", .write = plog_write_summary,
+     .purpose = "stages, events and steps, over all ranks"},
+    {"tree", .write = plog_write_tree, .purpose = "the call tree, with total and self time"},
+    {"detail", .rank_use = PLOG_RANKS_NEEDED, .write = plog_write_detail,
+     .purpose = "each rank's own tables, host and CPU binding"},
+    {"csv", .extension = ".csv", .write = plog_write_csv, .purpose = "a row for each stage and event"},
+    {"json", .extension = ".json", .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST, .write = plog_write_json,
+     .purpose = "the whole profile"},
+    {"tu", .extension = ".TU", .takes_case = true, .needs_sections = true, .write = plog_write_tu,
+     .purpose = "TRUST's overview; tu:CASE writes CASE.TU"},
+    {"tu_csv", .extension = "_csv.TU", .takes_case = true, .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST,
+     .write = plog_write_tu_csv, .purpose = "TRUST's table of counters; tu_csv:CASE writes CASE_csv.TU"},
+    {"ascii_info", "default", .write = plog_write_petsc_info, .purpose = "PETSc's table"},
+    {"ascii_csv", .rank_use = PLOG_RANKS_NEEDED, .write = plog_write_petsc_csv,
+     .purpose = "PETSc's CSV, with a row for each rank"},
+    {"ascii_info_detail", .rank_use = PLOG_RANKS_NEEDED, .write = plog_write_petsc_detail,
+     .purpose = "PETSc's Python data"},
+    {"flamegraph", "ascii_flamegraph", .write = plog_write_flamegraph,
+     .purpose = "folded stacks, for flamegraph.pl and speedscope"},
 };
 
 const struct plog_format *plog_format_at(int number) {
@@ -16,18 +30,16 @@ const struct plog_format *plog_format_at(int number) {
 
 int plog_format_named(const char *name) {
     for (int number = 0; number < PLOG_COUNT_OF(formats); number++)
-        if (plog_text_same_caseless(name, formats[number].name))
+        if (plog_text_same_caseless(name, formats[number].name) ||
+            (formats[number].other_name && plog_text_same_caseless(name, formats[number].other_name)))
             return number;
     return -1;
 }
 
 int plog_format_of_file(const char *file) {
-    size_t length = strlen(file);
-    for (int number = 0; number < PLOG_COUNT_OF(formats); number++) {
-        const char *extension = formats[number].extension;
-        if (extension && length > strlen(extension) &&
-            plog_text_same_caseless(file + length - strlen(extension), extension))
+    /* Backwards, so that _csv.TU is tried before .TU. */
+    for (int number = PLOG_COUNT_OF(formats) - 1; number >= 0; number--)
+        if (formats[number].extension && plog_text_ends_caseless(file, formats[number].extension))
             return number;
-    }
     return -1;
 }

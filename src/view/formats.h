@@ -21,7 +21,10 @@ enum plog_rank_use { PLOG_RANKS_UNUSED, PLOG_RANKS_ON_REQUEST, PLOG_RANKS_NEEDED
 
 struct plog_format {
     const char *name;
-    const char *extension; /* That picks it for a bare file name; or null. */
+    const char *other_name; /* Or null. */
+    const char *extension;  /* That picks it for a bare file name; or null. */
+    bool takes_case;        /* Its file is a case's name, by default the program's, and the extension. */
+    bool needs_sections;
     enum plog_rank_use rank_use;
     void (*write)(struct plog_out *out, const struct plog_view *view);
     const char *purpose;
@@ -40,5 +43,11 @@ void plog_write_tree(struct plog_out *out, const struct plog_view *view);
 void plog_write_detail(struct plog_out *out, const struct plog_view *view);
 void plog_write_csv(struct plog_out *out, const struct plog_view *view);
 void plog_write_json(struct plog_out *out, const struct plog_view *view);
+void plog_write_tu(struct plog_out *out, const struct plog_view *view);
+void plog_write_tu_csv(struct plog_out *out, const struct plog_view *view);
+void plog_write_petsc_info(struct plog_out *out, const struct plog_view *view);
+void plog_write_petsc_csv(struct plog_out *out, const struct plog_view *view);
+void plog_write_petsc_detail(struct plog_out *out, const struct plog_view *view);
+void plog_write_flamegraph(struct plog_out *out, const struct plog_view *view);
 
 #endif

@@ -6,6 +6,9 @@
 
 enum { GAP = 2, INDENT = 2, DEEPEST_INDENT = 12, USUAL_NAME_WIDTH = 28, NARROWEST_NAMES = 16, NARROWEST_COLUMN = 6 };
 
+/* In place of an indent. */
+static const char heading_mark[] = "#";
+
 static int larger(int first, int second) {
     return first > second ? first : second;
 }
@@ -24,6 +27,12 @@ void plog_grid_row(struct plog_grid *grid, const char *name, int depth) {
     plog_buffer_add_word(&grid->words, name);
     grid->name_width = larger(grid->name_width, indent_width + plog_text_width(name));
     grid->next_column = 0;
+    grid->rows++;
+}
+
+void plog_grid_heading(struct plog_grid *grid, const char *name) {
+    plog_buffer_add_word(&grid->words, heading_mark);
+    plog_buffer_add_word(&grid->words, name);
     grid->rows++;
 }
 
@@ -72,6 +81,19 @@ static void write_cell(const struct plog_grid *grid, struct plog_out *out, int c
     plog_out_text(out, text);
 }
 
+static void write_row(const struct plog_grid *grid, struct plog_out *out, struct plog_reader *words) {
+    const char *indent = plog_reader_word(words);
+    if (strcmp(indent, heading_mark) == 0) {
+        plog_out_wrapped(out, plog_reader_word(words), 0, 0, PLOG_LINE_WIDTH - 1);
+        plog_out_text(out, ":\n");
+        return;
+    }
+    write_name(grid, out, indent, plog_reader_word(words));
+    for (int column = 0; column < grid->columns; column++)
+        write_cell(grid, out, column, plog_reader_word(words));
+    plog_out_text(out, "\n");
+}
+
 void plog_grid_write(struct plog_grid *grid, struct plog_out *out) {
     int figures_width = lay_out(grid);
     if (plog_out_needs(out, !grid->words.failed) && figures_width > 0) {
@@ -83,13 +105,8 @@ void plog_grid_write(struct plog_grid *grid, struct plog_out *out) {
         plog_out_repeat(out, '-', grid->name_width + figures_width);
         plog_out_text(out, "\n");
         struct plog_reader words = plog_reader_of(&grid->words);
-        for (int row = 0; row < grid->rows; row++) {
-            const char *indent = plog_reader_word(&words);
-            write_name(grid, out, indent, plog_reader_word(&words));
-            for (int column = 0; column < grid->columns; column++)
-                write_cell(grid, out, column, plog_reader_word(&words));
-            plog_out_text(out, "\n");
-        }
+        for (int row = 0; row < grid->rows; row++)
+            write_row(grid, out, &words);
     }
     plog_buffer_free(&grid->words);
 }

@@ -22,6 +22,8 @@ struct plog_grid {
 
 /* Each row gives the same columns in the same order. Depth indents the name. */
 void plog_grid_row(struct plog_grid *grid, const char *name, int depth);
+/* A row with no figures, after the first. */
+void plog_grid_heading(struct plog_grid *grid, const char *name);
 void plog_grid_cell(struct plog_grid *grid, const char *label, struct plog_cell cell);
 /* Writes the table after a blank line, unless it has no rows or no figures, and frees it. */
 void plog_grid_write(struct plog_grid *grid, struct plog_out *out);

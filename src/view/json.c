@@ -1,5 +1,6 @@
 #include "base/errors.h"
 #include "base/kinds.h"
+#include "base/sections.h"
 #include "profile/listing.h"
 #include "view/formats.h"
 #include "view/json_writer.h"
@@ -13,7 +14,7 @@ struct document {
     struct plog_listing listings[PLOG_TABLES];
 };
 
-typedef void row_writer(const struct document *document, int row);
+typedef void row_writer(const struct document *document, enum plog_table_id table, int row);
 
 static void write_figures(const struct document *document, enum plog_table_id table, int row) {
     struct plog_json *json = document->json;
@@ -21,7 +22,7 @@ static void write_figures(const struct document *document, enum plog_table_id ta
         enum plog_figure figure = plog_figure_in_order(place);
         if (!plog_figure_is_in(figure, table))
             continue;
-        bool is_untimed = table == PLOG_TABLE_STAGES && figure == PLOG_FIGURE_SELF;
+        bool is_untimed = (table == PLOG_TABLE_STAGES || table == PLOG_TABLE_SECTIONS) && figure == PLOG_FIGURE_SELF;
         const char *key = is_untimed ? "untimed" : plog_figure_info(figure)->key;
         struct plog_stat stat = plog_profile_stat(document->profile, table, row, figure);
         if (document->one_rank) {
@@ -46,35 +47,61 @@ static void write_rows_of(const struct document *document, const char *key, enum
     const struct plog_listing *listing = &document->listings[table];
     plog_json_open(document->json, key, '[', PLOG_JSON_LINES);
     for (struct plog_span span = plog_listing_span(listing, owner); span.first < span.end; span.first++)
-        write_row(document, listing->entries[span.first].row);
+        write_row(document, table, listing->entries[span.first].row);
     plog_json_close(document->json, ']');
 }
 
-static void write_event(const struct document *document, int row) {
-    const struct plog_row *event = plog_profile_at(document->profile, PLOG_TABLE_EVENTS, row);
+static void write_step_stat(const struct document *document, const char *key, enum plog_table_id table, int row) {
+    struct plog_step_stat steps;
+    if (!plog_profile_steps(document->profile, table, row, &steps))
+        return;
+    plog_json_open(document->json, key, '{', PLOG_JSON_ONE_LINE);
+    for (int part = 0; part < PLOG_STEP_PARTS; part++)
+        plog_json_number(document->json, plog_step_part_name(part), plog_step_part(&steps, part));
+    plog_json_close(document->json, '}');
+}
+
+static void open_leaf(const struct document *document, const char *key, enum plog_table_id table, int row) {
     plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
-    plog_json_text(document->json, "name", plog_profile_text(document->profile, event->name));
+    plog_json_text(document->json, key, plog_profile_row_name(document->profile, table, row));
+}
+
+static void write_event(const struct document *document, enum plog_table_id table, int row) {
+    const struct plog_row *event = plog_profile_at(document->profile, table, row);
+    open_leaf(document, "name", table, row);
     plog_json_text(document->json, "class", plog_profile_text(document->profile, event->detail));
     plog_json_text(document->json, "kind", plog_kind_info(event->kind)->key);
-    write_ranks_and_figures(document, PLOG_TABLE_EVENTS, row);
+    if (table == PLOG_TABLE_SECTION_EVENTS)
+        plog_json_number(document->json, "depth", event->depth);
+    write_ranks_and_figures(document, table, row);
+    if (table == PLOG_TABLE_EVENTS || event->owner == PLOG_SECTION_LOOP)
+        write_step_stat(document, "per_step", table, row);
     plog_json_close(document->json, '}');
 }
 
-static void write_objects(const struct document *document, int row) {
-    plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
-    plog_json_text(document->json, "class", plog_profile_row_name(document->profile, PLOG_TABLE_OBJECTS, row));
-    write_ranks_and_figures(document, PLOG_TABLE_OBJECTS, row);
+static void write_class_or_kind(const struct document *document, enum plog_table_id table, int row) {
+    open_leaf(document, table == PLOG_TABLE_OBJECTS ? "class" : "kind", table, row);
+    write_ranks_and_figures(document, table, row);
     plog_json_close(document->json, '}');
 }
 
-static void write_stage(const struct document *document, int row) {
-    const struct plog_row *stage = plog_profile_at(document->profile, PLOG_TABLE_STAGES, row);
+static void write_section(const struct document *document, enum plog_table_id table, int row) {
+    plog_json_open(document->json, NULL, '{', PLOG_JSON_LINES);
+    plog_json_text(document->json, "name", plog_profile_row_name(document->profile, table, row));
+    write_figures(document, table, row);
+    write_rows_of(document, "events", PLOG_TABLE_SECTION_EVENTS, row, write_event);
+    write_rows_of(document, "kinds", PLOG_TABLE_SECTION_KINDS, row, write_class_or_kind);
+    plog_json_close(document->json, '}');
+}
+
+static void write_stage(const struct document *document, enum plog_table_id table, int row) {
+    const struct plog_row *stage = plog_profile_at(document->profile, table, row);
     plog_json_open(document->json, NULL, '{', PLOG_JSON_LINES);
     plog_json_text(document->json, "name", plog_profile_text(document->profile, stage->name));
     plog_json_flag(document->json, "visible", !(stage->flags & PLOG_ROW_INVISIBLE));
-    write_ranks_and_figures(document, PLOG_TABLE_STAGES, row);
+    write_ranks_and_figures(document, table, row);
     write_rows_of(document, "events", PLOG_TABLE_EVENTS, row, write_event);
-    write_rows_of(document, "objects", PLOG_TABLE_OBJECTS, row, write_objects);
+    write_rows_of(document, "objects", PLOG_TABLE_OBJECTS, row, write_class_or_kind);
     plog_json_close(document->json, '}');
 }
 
@@ -85,28 +112,26 @@ static void write_path(const struct document *document, int row) {
     plog_json_text(document->json, NULL, plog_profile_text(document->profile, last->name));
 }
 
-static void write_subtree(const struct document *document, int row) {
-    const struct plog_listing *listing = &document->listings[PLOG_TABLE_TREE];
+static void write_subtree(const struct document *document, enum plog_table_id table, int row) {
+    const struct plog_listing *listing = &document->listings[table];
     plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
     plog_json_open(document->json, "path", '[', PLOG_JSON_ONE_LINE);
     write_path(document, row);
     plog_json_close(document->json, ']');
-    plog_json_flag(document->json, "is_stage",
-                   plog_profile_at(document->profile, PLOG_TABLE_TREE, row)->flags & PLOG_ROW_STAGE);
-    write_ranks_and_figures(document, PLOG_TABLE_TREE, row);
+    plog_json_flag(document->json, "is_stage", plog_profile_at(document->profile, table, row)->flags & PLOG_ROW_STAGE);
+    write_ranks_and_figures(document, table, row);
     plog_json_close(document->json, '}');
     for (struct plog_span span = plog_listing_span(listing, row); span.first < span.end; span.first++)
-        write_subtree(document, listing->entries[span.first].row);
+        write_subtree(document, table, listing->entries[span.first].row);
 }
 
-static void write_warning(const struct document *document, int row) {
+static void write_warning(const struct document *document, enum plog_table_id table, int row) {
     const struct plog_profile *profile = document->profile;
-    const struct plog_row *warning = plog_profile_at(profile, PLOG_TABLE_WARNINGS, row);
+    const struct plog_row *warning = plog_profile_at(profile, table, row);
     plog_json_open(document->json, NULL, '{', PLOG_JSON_ONE_LINE);
     plog_json_text(document->json, "kind", plog_error_key(warning->owner));
     plog_json_text(document->json, "name", plog_profile_text(profile, warning->name));
-    plog_json_number(document->json, "count",
-                     plog_profile_stat(profile, PLOG_TABLE_WARNINGS, row, PLOG_FIGURE_COUNT).sum);
+    plog_json_number(document->json, "count", plog_profile_stat(profile, table, row, PLOG_FIGURE_COUNT).sum);
     plog_json_number(document->json, "rank", warning->first_rank);
     plog_json_number(document->json, "ranks", warning->ranks);
     plog_json_text(document->json, "text", plog_profile_text(profile, warning->detail));
@@ -167,9 +192,17 @@ static void close_document(struct document *document) {
         plog_listing_free(&document->listings[table]);
 }
 
-static void write_stages_and_tree(const struct document *document) {
+static void write_tables(const struct document *document) {
     write_rows_of(document, "stages", PLOG_TABLE_STAGES, PLOG_ABSENT, write_stage);
     write_rows_of(document, "tree", PLOG_TABLE_TREE, PLOG_ABSENT, write_subtree);
+    plog_json_open(document->json, "steps", '{', PLOG_JSON_ONE_LINE);
+    plog_json_number(document->json, "count",
+                     plog_profile_stat(document->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_STEPS).max);
+    plog_json_number(document->json, "skipped",
+                     plog_profile_stat(document->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_SKIPPED_STEPS).max);
+    write_step_stat(document, "time", PLOG_TABLE_RUN, 0);
+    plog_json_close(document->json, '}');
+    write_rows_of(document, "sections", PLOG_TABLE_SECTIONS, PLOG_ABSENT, write_section);
 }
 
 static void write_rank(void *json, const struct plog_profile *profile) {
@@ -179,7 +212,7 @@ static void write_rank(void *json, const struct plog_profile *profile) {
     write_fact(&document, PLOG_FACT_HOST);
     write_fact(&document, PLOG_FACT_BINDING);
     write_figures(&document, PLOG_TABLE_RUN, 0);
-    write_stages_and_tree(&document);
+    write_tables(&document);
     close_document(&document);
 }
 
@@ -194,11 +227,7 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_facts(&document, true);
     write_empty_list(&json, "gpus");
     plog_json_close(&json, '}');
-    write_stages_and_tree(&document);
-    plog_json_open(&json, "steps", '{', PLOG_JSON_ONE_LINE);
-    plog_json_number(&json, "count", 0);
-    plog_json_number(&json, "skipped", 0);
-    plog_json_close(&json, '}');
+    write_tables(&document);
     write_empty_list(&json, "findings");
     write_rows_of(&document, "warnings", PLOG_TABLE_WARNINGS, PLOG_ABSENT, write_warning);
     if (view->per_rank) {

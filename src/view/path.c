@@ -12,14 +12,18 @@ static void add_literally(struct plog_buffer *fixed, const char *text) {
         plog_buffer_add(fixed, *text == '%' ? "%%" : text, *text == '%' ? 2 : 1);
 }
 
+bool plog_path_is_standard(const char *given) {
+    return strcmp(given, "stdout") == 0 || strcmp(given, "-") == 0 || strcmp(given, "stderr") == 0;
+}
+
 const char *plog_path_fix(const char *given, struct plog_buffer *fixed) {
     for (const char *code = strchr(given, '%'); code; code = strchr(code + 2, '%'))
         if (!code[1] || !strchr("jnet%", code[1]))
             return "has a % that is none of %j, %n, %e, %t and %%";
-    if (!*given || strcmp(given, "stdout") == 0 || strcmp(given, "-") == 0)
-        return NULL;
     if (strcmp(given, "stderr") == 0)
         given = PLOG_STANDARD_ERROR;
+    if (!*given || plog_path_is_standard(given))
+        return NULL;
 
     /* The shell leaves a ~ alone in the middle of a word. */
     const char *home = plog_environment("HOME");

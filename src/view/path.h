@@ -13,6 +13,8 @@ struct plog_path_codes {
     int lone_rank;       /* Added to an ordinary file's name as .RANK, unless it is negative. */
 };
 
+/* True of the words for standard output and error. */
+bool plog_path_is_standard(const char *given);
 /* Makes a path independent of the working folder; it stays empty for standard output. Gives null, or what is wrong. */
 const char *plog_path_fix(const char *given, struct plog_buffer *fixed);
 void plog_path_expand(const char *fixed, const struct plog_path_codes *codes, struct plog_buffer *path);

@@ -2,7 +2,7 @@
 #ifndef PLOG_VIEW_SECTIONS_H
 #define PLOG_VIEW_SECTIONS_H
 
-#include "profile/profile.h"
+#include "profile/listing.h"
 #include "view/grid.h"
 
 /* header.c */
@@ -16,9 +16,13 @@ void plog_write_paragraph(struct plog_out *out, const char *text);
 void plog_write_warnings(struct plog_out *out, const struct plog_profile *profile);
 
 /* tables.c */
-/* The stages; then each stage's events, work and objects. */
+/* The stages; then each stage's events, work and objects; then the steps. */
 void plog_write_tables(struct plog_out *out, const struct plog_profile *profile);
 /* Adds a row's calls, time, share, self time and spread over ranks to the grid's current row. */
 void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *profile, enum plog_table_id table, int row);
+
+/* steps_table.c */
+void plog_write_steps(struct plog_out *out, const struct plog_profile *profile, const struct plog_listing *stages,
+                      const struct plog_listing *events);
 
 #endif

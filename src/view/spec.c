@@ -27,11 +27,15 @@ static const char *next_field(char **rest) {
     return field ? plog_text_trim(field) : "";
 }
 
-/* In PLog's own form a file's name may hold colons, so only a mode is cut off its end. */
+static bool is_all_letters(const char *text) {
+    return *text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")];
+}
+
+/* In PLog's own form a file's name may hold colons, so only a plain word is cut off its end as the mode. */
 static struct spec split_file_and_mode(const char *format, char *text) {
     struct spec spec = {format, "", ""};
     char *colon = text ? strrchr(text, ':') : NULL;
-    if (colon && is_mode(plog_text_trim(colon + 1))) {
+    if (colon && is_all_letters(plog_text_trim(colon + 1))) {
         *colon = '\0';
         spec.mode = plog_text_trim(colon + 1);
     }
@@ -76,14 +80,36 @@ static void say_formats(struct plog_buffer *problem, bool by_extension) {
     }
 }
 
-static void parse_one(struct plog_outputs *outputs, char *item, struct plog_buffer *problem) {
+static bool names_a_stream(const char *file) {
+    return plog_path_is_standard(file) || (strncmp(file, "/dev/", strlen("/dev/")) == 0 && !strstr(file, "/shm/"));
+}
+
+static const char *fix_path(const struct plog_format *format, const char *file, struct plog_buffer *path) {
+    if (!format || !format->takes_case || names_a_stream(file) || plog_text_ends_caseless(file, ".TU"))
+        return plog_path_fix(file, path);
+    struct plog_buffer named = {0};
+    bool needs_case = !*file || file[strlen(file) - 1] == '/';
+    plog_buffer_format(&named, "%s%s%s", file, needs_case ? "%e" : "", format->extension);
+    const char *problem = plog_path_fix(plog_buffer_text(&named), path);
+    path->failed |= named.failed;
+    plog_buffer_free(&named);
+    return problem;
+}
+
+static void parse_one(struct plog_outputs *outputs, char *item, bool bare_files, struct plog_buffer *problem) {
     struct spec spec = split(item);
     struct plog_buffer path = {0};
     int format = spec.format ? plog_format_named(spec.format) : plog_format_of_file(spec.file);
-    const char *path_problem = plog_path_fix(spec.file, &path);
-    if (format < 0 && spec.format) {
+    const char *path_problem = fix_path(plog_format_at(format), spec.file, &path);
+    if (spec.format && plog_text_same_caseless(spec.format, "ascii_xml")) {
+        plog_buffer_add_text(problem, "asks for ascii_xml, which PLog does not write: tree has the nested view, and "
+                                      "flamegraph draws it (this version has no html)");
+    } else if (format < 0 && spec.format) {
         plog_buffer_format(problem, "asks for the format %s, but the formats are ", spec.format);
         say_formats(problem, false);
+    } else if (!spec.format && !bare_files) {
+        plog_buffer_add_text(problem,
+                             "names no format, as summary:FILE does; a file alone is taken only after -log_view=");
     } else if (format < 0) {
         plog_buffer_add_text(problem, "names no format, as summary:FILE does, and ends in none of ");
         say_formats(problem, true);
@@ -98,7 +124,8 @@ static void parse_one(struct plog_outputs *outputs, char *item, struct plog_buff
     plog_buffer_free(&path);
 }
 
-void plog_outputs_parse(struct plog_outputs *outputs, const char *specs, struct plog_buffer *complaints) {
+void plog_outputs_parse(struct plog_outputs *outputs, const char *specs, bool bare_files,
+                        struct plog_buffer *complaints) {
     struct plog_buffer list = {0};
     bool any = false;
     plog_buffer_add_text(&list, specs);
@@ -111,7 +138,7 @@ void plog_outputs_parse(struct plog_outputs *outputs, const char *specs, struct 
         size_t before = complaints->size;
         /* Parsing cuts the item up, so it is noted first and taken back if it is good. */
         plog_buffer_add_word(complaints, item);
-        parse_one(outputs, item, &problem);
+        parse_one(outputs, item, bare_files, &problem);
         if (problem.size > 0)
             plog_buffer_add_word(complaints, plog_buffer_text(&problem));
         else
@@ -130,7 +157,7 @@ bool plog_reads_as_specs(const char *text) {
     const char *first = first_field(text, word, sizeof word);
     if (!*first)
         return text[strspn(text, " \t")] == ':';
-    return is_petsc_viewer(first) || plog_format_named(first) >= 0;
+    return is_petsc_viewer(first) || plog_format_named(first) >= 0 || plog_text_same_caseless(first, "ascii_xml");
 }
 
 bool plog_outputs_add(struct plog_outputs *outputs, const struct plog_output *output) {

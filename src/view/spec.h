@@ -17,8 +17,9 @@ struct plog_outputs {
 };
 
 /* Adds the good specs of a comma-separated list. For each bad one, adds two words to `complaints`: the spec, and what
- * is wrong with it. */
-void plog_outputs_parse(struct plog_outputs *outputs, const char *specs, struct plog_buffer *complaints);
+ * is wrong with it. `bare_files` lets an extension stand for a format. */
+void plog_outputs_parse(struct plog_outputs *outputs, const char *specs, bool bare_files,
+                        struct plog_buffer *complaints);
 /* True if the list starts as a spec does. A bare file name does not: it may be the program's input. */
 bool plog_reads_as_specs(const char *text);
 /* Copies the output, unless the list has its like. */

@@ -31,15 +31,11 @@ void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *prof
                    ranks < profile->ranks ? plog_cell_counted(ranks, ranks == 1 ? "rank" : "ranks") : nothing);
 }
 
-static bool is_visible(const struct plog_profile *profile, int stage) {
-    return !(plog_profile_at(profile, PLOG_TABLE_STAGES, stage)->flags & PLOG_ROW_INVISIBLE);
-}
-
 static void write_stages(struct plog_out *out, const struct plog_profile *profile, const struct plog_listing *stages) {
     struct plog_grid grid = {.title = "Stage"};
     for (int at = 0; at < stages->count; at++) {
         int stage = stages->entries[at].row;
-        if (!is_visible(profile, stage))
+        if (!plog_profile_stage_is_visible(profile, stage))
             continue;
         plog_grid_row(&grid, plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage), 0);
         plog_add_time_cells(&grid, profile, PLOG_TABLE_STAGES, stage);
@@ -84,7 +80,7 @@ static void add_work_row(struct plog_grid *grid, const struct plog_profile *prof
 static void add_object_row(struct plog_grid *grid, const struct plog_profile *profile, int row) {
     plog_grid_row(grid, plog_profile_row_name(profile, PLOG_TABLE_OBJECTS, row), 0);
     for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++)
-        if (plog_figure_is_in(figure, PLOG_TABLE_OBJECTS))
+        if (plog_figure_is_in(figure, PLOG_TABLE_OBJECTS) && plog_figure_info(figure)->label)
             plog_grid_cell(grid, plog_figure_info(figure)->label, work_cell(profile, PLOG_TABLE_OBJECTS, row, figure));
 }
 
@@ -127,8 +123,9 @@ void plog_write_tables(struct plog_out *out, const struct plog_profile *profile)
     plog_out_needs(out, plog_listing_make(&objects, profile, PLOG_TABLE_OBJECTS, PLOG_ORDER_ARRIVAL));
     write_stages(out, profile, &stages);
     for (int at = 0; at < stages.count; at++)
-        if (is_visible(profile, stages.entries[at].row))
+        if (plog_profile_stage_is_visible(profile, stages.entries[at].row))
             write_stage(out, profile, stages.entries[at].row, &events, &objects);
+    plog_write_steps(out, profile, &stages, &events);
     plog_listing_free(&stages);
     plog_listing_free(&events);
     plog_listing_free(&objects);

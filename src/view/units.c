@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,16 +46,38 @@ static struct plog_cell four_digits(double value) {
     return fixed(value, decimals);
 }
 
-static struct plog_cell without_zeros(double value) {
-    struct plog_cell cell = four_digits(value);
-    if (value > 0 && value < 1) {
-        (void)snprintf(cell.text, sizeof cell.text, "%.4g", value);
-    } else if (value < largest_in_full && strchr(cell.text, '.')) {
+static struct plog_cell trim_zeros(struct plog_cell cell) {
+    if (strchr(cell.text, '.') && !strchr(cell.text, 'e')) {
         size_t length = strlen(cell.text);
         while (cell.text[length - 1] == '0')
             length--;
         cell.text[length - (cell.text[length - 1] == '.')] = '\0';
     }
+    return cell;
+}
+
+static struct plog_cell without_zeros(double value) {
+    struct plog_cell cell = trim_zeros(four_digits(value));
+    if (value > 0 && value < 1)
+        (void)snprintf(cell.text, sizeof cell.text, "%.4g", value);
+    return cell;
+}
+
+struct plog_cell plog_cell_plain(double value, int digits) {
+    enum { MOST_DIGITS = 24 };
+    struct plog_cell cell;
+    double magnitude = value == 0 ? 0 : floor(log10(fabs(value)));
+    if (magnitude < MOST_DIGITS)
+        (void)snprintf(cell.text, sizeof cell.text, "%.*f", (int)fmin(fmax(digits - 1 - magnitude, 0), MOST_DIGITS),
+                       value);
+    else
+        (void)snprintf(cell.text, sizeof cell.text, "%g", fmin(value, DBL_MAX));
+    return trim_zeros(cell);
+}
+
+struct plog_cell plog_cell_cuda_version(double number) {
+    struct plog_cell cell;
+    (void)snprintf(cell.text, sizeof cell.text, "%d.%d", (int)number / 1000, (int)number % 1000 / 10);
     return cell;
 }
 

@@ -7,6 +7,12 @@
 #define NOTHING NULL
 #endif
 
+#ifndef PLOG_COMPILE_OUT
+inline int from_an_inline_function(PLogEvent event) {
+    return PLogEventBegin(event) | PLogEventEnd(event);
+}
+#endif
+
 static int work(int leave_early) {
     PLOG_SCOPE(__func__);
     if (leave_early)
@@ -26,8 +32,12 @@ static int use_stages(PLogStage *stage) {
     errors |= PLogStageSetActive(*stage, active) | PLogStageSetVisible(*stage, visible);
     errors |= PLogStagePush(*stage);
     errors |= PLogStageGetCurrent(stage);
-    for (int call = 0; call < 3; call++)
+    for (int call = 0; call < 3; call++) {
+        errors |= PLogStepSetNumber(call);
+        errors |= PLogStepBegin();
         errors |= work(call);
+        errors |= PLogStepEnd();
+    }
     errors |= PLogStagePop();
     return errors | PLogStageGetMetric(*stage, PLOG_METRIC_TIME, &seconds);
 }

@@ -6,6 +6,7 @@ import re
 
 from harness import MAIN, Case, launcher, needs_mpi
 
+SOLVER = "Linear solver resolutions Ax=B"
 TUTORIALS = pathlib.Path(os.environ["TEST_BUILD"]) / "tutorials"
 
 
@@ -38,7 +39,8 @@ class Tutorials(Case):
                 profile = self.profile()
                 self.assertEqual(profile.stage_names(), [MAIN, "Start-up", "Time loop", "Post-resolution"])
                 self.assertEqual(profile["run"]["elements"]["sum"], n * n)
-                self.assert_stat(profile.event("Conjugate gradients", "Time loop")["quantity"], [iterations] * ranks)
+                self.assert_stat(profile.event(SOLVER, "Time loop")["quantity"], [iterations] * ranks)
+                self.assertEqual(profile["steps"]["count"], steps)
                 loop, stencils = profile.stage("Time loop"), iterations + steps
                 self.assert_stat(loop["reductions"], [2 * iterations + steps] * ranks)
                 self.assertEqual(profile.event("Stencil", "Time loop")["flops"]["sum"], 6 * n * n * stencils)

@@ -84,6 +84,9 @@ int run_plog_command(struct call *call) {
     COMMAND("stage_active", PLogStageSetActive(stage_named(word[0]), whole(word[1])));
     COMMAND("stage_visible", PLogStageSetVisible(stage_named(word[0]), whole(word[1])));
     COMMAND("stage_metric", PLogStageGetMetric(stage_named(word[0]), whole(word[1]), &call->value));
+    COMMAND("step_begin", PLogStepBegin());
+    COMMAND("step_end", PLogStepEnd());
+    COMMAND("step_number", PLogStepSetNumber(whole(word[0])));
     COMMAND("register", PLogEventRegister(word[0], class_named(word[1]), &event));
     COMMAND("kind", PLogEventSetKind(event_named(word[0]), whole(word[1])));
     COMMAND("begin", PLogEventBegin(event_named(word[0])));

@@ -9,6 +9,8 @@ static void register_events(struct grid *grid) {
     PLogClassRegister("Communication", &communication);
     PLogEventRegister("Halo exchange", communication, &grid->halo_event);
     PLogEventSetKind(grid->halo_event, PLOG_KIND_HALO);
+    PLogEventRegister("Sendrecv", communication, &grid->message_event);
+    PLogEventSetKind(grid->message_event, PLOG_KIND_MESSAGE);
     PLogEventRegister("Allreduce", communication, &grid->sum_event);
     PLogEventSetKind(grid->sum_event, PLOG_KIND_REDUCTION);
 }
@@ -73,6 +75,9 @@ static void shift(const struct grid *grid, double *field, int axis, int side) {
     int to = grid->neighbour[axis][side];
     int from = grid->neighbour[axis][!side];
     double bytes = (double)sizeof(double) * grid->count[!axis];
+    if (to == MPI_PROC_NULL && from == MPI_PROC_NULL)
+        return;
+    PLogEventBegin(grid->message_event);
     MPI_Sendrecv(line_at(grid, field, axis, side == LOW ? 0 : count - 1), 1, grid->edge[axis], to, 0,
                  line_at(grid, field, axis, side == LOW ? count : -1), 1, grid->edge[axis], from, 0, grid->comm,
                  MPI_STATUS_IGNORE);
@@ -80,6 +85,7 @@ static void shift(const struct grid *grid, double *field, int axis, int side) {
         PLogAddSend(bytes);
     if (from != MPI_PROC_NULL)
         PLogAddReceive(bytes);
+    PLogEventEnd(grid->message_event);
 }
 
 void exchange_halo(const struct grid *grid, double *field) {

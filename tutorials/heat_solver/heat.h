@@ -18,7 +18,7 @@ struct grid {
     int neighbour[2][2];
     MPI_Datatype edge[2]; /* The points that go to a neighbour along each axis. */
     PLogClass field_class;
-    PLogEvent halo_event, sum_event;
+    PLogEvent halo_event, message_event, sum_event;
 };
 
 /* i and j run from 0 to count - 1; the halo is at -1 and at count. */

@@ -50,8 +50,11 @@ static bool simulate(const struct settings *settings) {
 
     long iterations = 0;
     PLogStagePush(PLOG_STAGE_TIME_LOOP);
-    for (int step = 0; step < settings->steps; step++)
+    for (int step = 0; step < settings->steps; step++) {
+        PLogStepBegin();
         iterations += solver_advance(&solver, u);
+        PLogStepEnd();
+    }
     PLogStagePop();
 
     PLogStagePush(PLOG_STAGE_POST);

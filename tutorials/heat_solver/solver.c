@@ -16,8 +16,8 @@ void solver_create(struct solver *solver, const struct grid *grid, double time_s
     PLogEventRegister("Dot product", algebra, &solver->dot_event);
     PLogEventRegister("Vector update", algebra, &solver->update_event);
     PLogEventRegister("Right-hand side", PLOG_CLASS_NONE, &solver->rhs_event);
-    PLogEventRegister("Conjugate gradients", PLOG_CLASS_NONE, &solver->solve_event);
-    PLogEventSetKind(solver->solve_event, PLOG_KIND_SOLVER);
+    /* One of TRUST's standard names: it has the kind SOLVER already, and its own row in -log_view tu. */
+    PLogEventRegister("Linear solver resolutions Ax=B", PLOG_CLASS_NONE, &solver->solve_event);
 }
 
 void solver_destroy(struct solver *solver) {

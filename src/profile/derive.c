@@ -1,0 +1,100 @@
+#include "profile/derive.h"
+
+static double value_of(const struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure) {
+    return plog_profile_stat(profile, table, row, figure).sum;
+}
+
+static double total_of(const struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure) {
+    double total = 0;
+    for (int row = 0; row < profile->tables[table].count; row++)
+        total += value_of(profile, table, row, figure);
+    return total;
+}
+
+static double share_of(double part, double whole) {
+    if (whole <= 0 || part <= 0)
+        return 0;
+    return part < whole ? part / whole : 1;
+}
+
+static int kind_row(const struct plog_profile *profile, enum plog_section section, PLogKind kind) {
+    return plog_profile_find(profile, PLOG_TABLE_SECTION_KINDS, (int)section, plog_kind_info(kind)->key);
+}
+
+struct plog_stat plog_profile_kind_stat(const struct plog_profile *profile, enum plog_section section, PLogKind kind,
+                                        enum plog_figure figure) {
+    return plog_profile_stat(profile, PLOG_TABLE_SECTION_KINDS, kind_row(profile, section, kind), figure);
+}
+
+bool plog_profile_group_ran(const struct plog_profile *profile, enum plog_section section, enum plog_kind_group group) {
+    for (PLogKind kind = 0; plog_kind_info(kind); kind++)
+        if (plog_kind_info(kind)->group == group && kind_row(profile, section, kind) != PLOG_ABSENT)
+            return true;
+    return false;
+}
+
+static void derive_run(struct plog_profile *profile) {
+    const enum plog_table_id stages = PLOG_TABLE_STAGES;
+    int run = plog_profile_run_row(profile);
+    double flops = total_of(profile, stages, PLOG_FIGURE_FLOPS);
+    double time = value_of(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_TIME);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_FLOPS, flops);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_FLOP_RATE, time > 0 ? flops / time : 0);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_REDUCTIONS,
+                     total_of(profile, stages, PLOG_FIGURE_REDUCTIONS));
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_TRANSFERS,
+                     total_of(profile, stages, PLOG_FIGURE_MESSAGES) + total_of(profile, stages, PLOG_FIGURE_RECEIVES));
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_TRANSFERRED_BYTES,
+                     total_of(profile, stages, PLOG_FIGURE_BYTES) +
+                         total_of(profile, stages, PLOG_FIGURE_RECEIVED_BYTES));
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_CREATED,
+                     total_of(profile, PLOG_TABLE_OBJECTS, PLOG_FIGURE_CREATED));
+}
+
+static void derive_objects(struct plog_profile *profile) {
+    const enum plog_table_id table = PLOG_TABLE_OBJECTS;
+    for (int row = 0; row < profile->tables[table].count; row++) {
+        plog_profile_set(profile, table, row, PLOG_FIGURE_CREATED_ON_RANK_0,
+                         value_of(profile, table, row, PLOG_FIGURE_CREATED));
+        plog_profile_set(profile, table, row, PLOG_FIGURE_DESTROYED_ON_RANK_0,
+                         value_of(profile, table, row, PLOG_FIGURE_DESTROYED));
+    }
+}
+
+static void derive_section(struct plog_profile *profile, enum plog_section section) {
+    const enum plog_table_id table = PLOG_TABLE_SECTIONS;
+    int row = (int)section;
+    /* TRUST's habit is to give a message's bytes as its event's quantity. */
+    if (value_of(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_TRANSFERS) == 0) {
+        plog_profile_set(profile, table, row, PLOG_FIGURE_MESSAGES,
+                         plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, PLOG_FIGURE_COUNT).sum);
+        plog_profile_set(profile, table, row, PLOG_FIGURE_BYTES,
+                         plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, PLOG_FIGURE_QUANTITY).sum);
+    }
+    double message_time = plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, PLOG_FIGURE_TIME).sum;
+    plog_profile_set(profile, table, row, PLOG_FIGURE_BANDWIDTH,
+                     message_time > 0 ? value_of(profile, table, row, PLOG_FIGURE_BYTES) / message_time : 0);
+    plog_profile_set(profile, table, row, PLOG_FIGURE_COMMUNICATION_SHARE,
+                     share_of(value_of(profile, table, row, PLOG_FIGURE_COMMUNICATION),
+                              value_of(profile, table, row, PLOG_FIGURE_TIME)));
+}
+
+void plog_profile_derive(struct plog_profile *profile) {
+    derive_run(profile);
+    for (int section = 0; section < profile->tables[PLOG_TABLE_SECTIONS].count; section++)
+        derive_section(profile, (enum plog_section)section);
+    if (profile->first_rank == 0)
+        derive_objects(profile);
+}
+
+void plog_profile_derive_waiting(struct plog_profile *profile, double latency, double bandwidth) {
+    const enum plog_table_id table = PLOG_TABLE_SECTIONS;
+    for (int row = 0; row < profile->tables[table].count; row++) {
+        double reductions =
+            plog_profile_kind_stat(profile, (enum plog_section)row, PLOG_KIND_REDUCTION, PLOG_FIGURE_COUNT).sum;
+        double transfer = bandwidth > 0 ? value_of(profile, table, row, PLOG_FIGURE_BYTES) / bandwidth : 0;
+        double waiting = value_of(profile, table, row, PLOG_FIGURE_COMMUNICATION) - (reductions * latency + transfer);
+        plog_profile_set(profile, table, row, PLOG_FIGURE_WAITING_SHARE,
+                         share_of(waiting, value_of(profile, table, row, PLOG_FIGURE_TIME)));
+    }
+}

@@ -1,0 +1,19 @@
+/* Figures that combine others. They are worked out on a one-rank profile, in seconds: the largest of a sum is not the
+ * sum of the largest. */
+#ifndef PLOG_PROFILE_DERIVE_H
+#define PLOG_PROFILE_DERIVE_H
+
+#include "base/kinds.h"
+#include "base/sections.h"
+#include "profile/profile.h"
+
+void plog_profile_derive(struct plog_profile *profile);
+/* `bandwidth` is the best rank's in the time loop, or 0. */
+void plog_profile_derive_waiting(struct plog_profile *profile, double latency, double bandwidth);
+
+/* For any profile. A section's row is its number. */
+struct plog_stat plog_profile_kind_stat(const struct plog_profile *profile, enum plog_section section, PLogKind kind,
+                                        enum plog_figure figure);
+bool plog_profile_group_ran(const struct plog_profile *profile, enum plog_section section, enum plog_kind_group group);
+
+#endif

@@ -1,0 +1,29 @@
+#include "runtime/network.h"
+
+#include "comm/comm.h"
+#include "comm/latency.h"
+#include "profile/derive.h"
+
+/* Under the run's lock, and the same on all ranks. */
+static bool latency_known;
+static double latency;
+
+void plog_network_judge_waiting(struct plog_profile *profile) {
+    enum { COMMUNICATES, BANDWIDTH, FIGURES };
+    double best[FIGURES] = {
+        plog_profile_group_ran(profile, PLOG_SECTION_LOOP, PLOG_GROUP_MPI),
+        plog_profile_stat(profile, PLOG_TABLE_SECTIONS, PLOG_SECTION_LOOP, PLOG_FIGURE_BANDWIDTH).max};
+    plog_comm_maximum(best, FIGURES);
+    if (best[COMMUNICATES] > 0 && !latency_known && plog_comm_joined()) {
+        latency = plog_comm_latency();
+        latency_known = true;
+    }
+    if (latency_known)
+        plog_profile_set_number(profile, PLOG_FACT_LATENCY, latency);
+    plog_profile_derive_waiting(profile, latency, best[BANDWIDTH]);
+}
+
+void plog_network_forget(void) {
+    latency_known = false;
+    latency = 0;
+}

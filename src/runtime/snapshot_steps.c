@@ -1,0 +1,85 @@
+/* Steps and sections, from the recorder into a profile. */
+#include "base/kinds.h"
+#include "event/events.h"
+#include "runtime/snapshot.h"
+#include "stage/section_tally.h"
+
+#include <math.h>
+
+static int section_row(struct plog_profile *profile, const struct plog_section_row *wanted) {
+    int section = (int)wanted->section;
+    if (wanted->table == PLOG_TABLE_SECTIONS)
+        return section;
+    bool is_event = wanted->table == PLOG_TABLE_SECTION_EVENTS;
+    int name = plog_profile_name(profile, is_event ? wanted->event->name : plog_kind_info(wanted->kind)->key);
+    int number = plog_profile_row(profile, wanted->table, section, name, 0);
+    if (number == PLOG_ABSENT)
+        return number;
+    struct plog_row *row = &profile->tables[wanted->table].rows[number];
+    row->order = is_event ? wanted->event->key : wanted->kind;
+    if (is_event) {
+        plog_snapshot_describe_event(profile, row, wanted->event->key);
+        row->depth = row->depth && row->depth < wanted->depth ? row->depth : wanted->depth;
+    }
+    return number;
+}
+
+static void add_share(void *profile, const struct plog_section_row *wanted, enum plog_figure figure, double share) {
+    plog_profile_add(profile, wanted->table, section_row(profile, wanted), figure, share);
+}
+
+void plog_snapshot_sections(struct plog_profile *profile, const struct plog_thread *thread, int64_t reading) {
+    for (enum plog_section section = 0; section < PLOG_SECTIONS; section++)
+        if (plog_profile_row(profile, PLOG_TABLE_SECTIONS, PLOG_ABSENT,
+                             plog_profile_name(profile, plog_section_name(section)), 0) != (int)section)
+            return;
+    if (thread)
+        plog_tally_sections(
+            &(struct plog_section_tally){reading, plog_steps_totals(reading).progress, add_share, profile}, thread);
+}
+
+struct step_copy {
+    struct plog_profile *profile;
+    double steps, rate;
+};
+
+static void copy_into_row(const struct step_copy *copy, enum plog_table_id table, int row,
+                          const struct plog_series *series) {
+    if (row == PLOG_ABSENT || (series && series->max == 0))
+        return;
+    if (!series) {
+        copy->profile->tables[table].rows[row].flags |= PLOG_ROW_STEPS_UNKNOWN;
+        return;
+    }
+    struct plog_step_stat *column = plog_profile_step_column(copy->profile, table);
+    if (column)
+        column[row] = (struct plog_step_stat){.mean = (double)series->sum / copy->steps / copy->rate,
+                                              .min = (double)series->min / copy->rate,
+                                              .max = (double)series->max / copy->rate,
+                                              .sd = sqrt(series->squares / copy->steps) / copy->rate,
+                                              .max_step = (double)series->max_step,
+                                              .max_rank = copy->profile->first_rank};
+}
+
+static void copy_series(void *context, const struct plog_node *node, bool all_stages,
+                        const struct plog_series *series) {
+    const struct step_copy *copy = context;
+    enum plog_table_id table = all_stages ? PLOG_TABLE_SECTION_EVENTS : PLOG_TABLE_EVENTS;
+    int owner = all_stages ? PLOG_SECTION_LOOP
+                           : plog_profile_find(copy->profile, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage->name);
+    copy_into_row(copy, table, plog_profile_find(copy->profile, table, owner, node->name), series);
+}
+
+double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double rate) {
+    struct plog_step_totals totals = plog_steps_totals(reading);
+    struct step_copy copy = {profile, (double)totals.counted, rate};
+    int run = plog_profile_run_row(profile);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_STEPS, copy.steps);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_SKIPPED_STEPS, (double)totals.skipped);
+    if (totals.counted > 0)
+        profile->stepping = (struct plog_stepping){copy.steps, 1, profile->first_rank, (double)totals.first_number};
+    copy_into_row(&copy, PLOG_TABLE_RUN, run, &totals.time);
+    bool complete = plog_steps_visit_series(reading, copy_series, &copy);
+    profile->incomplete |= totals.incomplete || !complete;
+    return totals.path_visits;
+}

@@ -1,0 +1,129 @@
+#include "stage/phases.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+struct mark {
+    const struct plog_node *node;
+    double figures[PLOG_MARKS];
+};
+
+/* In the order of their nodes' numbers. */
+struct marks {
+    struct mark *items;
+    int count, capacity;
+    int known_nodes;
+};
+
+/* By thread. */
+static struct thread_marks { struct marks first_begin, last_end; } * threads;
+static int thread_capacity;
+
+enum plog_section plog_section_of(const struct plog_node *node) {
+    for (const struct plog_node *stage = node->stage; stage->parent; stage = stage->parent->stage)
+        if (plog_node_id(stage) >= PLOG_STAGE_STARTUP && plog_node_id(stage) <= PLOG_STAGE_WARMUP)
+            return (enum plog_section)(plog_node_id(stage) - PLOG_STAGE_STARTUP);
+    return PLOG_SECTIONS;
+}
+
+static int compare_marks(const void *first, const void *second) {
+    return ((const struct mark *)first)->node->number - ((const struct mark *)second)->node->number;
+}
+
+static bool add_mark(struct marks *marks, const struct plog_node *node) {
+    if (!PLOG_RESERVE(marks->items, marks->capacity, marks->count + 1))
+        return false;
+    marks->items[marks->count++].node = node;
+    return true;
+}
+
+static bool add_new_nodes(struct marks *marks, const struct plog_thread *thread) {
+    bool complete = marks->known_nodes > 0 || add_mark(marks, &thread->root);
+    int first_new = marks->count;
+    for (const struct plog_node *node = thread->root.next_of_thread; node && node->number >= marks->known_nodes;
+         node = node->next_of_thread)
+        /* A standard stage needs marks too, to be taken out of its parent's self time. */
+        complete &= plog_section_of(node->parent) != PLOG_SECTIONS || add_mark(marks, node);
+    marks->known_nodes = thread->node_count;
+    if (marks->count > first_new)
+        qsort(marks->items + first_new, (size_t)(marks->count - first_new), sizeof *marks->items, compare_marks);
+    return complete;
+}
+
+/* Leaves the rarer figures alone where they have only ever been zero. */
+PLOG_ALWAYS_INLINE void read_into(const struct plog_look *look, const struct plog_node *node, double *figures) {
+    figures[PLOG_MARK_TICKS] = (double)plog_look_ticks(look, node);
+    figures[PLOG_MARK_BEGINS] = (double)plog_look_begins(look, node);
+    if (PLOG_LOAD(node->has_counts)) {
+        figures[PLOG_MARK_EXTRA_CALLS] = plog_look_extra_calls(look, node);
+        figures[PLOG_MARK_QUANTITY] = plog_look_amount(look, node, PLOG_FIGURE_QUANTITY);
+        figures[PLOG_MARK_MESSAGES] = plog_look_amount(look, node, PLOG_FIGURE_MESSAGES);
+        figures[PLOG_MARK_BYTES] = plog_look_amount(look, node, PLOG_FIGURE_BYTES);
+    }
+    if (PLOG_UNLIKELY(PLOG_LOAD(node->has_overlapped)))
+        figures[PLOG_MARK_REMAINDER] = (double)plog_look_remainder(look, node);
+}
+
+void plog_phases_read(const struct plog_look *look, const struct plog_node *node, double figures[PLOG_MARKS]) {
+    memset(figures, 0, PLOG_MARKS * sizeof *figures);
+    read_into(look, node, figures);
+}
+
+static bool mark_all(int64_t reading, bool at_first_begin) {
+    bool complete = true;
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
+        if (!PLOG_RESERVE(threads, thread_capacity, thread->number + 1))
+            return false;
+        struct marks *marks = at_first_begin ? &threads[thread->number].first_begin : &threads[thread->number].last_end;
+        const struct plog_look look = plog_look_at(thread, reading);
+        complete &= add_new_nodes(marks, thread);
+        struct mark *items = marks->items;
+        for (int at = 0, count = marks->count; at < count; at++)
+            read_into(&look, items[at].node, items[at].figures);
+    }
+    return complete;
+}
+
+bool plog_phases_mark_first_begin(int64_t reading) {
+    return mark_all(reading, true);
+}
+
+bool plog_phases_mark_end(int64_t reading) {
+    return mark_all(reading, false);
+}
+
+/* A node with no mark is younger than the marks. */
+static const double *marked(const struct marks *marks, const struct plog_node *node) {
+    static const double zeros[PLOG_MARKS];
+    const struct mark key = {.node = node};
+    const struct mark *mark =
+        marks->count ? bsearch(&key, marks->items, (size_t)marks->count, sizeof key, compare_marks) : NULL;
+    return mark ? mark->figures : zeros;
+}
+
+void plog_phases_split(const struct plog_thread *thread, const struct plog_look *look, const struct plog_node *node,
+                       enum plog_progress progress, double parts[PLOG_SECTIONS][PLOG_MARKS]) {
+    const struct thread_marks own =
+        thread->number < thread_capacity ? threads[thread->number] : (struct thread_marks){0};
+    double now[PLOG_MARKS];
+    plog_phases_read(look, node, now);
+    const double *loop_begin = progress == PLOG_BEFORE_STEPS ? now : marked(&own.first_begin, node);
+    const double *loop_end = progress == PLOG_AFTER_A_STEP ? marked(&own.last_end, node) : now;
+    for (int figure = 0; figure < PLOG_MARKS; figure++) {
+        parts[PLOG_SECTION_STARTUP][figure] = loop_begin[figure];
+        parts[PLOG_SECTION_LOOP][figure] = loop_end[figure] - loop_begin[figure];
+        parts[PLOG_SECTION_POST][figure] = now[figure] - loop_end[figure];
+        parts[PLOG_SECTION_WARMUP][figure] = 0;
+    }
+}
+
+void plog_phases_free(void) {
+    for (int thread = 0; thread < thread_capacity; thread++) {
+        free(threads[thread].first_begin.items);
+        free(threads[thread].last_end.items);
+    }
+    free(threads);
+    threads = NULL;
+    thread_capacity = 0;
+}

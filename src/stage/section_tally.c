@@ -1,0 +1,148 @@
+#include "stage/section_tally.h"
+
+#include "base/kinds.h"
+#include "base/standard_names.h"
+#include "event/events.h"
+
+struct walk {
+    const struct plog_section_tally *tally;
+    const struct plog_thread *thread;
+    struct plog_look look;
+};
+
+/* What is open at a node, the node included. */
+struct surroundings {
+    enum plog_section section; /* PLOG_SECTIONS where the steps decide. */
+    int depth;
+    unsigned kinds;     /* A bit for each. */
+    PLogKind gpu_kind;  /* The innermost, or PLOG_KIND_COMPUTE. */
+    bool communicating; /* In an event of an MPI kind. */
+    bool tabled;        /* In an event that has a row in the .TU. */
+};
+
+struct times {
+    double of[PLOG_SECTIONS];
+};
+
+static struct surroundings enter(struct surroundings around, const struct plog_node *node) {
+    if (plog_node_type(node) != PLOG_NODE_EVENT) {
+        around.section = plog_section_of(node);
+        return around;
+    }
+    PLogKind kind = plog_event_locked(node->key).kind;
+    around.depth++;
+    around.kinds |= 1U << kind;
+    around.communicating |= plog_kind_info(kind)->group == PLOG_GROUP_MPI;
+    around.tabled = around.tabled || plog_is_tabled(node->name);
+    if (plog_kind_info(kind)->group == PLOG_GROUP_GPU)
+        around.gpu_kind = kind;
+    return around;
+}
+
+static void split(const struct walk *walk, const struct plog_node *node, enum plog_section section,
+                  double parts[PLOG_SECTIONS][PLOG_MARKS]) {
+    if (section == PLOG_SECTIONS) {
+        plog_phases_split(walk->thread, &walk->look, node, walk->tally->progress, parts);
+        return;
+    }
+    memset(parts, 0, PLOG_SECTIONS * sizeof *parts);
+    plog_phases_read(&walk->look, node, parts[section]);
+}
+
+static void give(const struct walk *walk, struct plog_section_row row, enum plog_figure figure, double share) {
+    /* A running thread's nodes are read at slightly different times, which can leave a little below zero. */
+    if (share > 0)
+        walk->tally->add(walk->tally->context, &row, figure, share);
+}
+
+static void give_to_section(const struct walk *walk, const struct surroundings *around, enum plog_section section,
+                            const struct plog_node *node, const double *figures, double self) {
+    struct plog_section_row row = {.table = PLOG_TABLE_SECTIONS, .section = section};
+    give(walk, row, PLOG_FIGURE_MESSAGES, figures[PLOG_MARK_MESSAGES]);
+    give(walk, row, PLOG_FIGURE_BYTES, figures[PLOG_MARK_BYTES]);
+    give(walk, row, PLOG_FIGURE_COMMUNICATION, around->communicating ? self : 0);
+    if (walk->thread->is_main) {
+        give(walk, row, PLOG_FIGURE_TIME, self);
+        give(walk, row, PLOG_FIGURE_SELF, plog_node_type(node) == PLOG_NODE_STAGE ? self : 0);
+        give(walk, row, PLOG_FIGURE_OTHER, around->tabled ? 0 : self);
+    }
+    /* The GPU's kinds are shares of one whole, so only the innermost of them has the time. */
+    row.table = PLOG_TABLE_SECTION_KINDS;
+    for (row.kind = PLOG_KIND_COMPUTE + 1; around->kinds >> row.kind; row.kind++)
+        if (around->kinds >> row.kind & 1U &&
+            (plog_kind_info(row.kind)->group != PLOG_GROUP_GPU || row.kind == around->gpu_kind))
+            give(walk, row, PLOG_FIGURE_TIME, self);
+}
+
+static void give_to_event(const struct walk *walk, const struct surroundings *outside, enum plog_section section,
+                          const struct plog_node *node, const double *figures, double self, double total) {
+    struct plog_section_row row = {PLOG_TABLE_SECTION_EVENTS, section, node, outside->depth + 1,
+                                   plog_event_locked(node->key).kind};
+    double count = figures[PLOG_MARK_BEGINS] + figures[PLOG_MARK_EXTRA_CALLS];
+    give(walk, row, PLOG_FIGURE_SELF, self);
+    give(walk, row, PLOG_FIGURE_QUANTITY, figures[PLOG_MARK_QUANTITY]);
+    if (node->outermost_anywhere) {
+        give(walk, row, PLOG_FIGURE_COUNT, count);
+        give(walk, row, PLOG_FIGURE_TIME, total + figures[PLOG_MARK_REMAINDER]);
+    }
+    if (row.kind == PLOG_KIND_COMPUTE || outside->kinds >> row.kind & 1U)
+        return;
+    row.table = PLOG_TABLE_SECTION_KINDS;
+    give(walk, row, PLOG_FIGURE_COUNT, count);
+    give(walk, row, PLOG_FIGURE_TIME, figures[PLOG_MARK_REMAINDER]);
+    give(walk, row, PLOG_FIGURE_QUANTITY, figures[PLOG_MARK_QUANTITY]);
+}
+
+/* A worker's quantity, declared outside any call, is that of the main thread's event. */
+static void give_to_host(const struct walk *walk, enum plog_section section, const struct plog_node *host,
+                         double quantity) {
+    struct surroundings outside = {0};
+    for (const struct plog_node *outer = host->parent; outer; outer = outer->parent)
+        outside = enter(outside, outer);
+    const double figures[PLOG_MARKS] = {[PLOG_MARK_QUANTITY] = quantity};
+    give_to_event(walk, &outside, section, host, figures, 0, 0);
+}
+
+/* Adds the node's self time to `total`, which holds its children's. Not inlined, to keep the recursion's frames small.
+ */
+static PLOG_NOINLINE void give_shares(const struct walk *walk, const struct plog_node *node,
+                                      const struct surroundings *outside, const struct surroundings *inside,
+                                      struct times *total) {
+    double own[PLOG_SECTIONS][PLOG_MARKS];
+    double of_child[PLOG_SECTIONS][PLOG_MARKS];
+    split(walk, node, inside->section, own);
+    for (const struct plog_node *child = node->first_child; child; child = child->next_sibling) {
+        split(walk, child, inside->section, of_child);
+        for (int section = 0; section < PLOG_SECTIONS; section++)
+            own[section][PLOG_MARK_TICKS] -= of_child[section][PLOG_MARK_TICKS];
+    }
+    for (enum plog_section section = 0; section < PLOG_SECTIONS; section++) {
+        double self = own[section][PLOG_MARK_TICKS] > 0 ? own[section][PLOG_MARK_TICKS] : 0;
+        total->of[section] += self;
+        give_to_section(walk, inside, section, node, own[section], self);
+        if (plog_node_type(node) == PLOG_NODE_EVENT)
+            give_to_event(walk, outside, section, node, own[section], self, total->of[section]);
+        else if (node->key == PLOG_ANCHOR_KEY && plog_node_type(node->parent) == PLOG_NODE_EVENT)
+            give_to_host(walk, section, node->parent, own[section][PLOG_MARK_QUANTITY]);
+    }
+}
+
+static void visit(const struct walk *walk, const struct plog_node *node, const struct surroundings *outside,
+                  struct times *sum) {
+    if (plog_node_type(node) == PLOG_NODE_CREATED || plog_node_type(node) == PLOG_NODE_DESTROYED)
+        return;
+    struct surroundings inside = enter(*outside, node);
+    struct times total = {0};
+    for (const struct plog_node *child = node->first_child; child; child = child->next_sibling)
+        visit(walk, child, &inside, &total);
+    give_shares(walk, node, outside, &inside, &total);
+    for (int section = 0; section < PLOG_SECTIONS; section++)
+        sum->of[section] += total.of[section];
+}
+
+void plog_tally_sections(const struct plog_section_tally *tally, const struct plog_thread *thread) {
+    const struct walk walk = {tally, thread, plog_look_at(thread, tally->reading)};
+    struct times sum = {0};
+    for (const struct plog_node *top = plog_thread_first_top(thread); top; top = top->next_sibling)
+        visit(&walk, top, &(struct surroundings){0}, &sum);
+}

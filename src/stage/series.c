@@ -1,0 +1,216 @@
+#include "stage/series.h"
+
+#include "base/array.h"
+#include "event/look.h"
+
+#include <stdlib.h>
+
+/* An outermost call path. */
+struct track {
+    const struct plog_node *node;
+    int64_t at_step_begin;
+    int series;
+    int whole_event; /* Its event, if no ancestor is that event in another stage; else 0. */
+};
+
+struct thread_tracks {
+    struct track *tracks;
+    int count, capacity;
+    int known_nodes;
+    bool *spanned; /* By track: a detached call was taken to be running at the edge of a step. */
+    int spanned_capacity;
+};
+
+struct series_label {
+    const struct plog_node *node;
+    int next_of_event; /* 0 at the end. */
+    bool all_stages;
+    bool doubtful;
+};
+
+/* An event needs a series over all stages only once it is in two; till then its first serves as both. */
+struct event_series {
+    int first, all_stages;
+};
+
+/* Series 0 is a sink for what belongs to none. */
+static struct {
+    struct thread_tracks *threads;
+    int thread_capacity;
+    struct plog_series *series;
+    struct series_label *labels;
+    int count, series_capacity, label_capacity;
+    struct event_series *events;
+    int event_capacity;
+    bool any_in_two_stages;
+} kept;
+
+static int add_series(const struct plog_node *node, bool all_stages) {
+    int series = kept.count ? kept.count : 1;
+    kept.labels[series] = (struct series_label){.node = node, .all_stages = all_stages};
+    kept.count = series + 1;
+    return series;
+}
+
+static int series_of(const struct plog_node *node) {
+    struct event_series *event = &kept.events[node->key];
+    for (int series = event->first; series; series = kept.labels[series].next_of_event)
+        if (kept.labels[series].node->stage->key == node->stage->key)
+            return series;
+    if (event->first && !event->all_stages) {
+        event->all_stages = add_series(node, true);
+        kept.series[event->all_stages] = kept.series[event->first];
+        kept.any_in_two_stages = true;
+    }
+    int series = add_series(node, false);
+    kept.labels[series].next_of_event = event->first;
+    return event->first = series;
+}
+
+static bool add_track(struct thread_tracks *own, const struct plog_node *node) {
+    enum { MOST_NEW_SERIES = 3 };
+    if (!PLOG_RESERVE(own->tracks, own->capacity, own->count + 1) ||
+        !PLOG_RESERVE(own->spanned, own->spanned_capacity, own->count + 1) ||
+        !PLOG_RESERVE(kept.events, kept.event_capacity, node->key + 1) ||
+        !PLOG_RESERVE(kept.series, kept.series_capacity, kept.count + MOST_NEW_SERIES) ||
+        !PLOG_RESERVE(kept.labels, kept.label_capacity, kept.count + MOST_NEW_SERIES))
+        return false;
+    own->tracks[own->count++] = (struct track){node, 0, series_of(node), node->outermost_anywhere ? node->key : 0};
+    return true;
+}
+
+static bool track_new_nodes(void) {
+    bool complete = true;
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
+        if (!PLOG_RESERVE(kept.threads, kept.thread_capacity, thread->number + 1)) {
+            complete = false;
+            continue;
+        }
+        struct thread_tracks *own = &kept.threads[thread->number];
+        for (const struct plog_node *node = thread->root.next_of_thread; node && node->number >= own->known_nodes;
+             node = node->next_of_thread)
+            complete &= !node->outermost || add_track(own, node);
+        own->known_nodes = thread->node_count;
+    }
+    return complete;
+}
+
+/* A detached call is split between steps in the hope that it will end. If it does not, its series is given up. */
+static PLOG_NOINLINE int64_t overlap_ticks(const struct plog_look *look, const struct plog_node *node, bool *spanned) {
+    int64_t ticks = plog_look_remainder(look, node);
+    if (!spanned || !plog_node_is_detached(node))
+        return ticks;
+    *spanned = true;
+    return ticks + look->now - (look->reset_pending ? look->restart : PLOG_LOAD(PLOG_LOAD(node->overlap)->detached_at));
+}
+
+PLOG_ALWAYS_INLINE int64_t flat_ticks(const struct plog_look *look, const struct plog_node *node, bool *spanned) {
+    int64_t ticks = plog_look_ticks(look, node);
+    return PLOG_UNLIKELY(PLOG_LOAD(node->has_overlapped)) ? ticks + overlap_ticks(look, node, spanned) : ticks;
+}
+
+static struct thread_tracks tracks_of(const struct plog_thread *thread) {
+    return thread->number < kept.thread_capacity ? kept.threads[thread->number] : (struct thread_tracks){0};
+}
+
+bool plog_series_begin_step(int64_t reading) {
+    bool complete = track_new_nodes();
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
+        const struct plog_look look = plog_look_at(thread, reading);
+        const struct thread_tracks own = tracks_of(thread);
+        for (int at = 0; at < own.count; at++)
+            own.tracks[at].at_step_begin = flat_ticks(&look, own.tracks[at].node, &own.spanned[at]);
+    }
+    return complete;
+}
+
+static void keep_slowest_thread(struct plog_series *series) {
+    series->in_step = plog_larger(series->in_step, series->in_thread);
+    series->in_thread = 0;
+}
+
+/* Leaves the last thread's share in `in_thread`, which spares a run of one thread the second loop. */
+static void measure_step(int64_t reading, bool at_its_end) {
+    struct plog_series *series = kept.series;
+    const struct event_series *events = kept.any_in_two_stages ? kept.events : NULL;
+    for (const struct plog_thread *thread = plog_recorder_next(NULL); thread;) {
+        const struct plog_look look = plog_look_at(thread, reading);
+        const struct thread_tracks own = tracks_of(thread);
+        for (int at = 0; at < own.count; at++) {
+            const struct track *track = &own.tracks[at];
+            int64_t ticks = flat_ticks(&look, track->node, at_its_end ? &own.spanned[at] : NULL) - track->at_step_begin;
+            if (ticks <= 0)
+                continue;
+            series[track->series].in_thread += ticks;
+            if (events && events[track->whole_event].all_stages)
+                series[events[track->whole_event].all_stages].in_thread += ticks;
+        }
+        thread = plog_recorder_next(thread);
+        for (int at = 0; thread && at < own.count; at++) {
+            keep_slowest_thread(&series[own.tracks[at].series]);
+            keep_slowest_thread(&series[kept.events[own.tracks[at].whole_event].all_stages]);
+        }
+    }
+}
+
+PLOG_ALWAYS_INLINE int64_t take_step(struct plog_series *series) {
+    int64_t ticks = plog_larger(series->in_step, series->in_thread);
+    series->in_step = series->in_thread = 0;
+    return ticks;
+}
+
+bool plog_series_end_step(int64_t reading, struct plog_counted_step step) {
+    bool complete = track_new_nodes();
+    measure_step(reading, true);
+    struct plog_series *series = kept.series;
+    for (int at = 1, count = kept.count; at < count; at++)
+        if (series[at].in_step | series[at].in_thread | series[at].max)
+            plog_series_add(&series[at], take_step(&series[at]), step);
+    return complete;
+}
+
+static void find_doubtful_series(void) {
+    for (int series = 1; series < kept.count; series++)
+        kept.labels[series].doubtful = false;
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
+        const struct thread_tracks own = tracks_of(thread);
+        for (int at = 0; at < own.count; at++) {
+            const struct plog_node *node = own.tracks[at].node;
+            if (!own.spanned[at] || !(plog_node_is_detached(node) || PLOG_LOAD(PLOG_LOAD(node->overlap)->abandoned)))
+                continue;
+            kept.labels[own.tracks[at].series].doubtful = true;
+            kept.labels[kept.events[node->key].all_stages].doubtful = true;
+        }
+    }
+}
+
+bool plog_series_visit(int64_t reading, const struct plog_counted_step *open_step, plog_series_visitor *visit,
+                       void *context) {
+    bool complete = track_new_nodes();
+    if (open_step)
+        measure_step(reading, false);
+    find_doubtful_series();
+    for (int at = 1; at < kept.count; at++) {
+        const struct series_label *label = &kept.labels[at];
+        int64_t ticks = take_step(&kept.series[at]);
+        struct plog_series series = kept.series[at];
+        if (open_step)
+            plog_series_add(&series, ticks, *open_step);
+        visit(context, label->node, label->all_stages, label->doubtful ? NULL : &series);
+        if (!kept.events[label->node->key].all_stages)
+            visit(context, label->node, true, label->doubtful ? NULL : &series);
+    }
+    return complete;
+}
+
+void plog_series_free(void) {
+    for (int thread = 0; thread < kept.thread_capacity; thread++) {
+        free(kept.threads[thread].tracks);
+        free(kept.threads[thread].spanned);
+    }
+    free(kept.threads);
+    free(kept.series);
+    free(kept.labels);
+    free(kept.events);
+    memset(&kept, 0, sizeof kept);
+}
