@@ -45,7 +45,7 @@ struct step_copy {
 
 static void copy_into_row(const struct step_copy *copy, enum plog_table_id table, int row,
                           const struct plog_series *series) {
-    if (row == PLOG_ABSENT || (series && series->max == 0))
+    if (row == PLOG_ABSENT)
         return;
     if (!series) {
         copy->profile->tables[table].rows[row].flags |= PLOG_ROW_STEPS_UNKNOWN;
@@ -61,13 +61,27 @@ static void copy_into_row(const struct step_copy *copy, enum plog_table_id table
                                               .max_rank = copy->profile->first_rank};
 }
 
-static void copy_series(void *context, const struct plog_node *node, bool all_stages,
-                        const struct plog_series *series) {
+/* Steps may lie in another section, but an event's time in them is always given in the time loop's. */
+static int loop_row(struct plog_profile *profile, const struct plog_node *event) {
+    int row = plog_profile_find(profile, PLOG_TABLE_SECTION_EVENTS, PLOG_SECTION_LOOP, event->name);
+    if (row != PLOG_ABSENT || profile->tables[PLOG_TABLE_SECTIONS].count < PLOG_SECTIONS)
+        return row;
+    struct plog_section_row wanted = {.table = PLOG_TABLE_SECTION_EVENTS, .section = PLOG_SECTION_LOOP, .event = event};
+    for (const struct plog_node *node = event; node; node = plog_node_below(node))
+        wanted.depth += plog_node_type(node) == PLOG_NODE_EVENT;
+    return section_row(profile, &wanted);
+}
+
+static void copy_series(void *context, const struct plog_node *node, bool all_stages, const struct plog_series *series) {
     const struct step_copy *copy = context;
-    enum plog_table_id table = all_stages ? PLOG_TABLE_SECTION_EVENTS : PLOG_TABLE_EVENTS;
-    int owner = all_stages ? PLOG_SECTION_LOOP
-                           : plog_profile_find(copy->profile, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage->name);
-    copy_into_row(copy, table, plog_profile_find(copy->profile, table, owner, node->name), series);
+    if (series && series->max == 0)
+        return;
+    if (all_stages) {
+        copy_into_row(copy, PLOG_TABLE_SECTION_EVENTS, loop_row(copy->profile, node), series);
+        return;
+    }
+    int stage = plog_profile_find(copy->profile, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage->name);
+    copy_into_row(copy, PLOG_TABLE_EVENTS, plog_profile_find(copy->profile, PLOG_TABLE_EVENTS, stage, node->name), series);
 }
 
 double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double rate) {

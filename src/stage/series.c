@@ -179,7 +179,7 @@ static void find_doubtful_series(void) {
             if (!own.spanned[at] || !(plog_node_is_detached(node) || PLOG_LOAD(PLOG_LOAD(node->overlap)->abandoned)))
                 continue;
             kept.labels[own.tracks[at].series].doubtful = true;
-            kept.labels[kept.events[node->key].all_stages].doubtful = true;
+            kept.labels[kept.events[own.tracks[at].whole_event].all_stages].doubtful = true;
         }
     }
 }

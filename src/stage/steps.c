@@ -12,7 +12,8 @@ static struct {
     bool numbered; /* Else the next number is the count. */
     unsigned resets;
 
-    bool open, skipping, began_frozen;
+    _Atomic bool open; /* Also read without the lock. */
+    bool skipping, began_frozen;
     int64_t number;
     int64_t began; /* On the main thread's clock. */
     struct plog_step_totals totals;
@@ -56,7 +57,7 @@ static bool end_open_step(int64_t reading, const struct plog_look *look) {
     steps.totals.incomplete |= !plog_phases_mark_end(reading);
     steps.totals.path_visits += main_thread()->node_count;
     steps.totals.progress = PLOG_AFTER_A_STEP;
-    steps.open = false;
+    PLOG_STORE(steps.open, false);
     return steps.skipping;
 }
 
@@ -66,7 +67,7 @@ static bool begin_next_step(int64_t reading, const struct plog_look *look) {
         steps.totals.incomplete |= !plog_phases_mark_first_begin(reading);
     steps.number = steps.numbered ? steps.next_number : steps.begun;
     steps.next_number = steps.number + (steps.number < INT64_MAX);
-    steps.open = true;
+    PLOG_STORE(steps.open, true);
     steps.skipping = steps.begun <= steps.to_skip;
     steps.began = look->now;
     steps.began_frozen = plog_thread_is_frozen(main_thread());
@@ -76,40 +77,46 @@ static bool begin_next_step(int64_t reading, const struct plog_look *look) {
     return steps.skipping;
 }
 
-/* Ends the open step if there is one, and begins the next if asked, at one reading of the clock. */
-static bool cross_edge(struct plog_thread *thread, bool begin_next) {
-    int64_t now = plog_thread_now(thread);
+/* Takes one edge of a step, at the thread's latest reading of the clock, and returns what that does. */
+static bool take_edge(const struct plog_thread *thread, bool (*edge)(int64_t reading, const struct plog_look *look)) {
     int64_t reading = PLOG_LOAD(thread->latest_reading);
+    bool is_skipped = false;
     plog_lock(PLOG_LOCK_RECORDER);
-    bool was_open = steps.open;
-    bool leaves_warm_up = false;
-    bool enters_warm_up = false;
     if (plog_recorder_has(thread)) {
         const struct plog_look look = plog_look_at(thread, reading);
         apply_resets(&look);
-        leaves_warm_up = was_open && end_open_step(reading, &look);
-        enters_warm_up = begin_next && begin_next_step(reading, &look);
+        is_skipped = edge(reading, &look);
     }
     plog_unlock(PLOG_LOCK_RECORDER);
-    if (leaves_warm_up)
+    return is_skipped;
+}
+
+/* Returns whether there was a step to end. */
+static bool end_step(struct plog_thread *thread, int64_t now) {
+    if (!steps.open)
+        return false;
+    if (take_edge(thread, end_open_step))
         plog_stack_leave_warm_up(thread, now);
-    if (enters_warm_up)
-        plog_stack_enter_warm_up(thread, now);
-    return was_open;
+    return true;
 }
 
 PLogErr PLogStepBegin(void) {
     PLogErr error;
     struct plog_thread *thread = plog_stack_enter(__func__, &error);
-    if (thread && cross_edge(thread, true))
-        return plog_warn(PLOG_ERR_LEFT_OPEN, __func__, "came inside a step, which is counted up to then");
+    if (!thread)
+        return error;
+    int64_t now = plog_thread_now(thread);
+    if (end_step(thread, now))
+        error = plog_warn(PLOG_ERR_LEFT_OPEN, __func__, "came inside a step, which is counted up to then");
+    if (take_edge(thread, begin_next_step))
+        plog_stack_enter_warm_up(thread, now);
     return error;
 }
 
 PLogErr PLogStepEnd(void) {
     PLogErr error;
     struct plog_thread *thread = plog_stack_enter(__func__, &error);
-    if (thread && !cross_edge(thread, false))
+    if (thread && !end_step(thread, plog_thread_now(thread)))
         return plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, __func__, "came without a PLogStepBegin; it is ignored");
     return error;
 }
@@ -142,10 +149,7 @@ bool plog_steps_have_begun(void) {
 }
 
 PLogErr plog_steps_check_closed(void) {
-    plog_lock(PLOG_LOCK_RECORDER);
-    bool open = steps.open;
-    plog_unlock(PLOG_LOCK_RECORDER);
-    return open ? plog_warn(PLOG_ERR_LEFT_OPEN, "the last step",
+    return steps.open ? plog_warn(PLOG_ERR_LEFT_OPEN, "the last step",
                             "was never ended; it is counted up to the end of the run")
                 : PLOG_SUCCESS;
 }

@@ -63,6 +63,12 @@ class Script:
         yield
         self.pop()
 
+    @contextlib.contextmanager
+    def step(self):
+        self.step_begin()
+        yield
+        self.step_end()
+
     def timed(self, name, seconds):
         with self.event(name):
             self.wait(seconds)

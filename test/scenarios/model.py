@@ -11,6 +11,9 @@ from harness import BAD_ARGUMENT, EMPTY_POP, END_WITHOUT_BEGIN, LEFT_OPEN, MAIN,
 KINDS = {BAD_ARGUMENT: "bad_argument", EMPTY_POP: "empty_pop", END_WITHOUT_BEGIN: "end_without_begin",
          LEFT_OPEN: "left_open", WRONG_THREAD: "wrong_thread"}
 TIMES = ("time", "self")
+WARM_UP = "Warm-up"
+SECTIONS = ("Start-up", "Time loop", "Post-resolution", WARM_UP)
+UNDECIDED = "between steps, or after the last"
 
 
 class Call:
@@ -19,6 +22,7 @@ class Call:
     def __init__(self, kind, name, above=None):
         self.kind, self.name, self.path = kind, name, None
         self.detached, self.counted, self.remainder, self.age = False, False, Counter(), 0
+        self.level, self.remainder_in_step = None, 0
         if above is not None:
             self.hang_under(above)
 
@@ -28,6 +32,12 @@ class Call:
         self.stage = [name for kind, name in self.path if kind == "stage"][-1]
         self.outermost = not any((call.kind, call.name, call.stage) == (self.kind, self.name, self.stage)
                                  for call in above)
+        self.outermost_anywhere = self.path.count((self.kind, self.name)) == 1
+        self.section = ([None] + [name for kind, name in self.path if kind == "stage" and name in SECTIONS])[-1]
+
+    def step_rows(self):
+        return [("event", self.stage, self.name)] * self.outermost + [
+            ("section event", "Time loop", self.name)] * self.outermost_anywhere
 
 
 class Thread:
@@ -35,13 +45,21 @@ class Thread:
         self.stack, self.pauses = [], 0
         self.open = defaultdict(list)
         self.rows = defaultdict(Counter)
+        self.in_step, self.spanned, self.abandoned = Counter(), {}, set()
 
     def detached(self):
         return [call for calls in self.open.values() for call in calls if call.detached]
 
 
+class Step:
+    def __init__(self, number, skipped, began_frozen):
+        self.number, self.skipped, self.began_frozen, self.time = number, skipped, began_frozen, 0
+
+
 class Model:
-    def __init__(self):
+    def __init__(self, to_skip):
+        self.to_skip, self.begun, self.next_number, self.step = to_skip, 0, 1, None
+        self.counted_steps, self.skipped_steps, self.pushed = [], 0, [MAIN]
         self.threads = defaultdict(Thread)
         self.main = self.threads[0]
         self.main.stack.append(Call("stage", MAIN, []))
@@ -57,7 +75,13 @@ class Model:
         return [call for call in self.main.stack if call.kind == "stage"]
 
     def stage_is_off(self):
-        return self.stages()[-1].name in self.off_stages
+        return self.pushed[-1] in self.off_stages or (self.warming_up() and WARM_UP in self.off_stages)
+
+    def warming_up(self):
+        return self.step is not None and self.step.skipped
+
+    def section(self, call):
+        return call.section or ("Time loop" if self.step else UNDECIDED if self.begun else "Start-up")
 
     def records(self, thread):
         return not thread.pauses and not (thread is self.main and self.stage_is_off())
@@ -80,25 +104,41 @@ class Model:
     def advance(self, _, nanoseconds):
         self.run["time"] += nanoseconds
         self.run["paused"] += 0 if self.records(self.main) else nanoseconds
+        if self.step and self.records(self.main):
+            self.step.time += nanoseconds
         for thread in filter(self.records, self.threads.values()):
             for call in thread.detached():
                 call.remainder["time"] += nanoseconds
+                call.remainder_in_step += nanoseconds
                 call.age += nanoseconds
             for call in thread.stack:
                 call.age += nanoseconds
                 thread.rows["tree", call.path]["time"] += nanoseconds
                 if call.kind == "event" and call.outermost:
                     thread.rows["event", call.stage, call.name]["time"] += nanoseconds
+                    thread.in_step.update(dict.fromkeys(call.step_rows(), nanoseconds))
+                if call.kind == "event" and call.outermost_anywhere:
+                    thread.rows["section event", self.section(thread.stack[-1]), call.name]["time"] += nanoseconds
             if thread.stack:
                 top = thread.stack[-1]
                 thread.rows["tree", top.path]["self"] += nanoseconds
                 self.own_row(thread, top)["self"] += nanoseconds
                 if thread is self.main:
                     thread.rows["stage", top.stage]["time"] += nanoseconds
+                    thread.rows["section", self.section(top)]["time"] += nanoseconds
+                if top.kind == "event":
+                    thread.rows["section event", self.section(top), top.name]["self"] += nanoseconds
+                else:
+                    thread.rows["section", self.section(top)]["self"] += nanoseconds
 
     @staticmethod
     def own_row(thread, call):
         return thread.rows["stage", call.name] if call.kind == "stage" else thread.rows["event", call.stage, call.name]
+
+    def add_quantity(self, thread, call, quantity):
+        self.own_row(thread, call)["quantity"] += quantity
+        if call.kind == "event":
+            thread.rows["section event", self.section(call), call.name]["quantity"] += quantity
 
     def declare(self, thread, call_name, amount, **work):
         if amount < 0:
@@ -107,9 +147,10 @@ class Model:
             return SUCCESS
         top = (thread.stack or self.main.stack)[-1]
         if "quantity" in work:
-            self.own_row(thread, top).update(work)
+            self.add_quantity(thread, top, amount)
             return SUCCESS
         thread.rows["stage", top.stage].update(work)
+        thread.rows["section", self.section(top)].update(messages=work.get("messages", 0), bytes=work.get("bytes", 0))
         for call in [*top.above, top]:
             if call.kind == "event" and call.outermost:
                 thread.rows["event", call.stage, call.name].update(work)
@@ -137,6 +178,7 @@ class Model:
             return SUCCESS
         for call in [call for call in thread.open[name] if call.detached]:
             thread.open[name].remove(call)
+            thread.abandoned.add(call.path)
             self.warn(LEFT_OPEN, name)
         host = thread.stack[-1] if thread.stack else self.stages()[-1]
         call = Call("event", name, [*host.above, host])
@@ -152,7 +194,7 @@ class Model:
             other.detached = other.kind == "event"
             if other.kind == "stage":
                 moved = Call("stage", other.name, thread.stack)
-                moved.counted, moved.age = other.counted, other.age
+                moved.counted, moved.age, moved.level = other.counted, other.age, other.level
                 thread.stack.append(moved)
                 if moved.counted:
                     self.recorded_stage_paths.add(moved.path)
@@ -164,11 +206,14 @@ class Model:
         if call.path is None:
             return SUCCESS
         self.add_count(thread, call, calls - 1)
-        self.own_row(thread, call)["quantity"] += quantity
+        self.add_quantity(thread, call, quantity)
         if not call.detached:
             self.take_off_stack(thread, call)
         elif call.outermost:
             self.own_row(thread, call).update(call.remainder)
+            thread.in_step.update(dict.fromkeys(call.step_rows(), call.remainder_in_step))
+            if call.outermost_anywhere:
+                thread.rows["section event", self.section(call), name]["time"] += call.remainder["time"]
         return SUCCESS
 
     def end(self, thread, name):
@@ -181,16 +226,90 @@ class Model:
             return self.warn(WRONG_THREAD, "PLogStagePush")
         if name.startswith("#"):
             return self.warn(BAD_ARGUMENT, "PLogStagePush")
-        thread.stack.append(Call("stage", name, thread.stack))
+        self.pushed.append(name)
+        if not self.warming_up():
+            self.open_stage(name, len(self.pushed) - 1)
         return SUCCESS
+
+    def open_stage(self, name, level):
+        self.main.stack.append(Call("stage", name, self.main.stack))
+        self.main.stack[-1].level = level
+
+    def close_stage(self, level):
+        for call in [call for call in self.stages() if call.level == level]:
+            self.take_off_stack(self.main, call)
 
     def pop(self, thread):
         if thread is not self.main:
             return self.warn(WRONG_THREAD, "PLogStagePop")
-        if len(self.stages()) == 1:
+        if len(self.pushed) == 1:
             return self.warn(EMPTY_POP, "PLogStagePop")
-        self.take_off_stack(thread, self.stages()[-1])
+        self.pushed.pop()
+        self.close_stage(len(self.pushed))
         return SUCCESS
+
+    def note_spanning_calls(self):
+        for thread in self.threads.values():
+            for call in thread.detached():
+                thread.in_step.update(dict.fromkeys(call.step_rows(), call.remainder_in_step))
+                thread.spanned[call.path] = call.step_rows()
+
+    def count_step(self, at_its_end):
+        step, self.step = self.step, None
+        self.skipped_steps += step.skipped
+        if step.skipped or (step.time == 0 and step.began_frozen and not self.records(self.main)):
+            return
+        if at_its_end:
+            self.note_spanning_calls()
+        times = Counter({"whole": step.time})
+        for thread in self.threads.values():
+            times |= thread.in_step
+        self.counted_steps.append((step.number, times))
+
+    def step_end(self, thread):
+        if thread is not self.main:
+            return self.warn(WRONG_THREAD, "PLogStepEnd")
+        if not self.step:
+            return self.warn(END_WITHOUT_BEGIN, "PLogStepEnd")
+        was_warming_up = self.warming_up()
+        self.count_step(at_its_end=True)
+        if was_warming_up:
+            self.close_stage(WARM_UP)
+            for level in range(1, len(self.pushed)):
+                if level not in [call.level for call in self.stages()]:
+                    self.open_stage(self.pushed[level], level)
+            self.count_stage()
+
+    def step_begin(self, thread):
+        if thread is not self.main:
+            return self.warn(WRONG_THREAD, "PLogStepBegin")
+        error, frozen = self.step and self.warn(LEFT_OPEN, "PLogStepBegin"), not self.records(self.main)
+        if self.step:
+            self.step_end(thread)
+        self.begun += 1
+        self.step = Step(self.next_number, self.begun <= self.to_skip, frozen)
+        self.next_number += 1
+        for each in self.threads.values():
+            each.in_step.clear()
+            for call in each.detached():
+                call.remainder_in_step = 0
+            for key in [key for key in each.rows if key[1] == UNDECIDED]:
+                each.rows[(key[0], "Time loop", *key[2:])].update(each.rows.pop(key))
+        if self.step.skipped:
+            self.open_stage(WARM_UP, WARM_UP)
+        else:
+            self.note_spanning_calls()
+        return error
+
+    def step_number(self, thread, number):
+        if thread is not self.main:
+            return self.warn(WRONG_THREAD, "PLogStepSetNumber")
+        self.next_number = number
+
+    def rows_without_steps(self):
+        """Where a detached call spanned the edge of a step, and a call on that path never got its end."""
+        return {key for thread in self.threads.values() for path, keys in thread.spanned.items() for key in keys
+                if path in thread.abandoned or path in [call.path for call in thread.detached()]}
 
     def stage_active(self, thread, name, active):
         if thread is not self.main:
@@ -213,32 +332,42 @@ class Model:
 
     def reset(self, _):
         self.run.clear()
+        self.counted_steps, self.skipped_steps = [], 0
+        if self.step:
+            self.step.time = 0
         for thread in self.threads.values():
-            thread.rows.clear()
+            for figures in thread.rows, thread.in_step, thread.spanned, thread.abandoned:
+                figures.clear()
             for call in thread.stack + thread.detached():
                 call.remainder.clear()
-                call.age = 0
+                call.age = call.remainder_in_step = 0
                 if call.kind == "event" or call.counted:
                     self.add_count(thread, call, 1)
 
     def warn_of_open_calls(self, thread):
-        calls = [call for call in thread.stack + thread.detached() if call.above]
+        calls = [call for call in thread.stack + thread.detached() if call.above and call.level != WARM_UP]
         for call in calls:
             self.warn(LEFT_OPEN, call.name)
         return bool(calls)
 
     def end_thread(self, thread):
         self.warn_of_open_calls(thread)
+        thread.abandoned.update(call.path for call in thread.detached())
         thread.stack, thread.pauses = [], 0
         thread.open.clear()
 
     def finalize(self, _):
-        return LEFT_OPEN if any([self.warn_of_open_calls(thread) for thread in self.threads.values()]) else SUCCESS
+        left_open = [self.warn_of_open_calls(thread) for thread in self.threads.values()]
+        if self.step:
+            left_open.append(self.warn(LEFT_OPEN, "the last step"))
+            self.count_step(at_its_end=False)
+        return LEFT_OPEN if any(left_open) else SUCCESS
 
     def apply(self, thread_number, command, *words):
         """Gives the result that the call should have."""
         error = getattr(self, command)(self.threads[thread_number], *words)
-        self.count_stage()
+        if command != "finalize":
+            self.count_stage()
         return error or SUCCESS
 
     def open_time(self, thread_number, stage, name):
@@ -257,7 +386,7 @@ class Model:
             own = defaultdict(Counter)
             for key, row in thread.rows.items():
                 if key[0] != "tree":
-                    own[key].update(row)
+                    own[tuple("Post-resolution" if part == UNDECIDED else part for part in key)].update(row)
                 elif key[1][-1][0] == "event" or len(key[1]) == 1 or key[1] in self.recorded_stage_paths:
                     own["tree", self.shown_path(key[1])].update(row)
             for key, row in own.items():

@@ -2,27 +2,31 @@
 
 import os
 import random
+import statistics
 from collections import Counter
 
 from harness import MAIN, METRICS, Case, needs_mpi
-from model import TIMES, Model
+from model import SECTIONS, TIMES, Model
 
 SEEDS = int(os.environ.get("TEST_SEEDS", "300"))
 EVENTS = ["A", "B", "C", "D"]
-STAGES = ["S", "T", "U"]
+STAGES = ["S", "T", *SECTIONS]
 FIGURES = ("count", "time", "self", "flops", "quantity", "messages", "bytes", "reductions")
 
 
 def random_call(chance, model, thread, disorder):
     """Mostly what a careful program would do next; the more disorder, the more of anything at all."""
     stack = model.threads[thread].stack
-    event, stage = chance.choice(EVENTS), chance.choice(STAGES)
+    event, stage = chance.choice(EVENTS), chance.choice(chance.choice([STAGES[:2], STAGES]))
+    if thread == 0 and chance.random() < 0.1:
+        return ("step_end",) if model.step else ("step_begin",)
     if chance.random() < disorder:
         return chance.choice([
             ("end", event), ("end", event), ("end", event), ("region_end", event), ("pop",), ("push", stage),
             ("push", MAIN), ("pause",), ("resume",), ("resume",), ("deactivate", event), ("activate", event),
             ("activate", event), ("stage_active", chance.choice(STAGES + [MAIN]), 0), ("stage_active", stage, 1),
             ("stage_active", MAIN, 1), chance.choice([("reset",), ("begin", "#0"), ("push", "#99999"), ("flops", -1)]),
+            chance.choice([("step_begin",), ("step_end",), ("step_number", chance.randrange(1000))]),
             ("end_thread",) if thread == 2 else ("resume",)])
     if stack and stack[-1].above and chance.random() < 0.33:
         top = stack[-1]
@@ -40,7 +44,8 @@ class Sequence:
     def __init__(self, script, seed, threads, path):
         chance = random.Random(f"{seed} {script.rank}")
         disorder = chance.choice([0, 0.05, 0.2, 0.5])
-        self.model, self.readings, self.threads = Model(), [], threads
+        self.model, self.readings, self.threads = Model(random.Random(seed).choice([0, 0, 1, 3])), [], threads
+        script.option("skip_steps", self.model.to_skip)
         script.option("view", f"json:{path}")
         script.initialize_without_arguments()
         # Both workers take their trees now, so that the one which ends and starts again gets its own back.
@@ -77,6 +82,11 @@ def rows_of(profile):
     for stage in profile["stages"]:
         rows["stage", stage["name"]] = {**stage, "self": stage["untimed"]}
         rows.update({("event", stage["name"], event["name"]): event for event in stage["events"]})
+    for section in profile["sections"]:
+        rows["section", section["name"]] = {**section, "self": section["untimed"]}
+        # The model leaves a section's counts to the tests by hand.
+        rows.update({("section event", section["name"], event["name"]): {
+            key: value for key, value in event.items() if key != "count"} for event in section["events"]})
     return rows
 
 
@@ -119,16 +129,40 @@ class Property(Case):
         if "time" in figures:
             for figure in "time", "paused":
                 self.assert_stat(profile["run"][figure], [model.run[figure] / 1e9 for model in models])
+            self.compare_steps(profile, found, models)
         self.assertEqual({(kind, name): count for kind, name, count, _ in profile.warned()},
                          sum((model.warnings for model in models), Counter()))
         for call, figure, value in (reading for sequence in sequences for reading in sequence.readings):
             if figure in figures:
                 self.assertEqual(call.value, in_units(figure, value), str(call))
 
+    def compare_steps(self, profile, rows, models):
+        self.assertEqual(profile["steps"]["count"], max(len(model.counted_steps) for model in models))
+        self.assertEqual(profile["steps"]["skipped"], max(model.skipped_steps for model in models))
+        stepping = [(rank, model) for rank, model in enumerate(models) if model.counted_steps]
+        unknown = set().union(*(model.rows_without_steps() for _, model in stepping))
+        found = {key: row.get("per_step") for key, row in rows.items()
+                 if key[0] == "event" or key[:2] == ("section event", "Time loop")}
+        for key, stat in {**found, "whole": profile["steps"].get("time")}.items():
+            if not stepping or key in unknown:
+                self.assertIsNone(stat, key)
+                continue
+            self.assertIsNotNone(stat, key)
+            samples = [(times[key], number, rank) for rank, model in stepping for number, times in model.counted_steps]
+            worst, values = max(samples, key=lambda sample: sample[0]), [sample[0] for sample in samples]
+            variance = statistics.fmean(statistics.pvariance([times[key] for _, times in model.counted_steps])
+                                        for _, model in stepping)
+            self.assertEqual([stat[part] for part in ("min", "max", "max_step", "max_rank")],
+                             [min(values) / 1e9, worst[0] / 1e9, *worst[1:]], key)
+            self.assertAlmostEqual(stat["mean"], statistics.fmean(values) / 1e9, delta=1e-12)
+            self.assertAlmostEqual(stat["sd"], variance ** 0.5 / 1e9, delta=1e-12)
+
     def check_sums(self, profile, threads):
         run, stages = profile["run"], profile["stages"]
         margin = 1e-12 * run["time"]["sum"]
         self.assertAlmostEqual(sum(stage["time"]["sum"] for stage in stages) + run["paused"]["sum"],
+                               run["time"]["sum"], delta=margin)
+        self.assertAlmostEqual(sum(section["time"]["sum"] for section in profile["sections"]) + run["paused"]["sum"],
                                run["time"]["sum"], delta=margin)
         for row in rows_of(profile).values():
             self.assertGreaterEqual(row["self"]["min"], 0)
