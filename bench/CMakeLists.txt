@@ -1,3 +1,5 @@
-add_executable(call_cost call_cost.c)
-target_link_libraries(call_cost PRIVATE plogperf::plogperf Threads::Threads)
-target_compile_definitions(call_cost PRIVATE _GNU_SOURCE)
+foreach(benchmark call_cost step_cost)
+  add_executable(${benchmark} ${benchmark}.c)
+  target_link_libraries(${benchmark} PRIVATE plogperf::plogperf Threads::Threads m)
+  target_compile_definitions(${benchmark} PRIVATE _GNU_SOURCE)
+endforeach()

@@ -1,47 +1,20 @@
 /* What a pair of calls costs, through the shared library, as a ratio to two bare reads of the processor's counter.
  * Each case and the bare reads take turns in one process; each figure is the least of many short batches.
  * The exit status is 1 if a target is missed. */
-#include <plog/plog.h>
+#include "measure.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { BATCHES = 1500, PAIRS = 8000, MANY = 1000, DEPTH = 8, PARENTS = 16, SHORTEST_NAME = 12, LONGEST_NAME = 40 };
-
-static const double no_target = 0;
+enum { BATCHES = 1500, MANY = 1000, DEPTH = 8, PARENTS = 16, SHORTEST_NAME = 12, LONGEST_NAME = 40 };
 
 static PLogEvent events[MANY];
 static PLogStage stage;
 static char names[MANY][LONGEST_NAME + 1];
 
-static uint64_t nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
-static inline void read_counter(void) {
-#if defined(__x86_64__)
-    __asm__ volatile("rdtsc" : : : "rax", "rdx");
-#elif defined(__aarch64__)
-    uint64_t count;
-    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(count));
-#else
-    nanoseconds();
-#endif
-}
-
 /* Each case makes PAIRS pairs of calls. */
-
-static void bare_reads(void) {
-    for (int pair = 0; pair < PAIRS; pair++) {
-        read_counter();
-        read_counter();
-    }
-}
 
 static void one_event(void) {
     PLogEvent event = events[0];
@@ -125,19 +98,6 @@ static void names_in_one_buffer(void) {
         }
 }
 
-struct cost {
-    void (*run)(void);
-    double bare, measured; /* Nanoseconds a pair. */
-};
-
-static void keep_least(double *least, void (*run)(void)) {
-    uint64_t start = nanoseconds();
-    run();
-    double each = (double)(nanoseconds() - start) / PAIRS;
-    if (*least == 0 || each < *least)
-        *least = each;
-}
-
 static struct cost measure(void (*run)(void)) {
     struct cost cost = {run, 0, 0};
     for (int batch = 0; batch < BATCHES; batch++) {
@@ -176,15 +136,6 @@ static struct cost measure_on_two_threads(void (*run)(void)) {
     return other.measured > own.measured ? other : own;
 }
 
-static bool report(const char *label, struct cost cost, double target) {
-    double ratio = cost.measured / cost.bare;
-    printf("%-40s %7.1f %7.1f %7.2f", label, cost.measured, cost.bare, ratio);
-    if (target != no_target)
-        printf(" %7.2f  %s", target, ratio <= target ? "met" : "MISSED");
-    printf("\n");
-    return target == no_target || ratio <= target;
-}
-
 static void register_names(void) {
     for (int at = 0; at < MANY; at++) {
         int length = SHORTEST_NAME + at % (LONGEST_NAME - SHORTEST_NAME + 1);
@@ -199,7 +150,7 @@ int main(int argc, char **argv) {
     bool met = true;
     register_names();
     PLogInitialize(&argc, &argv);
-    printf("%-40s %7s %7s %7s %7s\n", "A pair of calls", "ns", "bare ns", "ratio", "target");
+    report_heading("A pair of calls");
     met &= report("begin/end", measure(one_event), 1.2);
     met &= report("PLOG_SCOPE", measure(scope), 1.2);
     met &= report("begin/end, nested to depth 8", measure(nested), 1.35);

@@ -37,7 +37,7 @@ need_to_build() {
 }
 
 need_to_test() {
-    need_to_build g++ clang binutils libcmocka-dev python3 locales "$@"
+    need_to_build g++ clang binutils libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl "$@"
 }
 
 # Shows a command's output only if it fails or warns.

@@ -16,7 +16,7 @@ target_link_libraries(driver PRIVATE plogperf::plogperf Threads::Threads)
 if(PLOGPERF_WITH_MPI)
   target_sources(driver PRIVATE support/driver_mpi.c)
   target_compile_definitions(driver PRIVATE WITH_MPI)
-  target_link_libraries(driver PRIVATE MPI::MPI_C)
+  target_link_libraries(driver PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
   add_library(yield MODULE support/yield.c)
   # It is preloaded into mpiexec too, which has no sanitizer's runtime.
   target_compile_options(yield PRIVATE -fno-sanitize=all)

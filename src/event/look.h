@@ -24,7 +24,8 @@ static inline struct plog_look plog_look_at(const struct plog_thread *thread, in
     bool reset_pending = thread->resets != plog_recorder.resets;
     /* Once the thread has caught up it may have paused too, so only its root still knows when the reset was. */
     return (struct plog_look){plog_thread_time_at(thread, plog_look_reading(thread, reading)), reset_pending,
-                              reset_pending ? plog_thread_time_at(thread, plog_recorder.reset_reading) : PLOG_LOAD(thread->root.began)};
+                              reset_pending ? plog_thread_time_at(thread, plog_recorder.reset_reading)
+                                            : PLOG_LOAD(thread->root.began)};
 }
 
 PLOG_ALWAYS_INLINE int64_t plog_look_ticks(const struct plog_look *look, const struct plog_node *node) {

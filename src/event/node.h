@@ -51,9 +51,6 @@ struct plog_node {
     _Atomic bool has_counts; /* It has had extra calls, or work other than flops. */
     _Atomic bool has_overlapped;
 
-    int16_t depth;
-    bool outermost;          /* No ancestor is the same event in the same stage. */
-    bool outermost_anywhere; /* Nor in another. */
     _Atomic double amounts[PLOG_AMOUNTS];
     _Atomic double extra_calls; /* What PLogEventEndWith added to its calls, or took from them. */
     int64_t buried;             /* Suppressed begins of this event that were open when this call began. */
@@ -63,6 +60,9 @@ struct plog_node {
     struct plog_node *next_of_event;
     struct plog_node *next_of_thread;
     int number; /* From 0 within its thread. */
+    int16_t depth;
+    bool outermost;          /* No ancestor is the same event in the same stage. */
+    bool outermost_anywhere; /* Nor in another. */
 };
 
 PLOG_ALWAYS_INLINE int plog_key(enum plog_node_type type, int id) {

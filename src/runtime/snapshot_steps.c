@@ -72,7 +72,8 @@ static int loop_row(struct plog_profile *profile, const struct plog_node *event)
     return section_row(profile, &wanted);
 }
 
-static void copy_series(void *context, const struct plog_node *node, bool all_stages, const struct plog_series *series) {
+static void copy_series(void *context, const struct plog_node *node, bool all_stages,
+                        const struct plog_series *series) {
     const struct step_copy *copy = context;
     if (series && series->max == 0)
         return;
@@ -81,7 +82,8 @@ static void copy_series(void *context, const struct plog_node *node, bool all_st
         return;
     }
     int stage = plog_profile_find(copy->profile, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage->name);
-    copy_into_row(copy, PLOG_TABLE_EVENTS, plog_profile_find(copy->profile, PLOG_TABLE_EVENTS, stage, node->name), series);
+    copy_into_row(copy, PLOG_TABLE_EVENTS, plog_profile_find(copy->profile, PLOG_TABLE_EVENTS, stage, node->name),
+                  series);
 }
 
 double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double rate) {

@@ -55,7 +55,7 @@ static bool add_new_nodes(struct marks *marks, const struct plog_thread *thread)
 PLOG_ALWAYS_INLINE void read_into(const struct plog_look *look, const struct plog_node *node, double *figures) {
     figures[PLOG_MARK_TICKS] = (double)plog_look_ticks(look, node);
     figures[PLOG_MARK_BEGINS] = (double)plog_look_begins(look, node);
-    if (PLOG_LOAD(node->has_counts)) {
+    if (PLOG_LIKELY(PLOG_LOAD(node->has_counts))) {
         figures[PLOG_MARK_EXTRA_CALLS] = plog_look_extra_calls(look, node);
         figures[PLOG_MARK_QUANTITY] = plog_look_amount(look, node, PLOG_FIGURE_QUANTITY);
         figures[PLOG_MARK_MESSAGES] = plog_look_amount(look, node, PLOG_FIGURE_MESSAGES);

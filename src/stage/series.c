@@ -43,6 +43,8 @@ static struct {
     struct event_series *events;
     int event_capacity;
     bool any_in_two_stages;
+    int *shared; /* The series that are. */
+    int shared_count, shared_capacity;
 } kept;
 
 static int add_series(const struct plog_node *node, bool all_stages) {
@@ -52,14 +54,23 @@ static int add_series(const struct plog_node *node, bool all_stages) {
     return series;
 }
 
+static int share(int series) {
+    if (!kept.series[series].shared)
+        kept.shared[kept.shared_count++] = series;
+    kept.series[series].shared = true;
+    return series;
+}
+
 static int series_of(const struct plog_node *node) {
     struct event_series *event = &kept.events[node->key];
     for (int series = event->first; series; series = kept.labels[series].next_of_event)
         if (kept.labels[series].node->stage->key == node->stage->key)
-            return series;
+            return share(series);
     if (event->first && !event->all_stages) {
         event->all_stages = add_series(node, true);
         kept.series[event->all_stages] = kept.series[event->first];
+        kept.series[event->all_stages].shared = false;
+        share(event->all_stages);
         kept.any_in_two_stages = true;
     }
     int series = add_series(node, false);
@@ -71,12 +82,21 @@ static bool add_track(struct thread_tracks *own, const struct plog_node *node) {
     enum { MOST_NEW_SERIES = 3 };
     if (!PLOG_RESERVE(own->tracks, own->capacity, own->count + 1) ||
         !PLOG_RESERVE(own->spanned, own->spanned_capacity, own->count + 1) ||
+        !PLOG_RESERVE(kept.shared, kept.shared_capacity, kept.shared_count + 1) ||
         !PLOG_RESERVE(kept.events, kept.event_capacity, node->key + 1) ||
         !PLOG_RESERVE(kept.series, kept.series_capacity, kept.count + MOST_NEW_SERIES) ||
         !PLOG_RESERVE(kept.labels, kept.label_capacity, kept.count + MOST_NEW_SERIES))
         return false;
     own->tracks[own->count++] = (struct track){node, 0, series_of(node), node->outermost_anywhere ? node->key : 0};
     return true;
+}
+
+/* Warm-up is left out of step statistics, which also spares each step a second copy of the loop's paths. */
+static bool is_in_warm_up(const struct plog_node *node) {
+    for (const struct plog_node *stage = node->stage; stage->parent; stage = stage->parent->stage)
+        if (plog_node_id(stage) == PLOG_STAGE_WARMUP)
+            return true;
+    return false;
 }
 
 static bool track_new_nodes(void) {
@@ -89,7 +109,7 @@ static bool track_new_nodes(void) {
         struct thread_tracks *own = &kept.threads[thread->number];
         for (const struct plog_node *node = thread->root.next_of_thread; node && node->number >= own->known_nodes;
              node = node->next_of_thread)
-            complete &= !node->outermost || add_track(own, node);
+            complete &= !node->outermost || is_in_warm_up(node) || add_track(own, node);
         own->known_nodes = thread->node_count;
     }
     return complete;
@@ -129,8 +149,9 @@ static void keep_slowest_thread(struct plog_series *series) {
     series->in_thread = 0;
 }
 
-/* Leaves the last thread's share in `in_thread`, which spares a run of one thread the second loop. */
-static void measure_step(int64_t reading, bool at_its_end) {
+/* Leaves the last thread's share in `in_thread`, which spares a run of one thread the second loop.
+ * A step that is `ending` goes straight into the series that are not shared. */
+PLOG_ALWAYS_INLINE void measure_step(int64_t reading, bool ending, struct plog_counted_step step) {
     struct plog_series *series = kept.series;
     const struct event_series *events = kept.any_in_two_stages ? kept.events : NULL;
     for (const struct plog_thread *thread = plog_recorder_next(NULL); thread;) {
@@ -138,10 +159,13 @@ static void measure_step(int64_t reading, bool at_its_end) {
         const struct thread_tracks own = tracks_of(thread);
         for (int at = 0; at < own.count; at++) {
             const struct track *track = &own.tracks[at];
-            int64_t ticks = flat_ticks(&look, track->node, at_its_end ? &own.spanned[at] : NULL) - track->at_step_begin;
-            if (ticks <= 0)
-                continue;
-            series[track->series].in_thread += ticks;
+            int64_t ticks = flat_ticks(&look, track->node, ending ? &own.spanned[at] : NULL) - track->at_step_begin;
+            struct plog_series *flat = &series[track->series];
+            ticks = plog_larger(ticks, 0);
+            if (PLOG_LIKELY(ending && !flat->shared))
+                plog_series_add(flat, ticks, step);
+            else
+                flat->in_thread += ticks;
             if (events && events[track->whole_event].all_stages)
                 series[events[track->whole_event].all_stages].in_thread += ticks;
         }
@@ -161,11 +185,9 @@ PLOG_ALWAYS_INLINE int64_t take_step(struct plog_series *series) {
 
 bool plog_series_end_step(int64_t reading, struct plog_counted_step step) {
     bool complete = track_new_nodes();
-    measure_step(reading, true);
-    struct plog_series *series = kept.series;
-    for (int at = 1, count = kept.count; at < count; at++)
-        if (series[at].in_step | series[at].in_thread | series[at].max)
-            plog_series_add(&series[at], take_step(&series[at]), step);
+    measure_step(reading, true, step);
+    for (int at = 0; at < kept.shared_count; at++)
+        plog_series_add(&kept.series[kept.shared[at]], take_step(&kept.series[kept.shared[at]]), step);
     return complete;
 }
 
@@ -188,7 +210,7 @@ bool plog_series_visit(int64_t reading, const struct plog_counted_step *open_ste
                        void *context) {
     bool complete = track_new_nodes();
     if (open_step)
-        measure_step(reading, false);
+        measure_step(reading, false, *open_step);
     find_doubtful_series();
     for (int at = 1; at < kept.count; at++) {
         const struct series_label *label = &kept.labels[at];
@@ -212,5 +234,6 @@ void plog_series_free(void) {
     free(kept.series);
     free(kept.labels);
     free(kept.events);
+    free(kept.shared);
     memset(&kept, 0, sizeof kept);
 }

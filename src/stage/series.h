@@ -7,6 +7,7 @@
 
 struct plog_series {
     int64_t in_step, in_thread; /* Zero but while a step is being added. */
+    bool shared;                /* By several call paths. Else its one path adds to it directly. */
     int64_t sum, min, max, max_step;
     double mean, squares; /* Welford's: squared distances from the mean. */
 };

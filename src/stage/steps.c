@@ -150,8 +150,8 @@ bool plog_steps_have_begun(void) {
 
 PLogErr plog_steps_check_closed(void) {
     return steps.open ? plog_warn(PLOG_ERR_LEFT_OPEN, "the last step",
-                            "was never ended; it is counted up to the end of the run")
-                : PLOG_SUCCESS;
+                                  "was never ended; it is counted up to the end of the run")
+                      : PLOG_SUCCESS;
 }
 
 void plog_steps_release(void) {

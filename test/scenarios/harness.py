@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pathlib
+import re
 import shlex
 import statistics
 import struct
@@ -18,6 +19,8 @@ METRICS = dict(count=0, time=1, self=2, flops=3, messages=4, bytes=5, reductions
                receives=10, received_bytes=11)
 MAIN = "Main Stage"
 MPIEXEC = shlex.split(os.environ.get("TEST_MPIEXEC", ""))
+RANK_COUNTS = (1, 2, 3) if MPIEXEC else (0,)
+TO_JSON = ("-log_view", "json:out.json")
 needs_mpi = unittest.skipUnless(MPIEXEC, "built without MPI")
 
 
@@ -103,6 +106,11 @@ def only(items):
     return found[0]
 
 
+def fields(text, label):
+    """The fields of each line of a text report that starts with the label."""
+    return [re.split(r"  +", line.strip())[1:] for line in text.splitlines() if line.lstrip().startswith(label + "  ")]
+
+
 def refuse_constant(name):
     raise ValueError(f"{name} is not JSON")
 
@@ -156,10 +164,11 @@ class Case(unittest.TestCase):
             if call.error is not None:
                 self.assertEqual(int(error), call.error, f"rank {script.rank}, line {number}: {call}")
 
-    def record(self, body, ranks=0, arguments=("-log_view", "json:out.json"), initialize_error=SUCCESS,
+    def record(self, body, ranks=0, arguments=TO_JSON, initialize_error=SUCCESS,
                finalize_error=SUCCESS, **options):
         """Runs `body` between initialize and finalize. Each rank's clock has an origin of its own."""
         def write(script):
+            script.has_mpi = ranks > 0
             script.scripted_clock(2**64 - 10**9 if script.rank == 1 else 12345 * script.rank)
             if ranks:
                 script.mpi_init()

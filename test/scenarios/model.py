@@ -36,6 +36,8 @@ class Call:
         self.section = ([None] + [name for kind, name in self.path if kind == "stage" and name in SECTIONS])[-1]
 
     def step_rows(self):
+        if ("stage", WARM_UP) in self.path:
+            return []
         return [("event", self.stage, self.name)] * self.outermost + [
             ("section event", "Time loop", self.name)] * self.outermost_anywhere
 

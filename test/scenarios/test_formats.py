@@ -6,7 +6,7 @@ import io
 import os
 import re
 
-from harness import END_WITHOUT_BEGIN, MAIN, MPIEXEC, Case, needs_mpi
+from harness import END_WITHOUT_BEGIN, MAIN, MPIEXEC, Case, fields, needs_mpi
 
 ALL = ("-log_view", "json:out.json", "-log_view", "csv:out.csv,summary:summary.txt,tree:tree.txt,detail:detail.txt",
        "-log_per_rank")
@@ -31,11 +31,6 @@ def solver(s):
                     s.wait(3 + 2 * s.rank)
                     s.flops(7e9)
         s.wait(0.5)
-
-
-def fields(text, label):
-    """The fields of each line that starts with the label."""
-    return [re.split(r"  +", line.strip())[1:] for line in text.splitlines() if line.lstrip().startswith(label + "  ")]
 
 
 class Formats(Case):

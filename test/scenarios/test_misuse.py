@@ -4,9 +4,7 @@ import os
 import signal
 
 from harness import (BAD_ARGUMENT, BAD_OPTION, EMPTY_POP, END_WITHOUT_BEGIN, LATE_FINALIZE, LEFT_OPEN, LIMIT, MAIN,
-                     WRITE_FAILED, WRONG_THREAD, Case, needs_mpi)
-
-TO_JSON = ("-log_view", "json:out.json")
+                     TO_JSON, WRITE_FAILED, WRONG_THREAD, Case, needs_mpi)
 
 
 class OneRank(Case):
@@ -183,7 +181,7 @@ class OneRank(Case):
         self.assertEqual(self.profile().warned(), [])
 
     def test_a_forked_child_does_not_report_at_its_exit(self):
-        self.record(lambda s: s.fork_and_exit(), arguments=["-log_view"])
+        self.record(lambda s: (s.fork_and_exit(), s.fork_and_exit("finalize")), arguments=["-log_view"])
         self.assertEqual(self.stdout.count("PLog summary"), 1)
         self.assertEqual(self.stderr, "")
 

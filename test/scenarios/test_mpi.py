@@ -2,9 +2,7 @@
 
 import os
 
-from harness import BAD_ARGUMENT, LATE_FINALIZE, MAIN, MPIEXEC, Case, Script, needs_mpi
-
-TO_JSON = ("-log_view", "json:out.json")
+from harness import BAD_ARGUMENT, LATE_FINALIZE, MAIN, MPIEXEC, TO_JSON, Case, Script, needs_mpi
 
 
 @needs_mpi
@@ -39,6 +37,10 @@ class Start(Case):
     def test_processes_that_never_start_mpi_keep_their_files_apart(self):
         self.drive(lambda s: (s.initialize(), s.finalize()), 2, TO_JSON)
         self.assertEqual((self.files(), self.stderr), (["out.json.0", "out.json.1"], ""))
+
+    def test_a_library_may_finalize_from_its_own_hook_on_mpi_finalize(self):
+        self.drive(lambda s: (s.mpi_init(), s.initialize(), s.finalize_in_mpi_finalize(), s.mpi_finalize()), 2, TO_JSON)
+        self.assertEqual((self.profile()["run"]["ranks"], self.stderr), (2, ""))
 
     def test_runs_may_follow_each_other(self):
         def write(s):
@@ -76,6 +78,16 @@ class Start(Case):
                                   ["-log_disable", "-log_exclude", "Kept", "-log_view", "csv:other.csv"])
         self.assertEqual((self.files(), self.profile().event_names()), (["out.json"], ["Kept"]))
         self.assert_stat(self.profile().event("Kept")["time"], [1, 1])
+
+    def test_a_view_is_of_the_moment_after_its_wait_for_other_ranks(self):
+        def body(s):
+            s.worker(1).begin("Background")
+            s.allreduce_takes(10**9)
+            s.view("now.json")
+            s.worker(1).end("Background")
+        self.record(body, 2)
+        self.assertEqual(self.profile("now.json")["run"]["time"]["max"], 1)
+        self.assertEqual(self.profile("now.json").event("Background")["time"]["max"], 1)
 
     def test_a_disabled_rank_still_takes_part(self):
         def write(s):
@@ -119,6 +131,17 @@ class Communicators(Case):
     def test_a_communicator_freed_too_soon_gives_lone_reports(self):
         self.in_parts(lambda s: (s.free_part(), s.initialize()))
         self.assertEqual(self.files(), ["part0.json.0", "part0.json.2", "part1.json.1"])
+
+    def test_a_rank_outside_the_communicator_waits_for_no_other(self):
+        def write(s):
+            s.mpi_init()
+            s.split(s.rank // 2)
+            s.set_comm("null", error=BAD_ARGUMENT) if s.rank == 2 else s.set_comm("part")
+            s.initialize()
+            s.finalize()
+            s.mpi_finalize()
+        self.drive(write, 3, TO_JSON)
+        self.assertEqual((self.files(), self.profile()["run"]["ranks"]), (["out.json", "out.json.2"], 2))
 
     def test_sync_refuses_ranks_that_may_have_other_options(self):
         syncs = []

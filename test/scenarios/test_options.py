@@ -59,14 +59,16 @@ class Arguments(Case):
                 (["-log_strict=2"], "", "yes or no"), (["-log_clock", "sundial"], "", "auto|monotonic"),
                 (["-log_view=out.dat"], "", ".json"), (["-log_view=sumary"], "", "summary, tree"),
                 (["-log_view", "csv:%q"], "", "%j"), (["-log_view", ":x:csv:read"], "", "append"),
-                (["-log_view", "tree,jsno:x"], "", "jsno")):
+                (["-log_view", "tree,jsno:x"], "", "jsno"), (["-log_view", "tree,input.json"], "", "-log_view="),
+                (["-log_view", "csv:x.csv:apend"], "", "apend"), (["-log_skip_steps", "1.5"], "", "whole number"),
+                (["-log_skip_steps=-1"], "", "whole number")):
             with self.subTest(arguments):
                 self.assertEqual(self.left_of(*arguments, error=BAD_OPTION), left)
                 self.assertIn(complaint, self.printed_warnings()[0])
 
     def test_help_lists_each_option_and_the_run_goes_on(self):
         self.assertEqual(self.left_of("-log_help"), "")
-        for name in "view", "per_rank", "threshold", "exclude", "sync", "disable", "strict", "help":
+        for name in "view", "per_rank", "threshold", "skip_steps", "exclude", "sync", "disable", "strict", "help":
             self.assertIn(f"  -log_{name} ", self.stdout)
         self.assertLessEqual(max(map(len, self.stdout.splitlines())), 120)
 
@@ -112,7 +114,8 @@ class Sources(Case):
             s.finalize()
             s.timed("A", 4)
             s.finalize(error=END_WITHOUT_BEGIN)
-        self.drive(write, 0, ["-log_view=out.json"])
+        self.drive(write, 0, ["-log_view=out.json", "-log_help"])
+        self.assertEqual(self.stdout.count("-log_strict"), 1)
         self.assertEqual(self.profile().event("A")["time"]["sum"], 3)
 
     def test_disable_silences_everything(self):
@@ -176,9 +179,15 @@ class Paths(Case):
             self.view(spec)
         self.assertEqual((self.text("out.csv").count("stage,event"), self.text("out.csv").count("VecDot")), (1, 3))
 
+    def test_jobs_that_append_at_once_lose_nothing(self):
+        self.view("csv:one.csv", lambda s: [s.timed(f"Event {number}", 1) for number in range(400)])
+        self.execute(["sh", "-c", 'for job in 1 2 3 4 5 6; do "$TEST_DRIVER" -log_view csv:all.csv:append & done; wait'])
+        heading, rows = self.text("one.csv").split("\n", 1)
+        self.assertTrue(self.text("all.csv") == heading + "\n" + rows * 6)
+
     def test_two_formats_for_one_file_are_both_kept(self):
         (self.folder / "out.txt").write_text("old")
-        self.view("summary:out.txt,tree:out.txt,tree:out.txt")
+        self.view("summary:out.txt,tree:./out.txt,tree:./out.txt")
         self.assertEqual(re.findall("^PLog (?:summary|call tree)|old", self.text("out.txt"), re.M),
                          ["PLog summary", "PLog call tree"])
 

@@ -3,12 +3,14 @@
 
 #include <plog/plog_mpi.h>
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 static MPI_Comm part = MPI_COMM_NULL;
 static int barriers;
 static const char *wait_in_barrier;
+static char wait_in_allreduce[32];
 
 static MPI_Comm comm_named(const char *name) {
     if (strcmp(name, "world") == 0)
@@ -16,14 +18,38 @@ static MPI_Comm comm_named(const char *name) {
     return strcmp(name, "part") == 0 ? part : MPI_COMM_NULL;
 }
 
-/* Stands in front of MPI's own, to count PLog's barriers and to let scripted time pass in them. */
+static void pass(const char *nanoseconds) {
+    if (nanoseconds && *nanoseconds)
+        run_plog_command(&(struct call){.command = "advance", .words = {nanoseconds}});
+}
+
+/* These two stand in front of MPI's own, to let scripted time pass in PLog's calls. */
 int PMPI_Barrier(MPI_Comm comm) {
     int nothing = 0;
     int total;
     barriers++;
-    if (wait_in_barrier)
-        run_plog_command(&(struct call){.command = "advance", .words = {wait_in_barrier}});
+    pass(wait_in_barrier);
     return PMPI_Allreduce(&nothing, &total, 1, MPI_INT, MPI_SUM, comm);
+}
+
+int PMPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm) {
+    int (*real)(const void *, void *, int, MPI_Datatype, MPI_Op, MPI_Comm);
+    void *symbol = dlsym(RTLD_NEXT, "PMPI_Allreduce");
+    memcpy(&real, &symbol, sizeof symbol);
+    pass(wait_in_allreduce);
+    return real(sendbuf, recvbuf, count, datatype, op, comm);
+}
+
+static int finalize_plog(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
+    return PLogFinalize();
+}
+
+static int finalize_in_mpi_finalize(void) {
+    int key;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalize_plog, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    return MPI_Comm_free_keyval(&key);
 }
 
 static int sync_event(struct call *call) {
@@ -49,5 +75,9 @@ int run_mpi_command(struct call *call) {
         return PLogSetComm(comm_named(call->words[0]));
     if (is(call, "sync"))
         return sync_event(call);
+    if (is(call, "allreduce_takes"))
+        return snprintf(wait_in_allreduce, sizeof wait_in_allreduce, "%s", call->words[0]) < 0;
+    if (is(call, "finalize_in_mpi_finalize"))
+        return finalize_in_mpi_finalize();
     return UNKNOWN_COMMAND;
 }

@@ -54,6 +54,7 @@ static void use_everything(const char *spec) {
     note(PLogSetInfo("key", "value"));
     note(PLogClassRegister("Class", &owner));
     note(PLogStageRegister("Stage", &stage));
+    note(PLogStepBegin());
     note(PLogRegionBegin("Outer"));
     note(PLogStagePush(stage));
     note(PLogObjectCreate(owner, 8));
@@ -64,6 +65,7 @@ static void use_everything(const char *spec) {
     pthread_create(&worker, NULL, work_on_a_thread, NULL);
     pthread_join(worker, NULL);
     note(PLogStagePop());
+    note(PLogStepEnd());
     note(PLogFinalize());
 }
 
@@ -98,9 +100,12 @@ static bool file_has(const char *path, const char *wanted) {
 
 static void fail_each_allocation(void) {
     char path[] = "/tmp/plog-test-XXXXXX";
-    char spec[200];
+    char spec[300];
     close(mkstemp(path));
-    (void)snprintf(spec, sizeof spec, "json:%s,summary:/dev/null,tree:/dev/null,detail:/dev/null,csv:/dev/null", path);
+    (void)snprintf(spec, sizeof spec,
+                   "json:%s,summary:/dev/null,tree:/dev/null,detail:/dev/null,csv:/dev/null,tu:/dev/null,"
+                   "tu_csv:/dev/null,:/dev/null,ascii_csv:/dev/null,ascii_info_detail:/dev/null,flamegraph:/dev/null",
+                   path);
     int outcome = FAILURE_REPORTED;
     long allocation = 0;
     while (outcome != FAILURE_NOT_REACHED) {

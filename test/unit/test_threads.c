@@ -48,13 +48,15 @@ static void join_workers(const pthread_t *workers) {
 }
 
 static void look_on(int round) {
-    PLogStagePush(round % 2 ? PLOG_STAGE_POST : PLOG_STAGE_TIME_LOOP);
+    PLogStagePush(round % 2 ? PLOG_STAGE_MAIN : PLOG_STAGE_TIME_LOOP);
+    PLogStepBegin();
     PLogRegionBegin("Looking");
     char *report = report_as("json");
     assert_null(strstr(report, ": -"));
     free(report);
     assert_true(event_metric(event_named("Outer"), PLOG_METRIC_SELF) >= 0);
     PLogRegionEnd("Looking");
+    PLogStepEnd();
     PLogStagePop();
 }
 

@@ -1,0 +1,64 @@
+/* What the benchmarks share. A cost is a ratio to two bare reads of the processor's counter, in the same process. */
+#ifndef MEASURE_H
+#define MEASURE_H
+
+#include <plog/plog.h>
+
+#include <time.h>
+
+enum { PAIRS = 8000 };
+
+static const double no_target = 0;
+
+static inline uint64_t nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+static inline void read_counter(void) {
+#if defined(__x86_64__)
+    __asm__ volatile("rdtsc" : : : "rax", "rdx");
+#elif defined(__aarch64__)
+    uint64_t count;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(count));
+#else
+    nanoseconds();
+#endif
+}
+
+static inline void bare_reads(void) {
+    for (int pair = 0; pair < PAIRS; pair++) {
+        read_counter();
+        read_counter();
+    }
+}
+
+struct cost {
+    void (*run)(void);
+    double bare, measured; /* Nanoseconds a pair. */
+};
+
+static inline void keep_least(double *least, void (*run)(void)) {
+    uint64_t start = nanoseconds();
+    run();
+    double each = (double)(nanoseconds() - start) / PAIRS;
+    if (*least == 0 || each < *least)
+        *least = each;
+}
+
+static inline void report_heading(const char *title) {
+    printf("%-48s %7s %7s %7s %7s\n", title, "ns", "bare ns", "ratio", "target");
+}
+
+/* Returns false for a missed target. */
+static inline bool report(const char *label, struct cost cost, double target) {
+    double ratio = cost.measured / cost.bare;
+    printf("%-48s %7.1f %7.1f %7.2f", label, cost.measured, cost.bare, ratio);
+    if (target != no_target)
+        printf(" %7.2f  %s", target, ratio <= target ? "met" : "MISSED");
+    printf("\n");
+    return target == no_target || ratio <= target;
+}
+
+#endif

@@ -1,0 +1,120 @@
+/* What the edges of a step cost for each call path in use, with a warm cache; and that steps take no memory.
+ * Each figure is the least over many steps. The exit status is 1 if a target is missed. */
+#include "measure.h"
+
+#include <malloc.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { STEPS = 3000, MOST_PATHS = 1000, STEPS_BETWEEN_BARE_READS = 10 };
+
+static PLogEvent events[MOST_PATHS];
+
+struct program {
+    const char *label;
+    int paths;
+    bool in_time_loop; /* Else each step's end also marks where the loop may have ended. */
+    bool with_quantities;
+    const char *skipped;
+};
+
+static void run_events(const struct program *program) {
+    for (int at = 0; at < program->paths; at++) {
+        PLogEventBegin(events[at]);
+        if (program->with_quantities)
+            PLogQuantity(1);
+        PLogEventEnd(events[at]);
+    }
+}
+
+static PLogErr do_nothing(void) {
+    return PLOG_SUCCESS;
+}
+
+static void time_edge(double *least, PLogErr (*volatile edge)(void)) {
+    uint64_t start = nanoseconds();
+    edge();
+    *least = fmin(*least, (double)(nanoseconds() - start));
+}
+
+static bool measure(const struct program *program) {
+    double begin = INFINITY, end = INFINITY, timer = INFINITY, bare = 0, ignored = 0;
+    PLogSetOption("skip_steps", program->skipped);
+    PLogInitialize(NULL, NULL);
+    PLogStagePush(program->in_time_loop ? PLOG_STAGE_TIME_LOOP : PLOG_STAGE_MAIN);
+    for (int step = 0; step < STEPS; step++) {
+        if (step % STEPS_BETWEEN_BARE_READS == 0)
+            keep_least(&bare, bare_reads);
+        time_edge(&timer, do_nothing);
+        /* The first steps may be skipped ones, or have no paths yet. */
+        time_edge(step < STEPS / 10 ? &ignored : &begin, PLogStepBegin);
+        run_events(program);
+        time_edge(step < STEPS / 10 ? &ignored : &end, PLogStepEnd);
+    }
+    PLogStagePop();
+    PLogFinalize();
+    bool met = report(program->label, (struct cost){NULL, bare, (end - timer) / program->paths}, 0.3);
+    report("    and its begin", (struct cost){NULL, bare, (begin - timer) / program->paths}, no_target);
+    return met;
+}
+
+struct memory {
+    size_t heap;
+    long resident;
+};
+
+static struct memory memory_in_use(void) {
+    struct mallinfo2 heap = mallinfo2();
+    char line[128] = " 0";
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (file && (!fgets(line, sizeof line, file) | (fclose(file) != 0)))
+        line[0] = '\0';
+    const char *pages = strchr(line, ' ');
+    return (struct memory){heap.uordblks + heap.hblkhd, pages ? strtol(pages, NULL, 10) * sysconf(_SC_PAGESIZE) : 0};
+}
+
+static bool measure_memory(void) {
+    const struct program program = {.paths = 10};
+    const long checkpoints[] = {1, 10000, 10000000};
+    struct memory found[3];
+    long step = 0;
+    PLogInitialize(NULL, NULL);
+    /* The first look is only to load the code that looks. */
+    for (int at = 0; at < 3; at++) {
+        for (; step < checkpoints[at]; step++) {
+            PLogStepBegin();
+            run_events(&program);
+            PLogStepEnd();
+        }
+        found[at] = memory_in_use();
+    }
+    PLogFinalize();
+    bool met = found[1].heap == found[2].heap && found[1].resident == found[2].resident;
+    printf("\nBytes after 10^4 and 10^7 steps: heap %zu and %zu, resident %ld and %ld  %s\n", found[1].heap,
+           found[2].heap, found[1].resident, found[2].resident, met ? "met" : "MISSED");
+    return met;
+}
+
+int main(void) {
+    static const struct program programs[] = {
+        {"step end, 1,000 paths in Time loop", 1000, true, true, "0"},
+        {"step end, 100 paths in Time loop", 100, true, true, "0"},
+        {"step end, 20 paths in Time loop", 20, true, true, "0"},
+        {"step end, 1,000 paths, after Warm-up", 1000, true, true, "1"},
+        {"step end, 1,000 paths in no standard stage", 1000, false, false, "0"},
+        {"step end, the same, each with a quantity", 1000, false, true, "0"},
+    };
+    for (int at = 0; at < MOST_PATHS; at++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "Event %d", at);
+        PLogEventRegister(name, PLOG_CLASS_NONE, &events[at]);
+    }
+    bool met = true;
+    report_heading("For each call path");
+    for (size_t at = 0; at < sizeof programs / sizeof programs[0]; at++)
+        met &= measure(&programs[at]);
+    met &= measure_memory();
+    return met ? 0 : 1;
+}
