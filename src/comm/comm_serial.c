@@ -30,8 +30,8 @@ int plog_comm_size(void) {
     return 1;
 }
 
-void plog_comm_maximum(double *values,
-                       int count) { /* NOLINT(readability-non-const-parameter): its twin writes there. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): its twin writes there. */
+void plog_comm_maximum(double *values, int count) {
     (void)values;
     (void)count;
 }

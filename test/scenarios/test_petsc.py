@@ -51,7 +51,8 @@ class Petsc(Case):
             expected = [
                 "Time (sec):           %5.3e   %7.3f   %5.3e" % (2 + 3 * most, (2 + 3 * most) / 5, run / size),
                 "Objects:              %5.3e   %7.3f   %5.3e" % (most, most, total / size),
-                "Flops:                %5.3e   %7.3f   %5.3e  %5.3e" % (4e6 * most, most, 4e6 * total / size, 4e6 * total),
+                "Flops:                %5.3e   %7.3f   %5.3e  %5.3e" % (
+                    4e6 * most, most, 4e6 * total / size, 4e6 * total),
                 "Flops/sec:            %5.3e   %7.3f   %5.3e  %5.3e" % (
                     rates[-1], rates[-1] / rates[0], sum(rates) / size, sum(rates)),
                 "MPI Msg Count:        %5.3e   %7.3f   %5.3e  %5.3e" % (most, most, total / size, total),
@@ -65,11 +66,13 @@ class Petsc(Case):
                 "MatMult          %7d %3.1f %5.4e %3.1f %3.2e %3.1f %2.1e 8.0e+01 0.0e+00 %2.0f 75 100 100  0 %3.0f 75"
                 " 100 100  0 %5.0f" % (most, most, 2 * most, most, 3e6 * most, most, total, 200 * total / run,
                                        200 * total / stage, 3 * total / (2 * most)),
-                "VecNorm                1 1.0 %5.4e %3.1f %3.2e %3.1f 0.0e+00 0.0e+00 3.0e+00 %2.0f 25  0  0 75 %3.0f 25"
-                "  0  0 100 %5.0f" % (most, most, 1e6 * most, most, 100 * total / run, 100 * total / stage, total / most),
-                "--- Event Stage 0: Main Stage", "--- Event Stage 1: Solve", "              Vector     1              1"]
-            lines = self.text("info.txt").split("Max/Min")[1].splitlines()
-            self.assertEqual([line for line in lines if any(map(str.isdigit, line)) and "process 0" not in line], expected)
+                "VecNorm                1 1.0 %5.4e %3.1f %3.2e %3.1f 0.0e+00 0.0e+00 3.0e+00 %2.0f 25  0  0 75 %3.0f"
+                " 25  0  0 100 %5.0f" % (most, most, 1e6 * most, most, 100 * total / run, 100 * total / stage,
+                                         total / most),
+                "--- Event Stage 0: Main Stage", "--- Event Stage 1: Solve",
+                "              Vector     1              1"]
+            lines = self.text("info.txt").split("Max/Min")[1].replace("process 0", "").splitlines()
+            self.assertEqual([line for line in lines if any(map(str.isdigit, line))], expected)
 
     @needs_mpi
     def test_a_ratio_is_zero_where_some_rank_has_nothing(self):

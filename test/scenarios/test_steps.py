@@ -29,7 +29,8 @@ class Steps(Case):
         """Runs every viewer, and looks for what no report may hold."""
         profile = self.record(body, ranks, (*EVERYTHING, *arguments), **options)
         for name in FORMATS:
-            figures = re.sub(r"(?m)^(Command|Date|OS|Host|CPU|MPI|# [A-Z]).*\n( {16}.*\n)*", "", self.text(f"{name}.TU"))
+            figures = re.sub(r"(?m)^(Command|Date|OS|Host|CPU|MPI  |# [A-Z]).*\n( {16}\S.*\n)*", "",
+                             self.text(f"{name}.TU"))
             self.assertNotRegex(figures, r"(?i)\b(nan|inf)\b|e\+308|(?<![\w-])-\d*\.\d", name)
         self.assertNotIn(": -", re.sub('"(command|os_build)".*', "", self.text("out.json")))
         return profile

@@ -254,7 +254,7 @@ class Trust(Case):
     @needs_mpi
     def test_trusts_own_mistakes_are_not_repeated(self):
         self.record(simulation, 2, BOTH)
-        _, _, _, percent, _, _, _, _, alone, _, _, _, count, _, least, _, _, quantity, *_ = self.table()[LOOP, -1, SOLVER]
+        percent, alone, count, least, quantity = (self.table()[LOOP, -1, SOLVER][at] for at in (3, 8, 12, 14, 17))
         lines = {line[0]: line[1:] for line in self.lines()[LOOP]}
         self.assertEqual(alone, 0.8, "a parent's time alone has all its stretches")
         self.assertEqual(self.table()[LOOP, -1, "Time loop"][16], 1.118034, "the SD between steps")
