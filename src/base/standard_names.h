@@ -11,6 +11,7 @@ enum {
     PLOG_STANDARD_TIME_LOOP = 2,
     PLOG_STANDARD_FIRST_EVENT = 3, /* Those before it are filled from stages and steps. */
     PLOG_STANDARD_PETSC_SOLVER = 18,
+    PLOG_STANDARD_RECEIVE = 21,
     PLOG_STANDARD_NAMES = 48
 };
 

@@ -25,8 +25,9 @@ void plog_stage_node_pop(struct plog_thread *thread, int level, int64_t now) {
     if (node->level != level)
         return;
     bool is_innermost = node == thread->stage;
-    plog_overlap_close(thread, node, now);
+    /* First, since Warm-up may go on in this very node. */
     PLOG_STORE(node->muted, false);
+    plog_overlap_close(thread, node, now);
     if (is_innermost)
         thread->stage = node->parent->stage;
 }

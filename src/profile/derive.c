@@ -1,5 +1,9 @@
 #include "profile/derive.h"
 
+#include "base/standard_names.h"
+
+#include <math.h>
+
 static double value_of(const struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure) {
     return plog_profile_stat(profile, table, row, figure).sum;
 }
@@ -61,15 +65,22 @@ static void derive_objects(struct plog_profile *profile) {
     }
 }
 
+/* TRUST's habit is to give a message's bytes as its event's quantity, and its receives have a counter of their own. */
+static double sent_by_events(const struct plog_profile *profile, enum plog_section section, enum plog_figure figure) {
+    int receives = plog_profile_find(profile, PLOG_TABLE_SECTION_EVENTS, (int)section,
+                                     plog_standard_at(PLOG_STANDARD_RECEIVE)->name);
+    return plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, figure).sum -
+           value_of(profile, PLOG_TABLE_SECTION_EVENTS, receives, figure);
+}
+
 static void derive_section(struct plog_profile *profile, enum plog_section section) {
     const enum plog_table_id table = PLOG_TABLE_SECTIONS;
     int row = (int)section;
-    /* TRUST's habit is to give a message's bytes as its event's quantity. */
-    if (value_of(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_TRANSFERS) == 0) {
+    double bytes = sent_by_events(profile, section, PLOG_FIGURE_QUANTITY);
+    if (bytes > 0 && value_of(profile, table, row, PLOG_FIGURE_MESSAGES) == 0) {
         plog_profile_set(profile, table, row, PLOG_FIGURE_MESSAGES,
-                         plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, PLOG_FIGURE_COUNT).sum);
-        plog_profile_set(profile, table, row, PLOG_FIGURE_BYTES,
-                         plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, PLOG_FIGURE_QUANTITY).sum);
+                         fmax(sent_by_events(profile, section, PLOG_FIGURE_COUNT), 1));
+        plog_profile_set(profile, table, row, PLOG_FIGURE_BYTES, bytes);
     }
     double message_time = plog_profile_kind_stat(profile, section, PLOG_KIND_MESSAGE, PLOG_FIGURE_TIME).sum;
     plog_profile_set(profile, table, row, PLOG_FIGURE_BANDWIDTH,

@@ -14,27 +14,38 @@ struct walk {
 struct surroundings {
     enum plog_section section; /* PLOG_SECTIONS where the steps decide. */
     int depth;
-    unsigned kinds;     /* A bit for each. */
-    PLogKind gpu_kind;  /* The innermost, or PLOG_KIND_COMPUTE. */
-    bool communicating; /* In an event of an MPI kind. */
-    bool tabled;        /* In an event that has a row in the .TU. */
+    unsigned kinds;      /* A bit for each. */
+    unsigned quantified; /* Of those, the kinds that have a quantity already. */
+    PLogKind gpu_kind;   /* The innermost kind of the GPU or of MPI. */
+    bool communicating;  /* In an event of an MPI kind. */
+    bool tabled;         /* In an event that has a row in the .TU. */
 };
 
 struct times {
     double of[PLOG_SECTIONS];
 };
 
-static struct surroundings enter(struct surroundings around, const struct plog_node *node) {
-    if (plog_node_type(node) != PLOG_NODE_EVENT) {
+/* TRUST's counters of whole sections are filled from the stages, so an event of such a name is passed over. */
+static bool is_counter(const struct plog_node *node) {
+    if (plog_node_type(node) != PLOG_NODE_EVENT)
+        return false;
+    const struct plog_standard_name *standard = plog_standard_named(node->name);
+    return !standard || standard >= plog_standard_at(PLOG_STANDARD_FIRST_EVENT);
+}
+
+static struct surroundings enter(const struct walk *walk, struct surroundings around, const struct plog_node *node) {
+    if (!is_counter(node)) {
         around.section = plog_section_of(node);
         return around;
     }
     PLogKind kind = plog_event_locked(node->key).kind;
     around.depth++;
     around.kinds |= 1U << kind;
+    if (plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY) > 0)
+        around.quantified |= 1U << kind;
     around.communicating |= plog_kind_info(kind)->group == PLOG_GROUP_MPI;
     around.tabled = around.tabled || plog_is_tabled(node->name);
-    if (plog_kind_info(kind)->group == PLOG_GROUP_GPU)
+    if (plog_kind_info(kind)->group == PLOG_GROUP_GPU || plog_kind_info(kind)->group == PLOG_GROUP_MPI)
         around.gpu_kind = kind;
     return around;
 }
@@ -63,10 +74,10 @@ static void give_to_section(const struct walk *walk, const struct surroundings *
     give(walk, row, PLOG_FIGURE_COMMUNICATION, around->communicating ? self : 0);
     if (walk->thread->is_main) {
         give(walk, row, PLOG_FIGURE_TIME, self);
-        give(walk, row, PLOG_FIGURE_SELF, plog_node_type(node) == PLOG_NODE_STAGE ? self : 0);
+        give(walk, row, PLOG_FIGURE_SELF, is_counter(node) ? 0 : self);
         give(walk, row, PLOG_FIGURE_OTHER, around->tabled ? 0 : self);
     }
-    /* The GPU's kinds are shares of one whole, so only the innermost of them has the time. */
+    /* The GPU's kinds and communication are shares of one whole, so a GPU kind has only its innermost time. */
     row.table = PLOG_TABLE_SECTION_KINDS;
     for (row.kind = PLOG_KIND_COMPUTE + 1; around->kinds >> row.kind; row.kind++)
         if (around->kinds >> row.kind & 1U &&
@@ -85,12 +96,16 @@ static void give_to_event(const struct walk *walk, const struct surroundings *ou
         give(walk, row, PLOG_FIGURE_COUNT, count);
         give(walk, row, PLOG_FIGURE_TIME, total + figures[PLOG_MARK_REMAINDER]);
     }
-    if (row.kind == PLOG_KIND_COMPUTE || outside->kinds >> row.kind & 1U)
+    if (row.kind == PLOG_KIND_COMPUTE)
         return;
+    /* An event inside another of its kind is the same work again, unless only it tells the quantity. */
     row.table = PLOG_TABLE_SECTION_KINDS;
-    give(walk, row, PLOG_FIGURE_COUNT, count);
-    give(walk, row, PLOG_FIGURE_TIME, figures[PLOG_MARK_REMAINDER]);
-    give(walk, row, PLOG_FIGURE_QUANTITY, figures[PLOG_MARK_QUANTITY]);
+    if (!(outside->quantified >> row.kind & 1U))
+        give(walk, row, PLOG_FIGURE_QUANTITY, figures[PLOG_MARK_QUANTITY]);
+    if (!(outside->kinds >> row.kind & 1U)) {
+        give(walk, row, PLOG_FIGURE_COUNT, count);
+        give(walk, row, PLOG_FIGURE_TIME, figures[PLOG_MARK_REMAINDER]);
+    }
 }
 
 /* A worker's quantity, declared outside any call, is that of the main thread's event. */
@@ -98,7 +113,7 @@ static void give_to_host(const struct walk *walk, enum plog_section section, con
                          double quantity) {
     struct surroundings outside = {0};
     for (const struct plog_node *outer = host->parent; outer; outer = outer->parent)
-        outside = enter(outside, outer);
+        outside = enter(walk, outside, outer);
     const double figures[PLOG_MARKS] = {[PLOG_MARK_QUANTITY] = quantity};
     give_to_event(walk, &outside, section, host, figures, 0, 0);
 }
@@ -117,12 +132,14 @@ static PLOG_NOINLINE void give_shares(const struct walk *walk, const struct plog
             own[section][PLOG_MARK_TICKS] -= of_child[section][PLOG_MARK_TICKS];
     }
     for (enum plog_section section = 0; section < PLOG_SECTIONS; section++) {
+        if (inside->section != PLOG_SECTIONS && section != inside->section && total->of[section] == 0)
+            continue;
         double self = own[section][PLOG_MARK_TICKS] > 0 ? own[section][PLOG_MARK_TICKS] : 0;
         total->of[section] += self;
         give_to_section(walk, inside, section, node, own[section], self);
-        if (plog_node_type(node) == PLOG_NODE_EVENT)
+        if (is_counter(node))
             give_to_event(walk, outside, section, node, own[section], self, total->of[section]);
-        else if (node->key == PLOG_ANCHOR_KEY && plog_node_type(node->parent) == PLOG_NODE_EVENT)
+        else if (node->key == PLOG_ANCHOR_KEY && is_counter(node->parent))
             give_to_host(walk, section, node->parent, own[section][PLOG_MARK_QUANTITY]);
     }
 }
@@ -131,7 +148,7 @@ static void visit(const struct walk *walk, const struct plog_node *node, const s
                   struct times *sum) {
     if (plog_node_type(node) == PLOG_NODE_CREATED || plog_node_type(node) == PLOG_NODE_DESTROYED)
         return;
-    struct surroundings inside = enter(*outside, node);
+    struct surroundings inside = enter(walk, *outside, node);
     struct times total = {0};
     for (const struct plog_node *child = node->first_child; child; child = child->next_sibling)
         visit(walk, child, &inside, &total);

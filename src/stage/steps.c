@@ -68,7 +68,7 @@ static bool begin_next_step(int64_t reading, const struct plog_look *look) {
     steps.number = steps.numbered ? steps.next_number : steps.begun;
     steps.next_number = steps.number + (steps.number < INT64_MAX);
     PLOG_STORE(steps.open, true);
-    steps.skipping = steps.begun <= steps.to_skip;
+    steps.skipping = steps.begun <= steps.to_skip || plog_stack_top() == PLOG_STAGE_WARMUP;
     steps.began = look->now;
     steps.began_frozen = plog_thread_is_frozen(main_thread());
     steps.totals.progress = PLOG_IN_A_STEP;

@@ -16,7 +16,7 @@ static const double little_on_the_gpu = 50;
 struct loop {
     struct plog_out *out;
     const struct plog_profile *profile;
-    double time, steps;
+    double time, steps; /* Means over ranks. */
 };
 
 static struct plog_stat of_loop(const struct loop *loop, enum plog_figure figure) {
@@ -31,6 +31,11 @@ static double percent_of_loop(const struct loop *loop, double time) {
     return loop->time > 0 ? 100 * time / loop->time : 0;
 }
 
+/* A worker may communicate while the main thread is paused, and so for longer than the loop takes. */
+static double percent_communicating(const struct loop *loop) {
+    return fmin(percent_of_loop(loop, of_loop(loop, PLOG_FIGURE_COMMUNICATION).mean), 100);
+}
+
 static void write_line_with_unit(const struct loop *loop, int label_width, const char *label, double value,
                                  const char *unit) {
     plog_out_format(loop->out, "%-*s%-*s %s\n", label_width, label, PLOG_TU_VALUE_WIDTH - 1,
@@ -40,14 +45,18 @@ static void write_line_with_unit(const struct loop *loop, int label_width, const
 static void write_steps(const struct loop *loop) {
     struct plog_out *out = loop->out;
     double skipped = plog_profile_stat(loop->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_SKIPPED_STEPS).max;
+    struct plog_stat counted = plog_profile_stat(loop->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_STEPS);
     struct plog_step_stat steps;
     if (skipped > 0)
         plog_out_format(out, "The figures of this section leave out the first %.0f step%s.\n", skipped,
                         skipped == 1 ? "" : "s");
     if (loop->steps == 0)
         plog_out_text(out, "No time step was counted, so nothing here is given by the step.\n");
+    if (counted.min < counted.max)
+        plog_out_format(out, "Ranks counted from %.0f to %.0f steps; figures by the step are over the mean.\n",
+                        counted.min, counted.max);
     plog_tu_line(out, "Total time of the time loop:", loop->time);
-    plog_tu_line(out, "Number of time steps:", loop->steps);
+    plog_tu_line(out, "Number of time steps:", counted.max);
     plog_tu_line(out, "Skipped time steps:", skipped);
     if (plog_profile_steps(loop->profile, PLOG_TABLE_RUN, 0, &steps)) {
         plog_tu_line(out, "Average time per time step:", loop->time / loop->steps);
@@ -57,8 +66,7 @@ static void write_steps(const struct loop *loop) {
                  plog_profile_stat(loop->profile, PLOG_TABLE_SECTIONS, PLOG_SECTION_WARMUP, PLOG_FIGURE_TIME).mean);
     plog_out_text(out, "\n");
     if (plog_profile_group_ran(loop->profile, PLOG_SECTION_LOOP, PLOG_GROUP_MPI))
-        plog_tu_line(out, "Percent of total time spend in communication:",
-                     percent_of_loop(loop, of_loop(loop, PLOG_FIGURE_COMMUNICATION).mean));
+        plog_tu_line(out, "Percent of total time spend in communication:", percent_communicating(loop));
     plog_out_text(out, "\n");
 }
 
@@ -86,8 +94,15 @@ static void write_heading(const struct loop *loop, const char *names, const char
     plog_tu_rule(loop->out, '-', width);
 }
 
+/* An event can have a row in the loop for steps that lay in another section. */
+static bool ran_in_loop(const struct loop *loop, int row) {
+    return plog_profile_stat(loop->profile, PLOG_TABLE_SECTION_EVENTS, row, PLOG_FIGURE_COUNT).max > 0 ||
+           plog_profile_stat(loop->profile, PLOG_TABLE_SECTION_EVENTS, row, PLOG_FIGURE_TIME).max > 0;
+}
+
 static int loop_event_named(const struct loop *loop, const char *name) {
-    return plog_profile_find(loop->profile, PLOG_TABLE_SECTION_EVENTS, PLOG_SECTION_LOOP, name);
+    int row = plog_profile_find(loop->profile, PLOG_TABLE_SECTION_EVENTS, PLOG_SECTION_LOOP, name);
+    return ran_in_loop(loop, row) ? row : PLOG_ABSENT;
 }
 
 static void write_custom_table(const struct loop *loop) {
@@ -96,7 +111,8 @@ static void write_custom_table(const struct loop *loop) {
     plog_out_needs(loop->out, plog_listing_make(&events, loop->profile, PLOG_TABLE_SECTION_EVENTS, PLOG_ORDER_ARRIVAL));
     for (struct plog_span span = plog_listing_span(&events, PLOG_SECTION_LOOP); span.first < span.end; span.first++) {
         int row = events.entries[span.first].row;
-        if (plog_standard_named(plog_profile_row_name(loop->profile, PLOG_TABLE_SECTION_EVENTS, row)))
+        if (!ran_in_loop(loop, row) ||
+            plog_standard_named(plog_profile_row_name(loop->profile, PLOG_TABLE_SECTION_EVENTS, row)))
             continue;
         if (!headed) {
             plog_out_text(loop->out, "\n");
@@ -144,8 +160,10 @@ static void write_io(const struct loop *loop) {
         return;
     /* A back-up is the job's, whether one rank or all of them write it. */
     plog_tu_line(loop->out, "Total number of back-up:", backups.max);
-    write_line_with_unit(loop, PLOG_TU_LABEL_WIDTH, "Total amount of data per back-up:",
-                         of_kind(loop, PLOG_KIND_BACKUP, PLOG_FIGURE_QUANTITY).sum / mebibyte / backups.max, "MB");
+    double bytes = of_kind(loop, PLOG_KIND_BACKUP, PLOG_FIGURE_QUANTITY).sum;
+    if (bytes > 0)
+        write_line_with_unit(loop, PLOG_TU_LABEL_WIDTH,
+                             "Total amount of data per back-up:", bytes / mebibyte / backups.max, "MB");
 }
 
 static void write_notice(const struct loop *loop, const char *text) {
@@ -164,10 +182,11 @@ static void write_traffic(const struct loop *loop) {
     double bytes = of_loop(loop, PLOG_FIGURE_BYTES).sum;
     double messages = of_loop(loop, PLOG_FIGURE_MESSAGES).sum;
     if (bandwidth > 0)
-        write_wide_line(loop, "Network maximum bandwidth on all processors:", bandwidth / 1e9, "GB/s");
+        plog_out_format(loop->out, "%-*s%4s GB/s\n", WIDE_LABEL_WIDTH, "Network maximum bandwidth on all processors:",
+                        plog_cell_plain(bandwidth / 1e9, PLOG_TU_DIGITS).text);
     if (bytes == 0 || messages == 0)
         return;
-    write_wide_line(loop, "Total network traffic:", bytes / 1e6 / fmax(loop->steps, 1),
+    write_wide_line(loop, "Total network traffic:", bytes / 1e6 / (loop->steps > 0 ? loop->steps : 1),
                     loop->steps > 0 ? "MB/time step" : "MB");
     write_wide_line(loop, "Average message size:", bytes / 1e3 / messages, "kB");
 }
@@ -217,7 +236,7 @@ static void write_gpu(const struct loop *loop) {
     double copying = write_gpu_row(loop, "Copy host to device:", PLOG_KIND_GPU_TO_DEVICE);
     copying += write_gpu_row(loop, "Copy device to host:", PLOG_KIND_GPU_TO_HOST);
     double allocating = write_gpu_row(loop, "Alloc/Free on device:", PLOG_KIND_GPU_ALLOC);
-    double communicating = percent_of_loop(loop, of_loop(loop, PLOG_FIGURE_COMMUNICATION).mean);
+    double communicating = percent_communicating(loop);
     double rest = 100 - computing - copying - allocating - communicating;
     plog_out_format(loop->out, "GPU: %s%% Copy H<->D: %s%% Alloc/free: %s%% Comm: %s%% CPU & I/O: %s%%\n",
                     plog_cell_plain(computing, DIGITS).text, plog_cell_plain(copying, DIGITS).text,
@@ -228,7 +247,7 @@ static void write_gpu(const struct loop *loop) {
 }
 
 void plog_tu_write_loop(struct plog_out *out, const struct plog_profile *profile) {
-    struct loop loop = {out, profile, 0, plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_STEPS).max};
+    struct loop loop = {out, profile, 0, plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_STEPS).mean};
     loop.time = of_loop(&loop, PLOG_FIGURE_TIME).mean;
     plog_tu_banner(out, plog_trust_section_title(PLOG_SECTION_LOOP), '~', PLOG_TU_WIDTH);
     write_steps(&loop);

@@ -289,7 +289,7 @@ class Model:
         if self.step:
             self.step_end(thread)
         self.begun += 1
-        self.step = Step(self.next_number, self.begun <= self.to_skip, frozen)
+        self.step = Step(self.next_number, self.begun <= self.to_skip or self.pushed[-1] == WARM_UP, frozen)
         self.next_number += 1
         for each in self.threads.values():
             each.in_step.clear()

@@ -160,6 +160,19 @@ class Steps(Case):
         self.assertEqual((profile["steps"]["skipped"], self.section_times(profile)), (2, [0, 9, 0, 30]))
         self.assert_steps(profile.event("A", "Inner")["per_step"], 4, 3, 5, 1, 4)
 
+    def test_a_step_begun_in_a_pushed_warm_up_is_skipped_too(self):
+        def body(s):
+            s.push("Warm-up")
+            s.pause()
+            with s.step():
+                s.pop()
+                s.resume()
+                s.wait(5)
+            steps_of(s, 1)
+        profile = self.record(body)
+        self.assertEqual((profile["steps"]["count"], profile["steps"]["skipped"]), (1, 1))
+        self.assertEqual([profile.stage("Warm-up")[key]["sum"] for key in ("count", "time")], [2, 5])
+
     def test_a_restarted_run_numbers_its_steps_on(self):
         def body(s):
             s.step_number(1000)

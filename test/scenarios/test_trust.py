@@ -289,6 +289,74 @@ class Trust(Case):
             "Percent of total time spend in communication:", "Network maximum bandwidth on all processors:",
             "Total network traffic:", "Average message size:", "Max waiting time:")], [100, 2, 8000, 4e6, 0])
 
+    def loop_lines(self, body, ranks=0):
+        self.record(body, ranks, BOTH[:2])
+        return {line[0]: line[1] for line in self.lines()[LOOP]}
+
+    def test_an_outer_event_without_a_quantity_takes_that_of_its_kind_inside(self):
+        def body(s):
+            for name, kind in ("Newton", 1), ("Output", 5), ("Counted output", 5):
+                s.kind(name, kind)
+            with s.step():
+                with s.event("Newton"):
+                    call(s, SOLVER, 1, 10)
+                with s.event("Output"):
+                    call(s, "write", 1, MIB)
+                with s.event("Counted output"):
+                    s.quantity(3 * MIB)
+                    call(s, "write", 1, 3 * MIB)
+                call(s, "Back-up operations", 0)
+        lines = self.loop_lines(body)
+        self.assertEqual(lines["Average number of iteration of the linear solver per call:"], 10)
+        self.assertEqual(lines["Output write sequential:"], 2)
+        self.assertNotIn("Total amount of data per back-up:", lines)
+
+    @needs_mpi
+    def test_with_different_step_counts_the_time_per_step_is_still_a_steps_time(self):
+        def body(s):
+            for _ in range(3 - 2 * s.rank):
+                with s.step():
+                    s.timed(SOLVER, 2)
+        lines = self.loop_lines(body, 2)
+        self.assertEqual([lines["Number of time steps:"], lines["Average time per time step:"], lines[SOLVER]],
+                         [3, 2, 2])
+
+    @needs_mpi
+    def test_a_message_is_traffic_once_though_its_receive_has_a_quantity(self):
+        def body(s):
+            s.receive(8)
+            with s.step():
+                call(s, "MPI_recv" if s.rank else "MPI_send", 1, 1000)
+        lines = self.loop_lines(body, 2)
+        self.assertEqual([lines["Total network traffic:"], lines["Average message size:"]], [0.001, 1])
+
+    def test_shares_of_the_loop_stay_within_the_whole(self):
+        def body(s):
+            with s.step():
+                with s.event("GPU_kernel"):
+                    s.wait(1)
+                    s.timed("MPI_send", 1)
+                with s.stage("Post-resolution"):
+                    s.timed("Source terms", 1)
+        self.assertNotIn("Source terms", self.loop_lines(body))
+        self.assertIn("GPU: 50% Copy H<->D: 0% Alloc/free: 0% Comm: 50% CPU & I/O: 0%", self.text("case.TU"))
+
+        def paused(s):
+            with s.step():
+                s.wait(1)
+                s.pause()
+                s.worker(1).timed("MPI_send", 5)
+        self.assertEqual(self.loop_lines(paused)["Percent of total time spend in communication:"], 100)
+
+    def test_time_alone_adds_up_though_events_have_the_sections_names(self):
+        def body(s):
+            with s.event("Total time"), s.event("Time loop"), s.step():
+                s.wait(5)
+                s.timed("mine", 1)
+        self.record(body, 0, BOTH[:2])
+        rows = {name: row for (section, _, name), row in self.table().items() if section == LOOP and row[8]}
+        self.assertEqual({name: (row[1], row[8]) for name, row in rows.items()}, {"Time loop": (0, 5), "mine": (1, 1)})
+
     def test_awk_finds_what_trusts_scripts_look_for(self):
         self.record(simulation, RANK_COUNTS[-1], BOTH)
         k = (max(RANK_COUNTS[-1], 1) + 1) / 2
