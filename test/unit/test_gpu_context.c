@@ -1,4 +1,4 @@
-/* A viewer is a function of a profile, so one made by hand tests what this machine cannot give. */
+/* A viewer is a function of a profile, so one made by hand stands in for a run on a GPU. */
 #include "support.h"
 
 #include "view/formats.h"
