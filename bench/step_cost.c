@@ -67,10 +67,12 @@ struct memory {
 
 static struct memory memory_in_use(void) {
     struct mallinfo2 heap = mallinfo2();
-    char line[128] = " 0";
+    char line[128] = "";
     FILE *file = fopen("/proc/self/statm", "r");
-    if (file && (!fgets(line, sizeof line, file) | (fclose(file) != 0)))
-        line[0] = '\0';
+    if (file) {
+        line[fread(line, 1, sizeof line - 1, file)] = '\0';
+        (void)fclose(file);
+    }
     const char *pages = strchr(line, ' ');
     return (struct memory){heap.uordblks + heap.hblkhd, pages ? strtol(pages, NULL, 10) * sysconf(_SC_PAGESIZE) : 0};
 }
