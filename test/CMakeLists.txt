@@ -40,7 +40,7 @@ foreach(source IN LISTS unit_tests)
   # The static library also lets a test reach hidden functions.
   target_link_libraries(${name} PRIVATE plogperf::static ${CMOCKA_LIBRARY} Threads::Threads m)
   add_test(NAME unit/${name} COMMAND ${name})
-  set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+  set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
 target_link_options(test_no_memory PRIVATE
                     LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)

@@ -285,9 +285,10 @@ class Model:
     def step_begin(self, thread):
         if thread is not self.main:
             return self.warn(WRONG_THREAD, "PLogStepBegin")
-        error, frozen = self.step and self.warn(LEFT_OPEN, "PLogStepBegin"), not self.records(self.main)
+        error = self.step and self.warn(LEFT_OPEN, "PLogStepBegin")
         if self.step:
             self.step_end(thread)
+        frozen = not self.records(self.main)
         self.begun += 1
         self.step = Step(self.next_number, self.begun <= self.to_skip or self.pushed[-1] == WARM_UP, frozen)
         self.next_number += 1
