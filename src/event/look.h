@@ -32,7 +32,7 @@ PLOG_ALWAYS_INLINE int64_t plog_look_ticks(const struct plog_look *look, const s
     int64_t ticks = PLOG_LOAD(node->ticks);
     if (PLOG_UNLIKELY(look->reset_pending))
         return ticks < 0 ? look->now - look->restart : 0;
-    return ticks < 0 ? ticks + look->now : ticks;
+    return PLOG_UNLIKELY(ticks < 0) ? ticks + look->now : ticks;
 }
 
 PLOG_ALWAYS_INLINE int64_t plog_look_begins(const struct plog_look *look, const struct plog_node *node) {

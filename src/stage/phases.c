@@ -70,6 +70,12 @@ void plog_phases_read(const struct plog_look *look, const struct plog_node *node
     read_into(look, node, figures);
 }
 
+PLOG_ALWAYS_INLINE void read_all(const struct marks *marks, struct plog_look look) {
+    struct mark *items = marks->items;
+    for (int at = 0, count = marks->count; at < count; at++)
+        read_into(&look, items[at].node, items[at].figures);
+}
+
 static bool mark_all(int64_t reading, bool at_first_begin) {
     bool complete = true;
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
@@ -78,9 +84,10 @@ static bool mark_all(int64_t reading, bool at_first_begin) {
         struct marks *marks = at_first_begin ? &threads[thread->number].first_begin : &threads[thread->number].last_end;
         const struct plog_look look = plog_look_at(thread, reading);
         complete &= add_new_nodes(marks, thread);
-        struct mark *items = marks->items;
-        for (int at = 0, count = marks->count; at < count; at++)
-            read_into(&look, items[at].node, items[at].figures);
+        if (look.reset_pending)
+            read_all(marks, look);
+        else /* The same, but with that test compiled out of the loop. */
+            read_all(marks, (struct plog_look){.now = look.now});
     }
     return complete;
 }
