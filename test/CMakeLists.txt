@@ -3,9 +3,11 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 add_compile_definitions(_GNU_SOURCE)
 
-# MPI and OpenMP runtimes keep memory to the end; those leaks are not PLog's.
+# MPI and OpenMP runtimes keep memory to the end; those leaks are not PLog's. Nor is that of hwloc's PCI plug-in,
+# which MPICH loads and unloads again, so that no suppression could name it.
 set(environment
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
+    "HWLOC_PLUGINS_BLACKLIST=hwloc_pci"
     "ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1"
     "TSAN_OPTIONS=halt_on_error=1:report_thread_leaks=0:atexit_sleep_ms=0:die_after_fork=0"
     "PYTHONDONTWRITEBYTECODE=1")
