@@ -19,6 +19,7 @@ function(plogperf_settle_part part found package)
   endif()
 endfunction()
 
+include(CheckLanguage)
 find_package(Threads REQUIRED)
 
 plogperf_part(MPI "Reduce reports over MPI ranks")
@@ -46,3 +47,13 @@ if(PLOGPERF_HWLOC)
   endif()
 endif()
 plogperf_settle_part(HWLOC "${hwloc_found}" "libhwloc-dev, 2.1 or later")
+
+plogperf_part(FORTRAN "Build the Fortran module")
+# As a subproject, PLog follows the project's own languages.
+if(PLOGPERF_FORTRAN AND NOT CMAKE_Fortran_COMPILER_LOADED AND (PROJECT_IS_TOP_LEVEL OR NOT PLOGPERF_FORTRAN STREQUAL AUTO))
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+  endif()
+endif()
+plogperf_settle_part(FORTRAN "${CMAKE_Fortran_COMPILER_LOADED}" gfortran)

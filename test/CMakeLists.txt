@@ -12,13 +12,24 @@ set(environment
     "TSAN_OPTIONS=halt_on_error=1:report_thread_leaks=0:atexit_sleep_ms=0:die_after_fork=0"
     "PYTHONDONTWRITEBYTECODE=1")
 
-add_executable(driver support/driver.c support/driver_plog.c support/driver_process.c)
-target_link_libraries(driver PRIVATE plogperf::plogperf Threads::Threads)
+function(add_driver name library)
+  add_executable(${name} support/driver.c support/driver_plog.c support/driver_process.c)
+  target_link_libraries(${name} PRIVATE ${library} Threads::Threads)
+  if(PLOGPERF_WITH_MPI)
+    target_sources(${name} PRIVATE support/driver_mpi.c)
+    target_compile_definitions(${name} PRIVATE WITH_MPI)
+    target_link_libraries(${name} PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
+  endif()
+endfunction()
 
+add_driver(driver plogperf::plogperf)
+if(PLOGPERF_WITH_FORTRAN)
+  list(APPEND environment "TEST_FORTRAN=${CMAKE_Fortran_COMPILER}")
+endif()
 if(PLOGPERF_WITH_MPI)
-  target_sources(driver PRIVATE support/driver_mpi.c)
-  target_compile_definitions(driver PRIVATE WITH_MPI)
-  target_link_libraries(driver PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
+  add_driver(driver_wrapped plogperf::mpi)
+  add_driver(driver_static plogperf::static)
+  add_subdirectory(mpi)
   add_library(yield MODULE support/yield.c)
   # It is preloaded into mpiexec too, which has no sanitizer's runtime.
   target_compile_options(yield PRIVATE -fno-sanitize=all)
@@ -26,7 +37,7 @@ if(PLOGPERF_WITH_MPI)
   target_link_libraries(yield PRIVATE ${CMAKE_DL_LIBS})
   list(APPEND environment
        "TEST_MPIEXEC=env 'LD_PRELOAD=$<TARGET_FILE:yield>' '${MPIEXEC_EXECUTABLE}'"
-       "TEST_MPICC=${MPI_C_COMPILER}"
+       "TEST_MPICC=${MPI_C_COMPILER}" "TEST_MPIFORT=${MPI_Fortran_COMPILER}"
        OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)
 endif()
 
@@ -57,4 +68,13 @@ foreach(source IN LISTS scenarios)
   add_test(NAME scenarios/${name} COMMAND Python3::Interpreter -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
   set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endforeach()
+
+# These need large packages, and run only with `ctest --build-config All`.
+file(GLOB extras CONFIGURE_DEPENDS scenarios/extra_*.py)
+foreach(source IN LISTS extras)
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME scenarios/${name} CONFIGURATIONS All COMMAND Python3::Interpreter -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
+  set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900 LABELS extras)
 endforeach()

@@ -97,7 +97,8 @@ enum {
     PLOG_KIND_GPU_KERNEL = 9,
     PLOG_KIND_GPU_TO_DEVICE = 10,
     PLOG_KIND_GPU_TO_HOST = 11,
-    PLOG_KIND_GPU_ALLOC = 12
+    PLOG_KIND_GPU_ALLOC = 12,
+    PLOG_KIND_READ = 13
 };
 
 #ifndef PLOG_COMPILE_OUT
@@ -240,7 +241,7 @@ PLOG_API PLogErr PLogFlops(double flops);
 /** Adds to the innermost event's own quantity: iterations, bytes or whatever its kind calls for. */
 PLOG_API PLogErr PLogQuantity(double quantity);
 
-/** Counts one point-to-point send. */
+/** Counts one point-to-point send. This call and the next two are ignored under the MPI wrappers. */
 PLOG_API PLogErr PLogAddSend(double bytes);
 
 /** Counts one point-to-point receive. */

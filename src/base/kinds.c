@@ -17,6 +17,7 @@ const struct plog_kind_info *plog_kind_info(PLogKind kind) {
         [PLOG_KIND_GPU_TO_DEVICE] = {"gpu_to_device", PLOG_QUANTITY_BYTES, PLOG_GROUP_GPU, "GPU_copy"},
         [PLOG_KIND_GPU_TO_HOST] = {"gpu_to_host", PLOG_QUANTITY_BYTES, PLOG_GROUP_GPU, "GPU_copy"},
         [PLOG_KIND_GPU_ALLOC] = {"gpu_alloc", PLOG_QUANTITY_BYTES, PLOG_GROUP_GPU, "GPU_alloc"},
+        [PLOG_KIND_READ] = {"read", PLOG_QUANTITY_BYTES, PLOG_GROUP_OTHER, "IO"},
     };
     return kind >= 0 && kind < PLOG_COUNT_OF(kinds) ? &kinds[kind] : NULL;
 }

@@ -69,6 +69,11 @@ bool plog_is_tabled(const char *name) {
     return !standard || standard->level == 1;
 }
 
+bool plog_is_mpi_counter(const char *name) {
+    const struct plog_standard_name *standard = plog_standard_named(name);
+    return standard && (standard->kind == PLOG_KIND_MESSAGE || standard->kind == PLOG_KIND_REDUCTION);
+}
+
 void plog_sync_name(const char *event, char name[PLOG_SYNC_NAME_SIZE]) {
     static const char suffix[] = " (sync)";
     (void)snprintf(name, PLOG_SYNC_NAME_SIZE, "%.*s%s", (int)(PLOG_SYNC_NAME_SIZE - sizeof suffix), event, suffix);

@@ -28,6 +28,9 @@ const struct plog_standard_name *plog_standard_named(const char *name);
 /* True of the events that have a row in a .TU's tables: the standard ones of level 1, and all that are not standard. */
 bool plog_is_tabled(const char *name);
 
+/* True of the standard names for messages and reductions. */
+bool plog_is_mpi_counter(const char *name);
+
 enum { PLOG_SYNC_NAME_SIZE = PLOG_LONGEST_NAME + 1 };
 /* Gives the name of the event that holds an event's wait in PLogEventSync. */
 void plog_sync_name(const char *event, char name[PLOG_SYNC_NAME_SIZE]);

@@ -121,10 +121,19 @@ void plog_warnings_set_strict(bool strict) {
 void plog_warnings_visit(void (*visit)(void *context, const struct plog_warning *warning), void *context) {
     plog_lock(PLOG_LOCK_WARNINGS);
     for (int id = 0; id < plog_names_count(&warnings.keys); id++)
-        visit(context, &warnings.list[id]);
+        if (warnings.list[id].count)
+            visit(context, &warnings.list[id]);
     for (int kind = 0; kind < KIND_LIMIT; kind++)
         if (warnings.unlisted[kind].count)
             visit(context, &warnings.unlisted[kind]);
+    plog_unlock(PLOG_LOCK_WARNINGS);
+}
+
+void plog_warnings_uncount(PLogErr kind) {
+    plog_lock(PLOG_LOCK_WARNINGS);
+    for (int id = 0; id < plog_names_count(&warnings.keys); id++)
+        if (warnings.list[id].kind == kind)
+            warnings.list[id].count = 0;
     plog_unlock(PLOG_LOCK_WARNINGS);
 }
 

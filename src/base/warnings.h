@@ -24,6 +24,8 @@ void plog_warning_print(PLogErr kind, const char *name, const char *text, int ra
 void plog_warnings_set_rank(int rank);
 void plog_warnings_set_strict(bool strict);
 void plog_warnings_visit(void (*visit)(void *context, const struct plog_warning *warning), void *context);
+/* Leaves the causes of a kind out of reports until they come again. They are still printed only once. */
+void plog_warnings_uncount(PLogErr kind);
 void plog_warnings_clear(void);
 
 #endif

@@ -22,6 +22,8 @@ int plog_comm_size(void);
 /* Collective. */
 void plog_comm_maximum(double *values, int count);
 int plog_comm_from_root(int value);
+/* Over MPI_COMM_WORLD itself, joined or not; only for when the program has done with it. */
+bool plog_comm_any_in_world(bool vote);
 /* Gives every rank rank 0's bytes, or none of them. */
 bool plog_comm_share(struct plog_buffer *bytes);
 

@@ -164,6 +164,13 @@ int plog_comm_from_root(int value) {
     return value;
 }
 
+bool plog_comm_any_in_world(bool vote) {
+    int own_vote = vote;
+    int any = vote;
+    PMPI_Allreduce(&own_vote, &any, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    return any;
+}
+
 static int size_to_send(const struct plog_buffer *bytes) {
     return bytes->failed || bytes->size > INT_MAX ? NO_BYTES : (int)bytes->size;
 }

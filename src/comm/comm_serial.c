@@ -40,6 +40,10 @@ int plog_comm_from_root(int value) {
     return value;
 }
 
+bool plog_comm_any_in_world(bool vote) {
+    return vote;
+}
+
 bool plog_comm_share(struct plog_buffer *bytes) {
     return !bytes->failed;
 }

@@ -91,6 +91,14 @@ PLogErr plog_event_register(const char *call, const char *name, PLogClass event_
     return PLOG_SUCCESS;
 }
 
+void plog_event_mark_wrapped(PLogEvent event, PLogKind kind) {
+    plog_lock(PLOG_LOCK_RECORDER);
+    events[event].wrapped = true;
+    if (events[event].kind == PLOG_KIND_COMPUTE)
+        events[event].kind = kind;
+    plog_unlock(PLOG_LOCK_RECORDER);
+}
+
 PLogErr plog_events_exclude(const struct plog_buffer *patterns) {
     plog_lock(PLOG_LOCK_RECORDER);
     bool changed = exclusions.size > 0 || patterns->size > 0;

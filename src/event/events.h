@@ -17,6 +17,7 @@ extern PLOG_HIDDEN _Atomic unsigned char plog_event_off[PLOG_MOST_EVENTS + 1];
 struct plog_event {
     PLogClass event_class;
     PLogKind kind;
+    bool wrapped; /* The MPI wrappers time a call of this name. */
 };
 
 static inline bool plog_event_exists(PLogEvent event) {
@@ -27,6 +28,9 @@ static inline bool plog_event_exists(PLogEvent event) {
 struct plog_event plog_event_locked(PLogEvent event);
 /* `*event` is left alone on an error. */
 PLogErr plog_event_register(const char *call, const char *name, PLogClass event_class, PLogEvent *event);
+/* The event takes the kind, unless the program has given it one. */
+void plog_event_mark_wrapped(PLogEvent event, PLogKind kind);
+
 /* Switches off the events, present and future, whose own or whose class's name is among the words or matches one as a
  * glob. Replaces the patterns of the last call. */
 PLogErr plog_events_exclude(const struct plog_buffer *patterns);

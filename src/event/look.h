@@ -2,6 +2,7 @@
 #ifndef PLOG_EVENT_LOOK_H
 #define PLOG_EVENT_LOOK_H
 
+#include "event/events.h"
 #include "event/recorder.h"
 
 struct plog_look {
@@ -45,6 +46,12 @@ static inline double plog_look_extra_calls(const struct plog_look *look, const s
 
 static inline double plog_look_amount(const struct plog_look *look, const struct plog_node *node, int amount) {
     return look->reset_pending ? 0 : PLOG_LOAD(node->amounts[amount]);
+}
+
+/* True of a wrapped MPI call inside the program's own event of that name, which has declared the same bytes. */
+static inline bool plog_look_repeats_quantity(const struct plog_look *look, const struct plog_node *node) {
+    return node->parent->key == node->key && plog_event_locked(node->key).wrapped &&
+           plog_look_amount(look, node->parent, PLOG_FIGURE_QUANTITY) > 0;
 }
 
 /* Null unless the node has remainders to read. */

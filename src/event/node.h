@@ -14,7 +14,10 @@ enum plog_node_type {
     PLOG_NODE_ANCHOR,
     /* Leaves that count a class's objects: calls and quantity are their number and bytes. */
     PLOG_NODE_CREATED,
-    PLOG_NODE_DESTROYED
+    PLOG_NODE_DESTROYED,
+    /* A leaf that is open together with its parent, a wrapped MPI call, and says which of TRUST's counters that call
+     * fills. Its id is the event of that name. Only sections read it. */
+    PLOG_NODE_COUNTER
 };
 
 /* A key is a type over an id, so an event's key is its handle. */
@@ -61,8 +64,9 @@ struct plog_node {
     struct plog_node *next_of_thread;
     int number; /* From 0 within its thread. */
     int16_t depth;
-    bool outermost;          /* No ancestor is the same event in the same stage. */
+    bool outermost;          /* No ancestor is the same event in the same stage; for a counter, any MPI counter. */
     bool outermost_anywhere; /* Nor in another. */
+    bool counts_receives;    /* A counter whose quantity is the bytes received. */
 };
 
 PLOG_ALWAYS_INLINE int plog_key(enum plog_node_type type, int id) {

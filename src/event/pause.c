@@ -1,3 +1,5 @@
+#include "event/pause.h"
+
 #include "base/warnings.h"
 #include "event/recorder.h"
 
@@ -19,4 +21,13 @@ PLogErr PLogPause(void) {
 
 PLogErr PLogResume(void) {
     return change_pauses(-1);
+}
+
+void plog_pause_set_profiling(bool on) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return;
+    plog_thread_now(thread);
+    thread->profiling_off = !on;
+    plog_thread_settle(thread);
 }

@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/warnings.h"
+#include "event/events.h"
 #include "event/overlap.h"
 #include "event/tree.h"
 
@@ -34,12 +35,19 @@ static void apply_resets(struct plog_thread *thread) {
     thread->resets = plog_recorder.resets;
 }
 
+/* A thread may well be waiting in MPI when the run ends. */
+static bool is_the_programs_to_close(const struct plog_node *node) {
+    if (plog_node_type(node) == PLOG_NODE_EVENT)
+        return !plog_event_locked(node->key).wrapped;
+    return plog_node_type(node) == PLOG_NODE_STAGE && node->level != PLOG_WARM_UP_LEVEL;
+}
+
 static PLogErr warn_of_open_calls(const struct plog_thread *thread, const char *until) {
     PLogErr error = PLOG_SUCCESS;
     for (const struct plog_node *node = thread->root.next_of_thread; node; node = node->next_of_thread)
         if (plog_node_is_detached(node))
             error = plog_overlap_warn_abandoned(node);
-        else if (plog_node_is_open(node) && node->level != PLOG_WARM_UP_LEVEL)
+        else if (plog_node_is_open(node) && is_the_programs_to_close(node))
             error = plog_warn(PLOG_ERR_LEFT_OPEN, node->name, "was still %s %s; it is counted up to then",
                               plog_node_type(node) == PLOG_NODE_STAGE ? "pushed" : "open", until);
     return error;
@@ -52,6 +60,7 @@ static void wind_down(struct plog_thread *thread, int64_t now) {
         plog_thread_close(thread, node, now);
     plog_overlap_forget(thread);
     thread->pauses = 0;
+    thread->profiling_off = false;
     thread->unslotted = 0;
     plog_thread_settle(thread);
 }
@@ -115,6 +124,7 @@ static void join_run(struct plog_thread *thread, bool is_main) {
     thread->stage = &thread->root;
     thread->origin = plog_clock_origin();
     thread->pauses = 0;
+    thread->profiling_off = false;
     thread->unslotted = 0;
     thread->resets = plog_recorder.resets;
     PLOG_STORE(thread->frozen_ticks, 0);
@@ -163,12 +173,12 @@ PLogErr plog_recorder_start(bool enabled, const char *main_stage_name) {
     return enabled && !thread ? plog_warn_no_memory("PLogInitialize") : PLOG_SUCCESS;
 }
 
-PLogErr plog_recorder_stop(void) {
+PLogErr plog_recorder_stop(bool warn) {
     PLogErr error = PLOG_SUCCESS;
     plog_lock(PLOG_LOCK_RECORDER);
     __atomic_store_n(&PLogRecording, 0, __ATOMIC_RELEASE);
     mark_all_stale();
-    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
+    for (const struct plog_thread *thread = NULL; warn && (thread = plog_recorder_next(thread));)
         error = plog_first_error(error, warn_of_open_calls(thread, "at the end of the run"));
     plog_unlock(PLOG_LOCK_RECORDER);
     return error;

@@ -23,8 +23,8 @@ static inline bool plog_is_recording(void) {
 
 /* Begins a run on a started clock, with the calling thread as its main one. A disabled run records nothing. */
 PLogErr plog_recorder_start(bool enabled, const char *main_stage_name);
-/* Ends recording and keeps the figures. Warns of what was left open, and returns that error. */
-PLogErr plog_recorder_stop(void);
+/* Ends recording and keeps the figures. With `warn`, it warns of what was left open and returns that error. */
+PLogErr plog_recorder_stop(bool warn);
 /* Forgets the stopped run. */
 void plog_recorder_release(void);
 

@@ -70,7 +70,8 @@ static void give_to_event(const struct walk *walk, const struct plog_node *node,
                           int64_t self) {
     double share[PLOG_TALLIED_FIGURES] = {0};
     share[PLOG_FIGURE_SELF] = (double)self;
-    share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
+    if (!plog_look_repeats_quantity(&walk->look, node))
+        share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
     if (node->outermost) {
         const struct plog_overlap *overlap = plog_look_overlap(&walk->look, node);
         share[PLOG_FIGURE_COUNT] = count_of(walk, node);
@@ -119,7 +120,8 @@ enum reach { NO_SHARES, OWN_SHARES, ALL_SHARES };
 static void visit(struct walk *walk, const struct plog_node *node, enum reach reach, struct inclusive *sum) {
     struct inclusive total = {0};
     for (const struct plog_node *child = node->first_child; child; child = child->next_sibling)
-        visit(walk, child, reach == ALL_SHARES ? ALL_SHARES : NO_SHARES, &total);
+        if (plog_node_type(child) != PLOG_NODE_COUNTER)
+            visit(walk, child, reach == ALL_SHARES ? ALL_SHARES : NO_SHARES, &total);
     /* A running thread's nodes are read at slightly different times, and a parent may seem the shorter. */
     int64_t self = plog_larger(plog_look_ticks(&walk->look, node) - total.ticks, 0);
     total.ticks += self;

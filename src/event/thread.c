@@ -23,7 +23,7 @@ int64_t plog_thread_now(struct plog_thread *thread) {
 }
 
 void plog_thread_settle(struct plog_thread *thread) {
-    bool freeze = thread->pauses > 0 || thread->stage_inactive;
+    bool freeze = thread->pauses > 0 || thread->profiling_off || thread->stage_inactive;
     if (freeze != plog_thread_is_frozen(thread)) {
         int64_t reading = PLOG_LOAD(thread->latest_reading);
         PLOG_OWNER_ADD(thread->frozen_ticks, freeze ? -reading : reading);

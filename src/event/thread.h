@@ -45,7 +45,8 @@ struct plog_thread {
     _Atomic int64_t frozen_ticks;
     _Atomic int64_t latest_reading; /* Of the run's clock, which is not allowed to step back. */
     int64_t pauses;
-    int64_t unslotted; /* Begins that found no memory for their slot. */
+    bool profiling_off; /* By MPI_Pcontrol. */
+    int64_t unslotted;  /* Begins that found no memory for their slot. */
 
     /* Running totals, from which a detached call takes its remainder. */
     double declared[PLOG_AMOUNTS];

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/lock.h"
+#include "base/standard_names.h"
 #include "base/warnings.h"
 #include "event/recorder.h"
 
@@ -49,6 +50,14 @@ static void find_recursion(struct plog_node *node) {
         }
 }
 
+static void place_counter(struct plog_node *node) {
+    node->outermost = true;
+    for (const struct plog_node *outer = node->parent; outer; outer = outer->parent)
+        node->outermost &= plog_node_type(outer) != PLOG_NODE_EVENT || !plog_is_mpi_counter(outer->name);
+    node->outermost_anywhere = node->outermost;
+    node->counts_receives = plog_standard_named(node->name) == plog_standard_at(PLOG_STANDARD_RECEIVE);
+}
+
 static void link_in(struct plog_thread *thread, struct plog_node *node) {
     struct plog_node *family = node->key == PLOG_ANCHOR_KEY ? &thread->root : node->parent;
     *(family->last_child ? &family->last_child->next_sibling : &family->first_child) = node;
@@ -74,6 +83,8 @@ static struct plog_node *create(struct plog_thread *thread, struct plog_node *pa
     node->depth = (int16_t)(parent->depth + (key != PLOG_ANCHOR_KEY));
     if (plog_node_type(node) == PLOG_NODE_EVENT)
         find_recursion(node);
+    else if (plog_node_type(node) == PLOG_NODE_COUNTER)
+        place_counter(node);
     node->number = thread->node_count++;
     link_in(thread, node);
     return node;

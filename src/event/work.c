@@ -5,11 +5,13 @@
 #include "event/recorder.h"
 #include "event/tree.h"
 
+_Atomic bool plog_traffic_is_wrapped;
+
 PLogErr plog_warn_bad_amount(const char *call) {
     return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given a negative, infinite or NaN amount, which is left out");
 }
 
-static PLOG_NOINLINE void lend(struct plog_thread *thread, enum plog_figure figure, double amount) {
+void plog_work_lend(struct plog_thread *thread, enum plog_figure figure, double amount) {
     const struct plog_thread *main_thread = PLOG_ACQUIRE(plog_recorder.main);
     if (!main_thread || !PLOG_LOAD(plog_stage_cell))
         return;
@@ -27,16 +29,13 @@ PLOG_ALWAYS_INLINE PLogErr declare(const char *call, enum plog_figure figure, do
         return PLOG_SUCCESS;
     if (PLOG_UNLIKELY(!plog_is_amount(amount)))
         return plog_warn_bad_amount(call);
-    if (PLOG_UNLIKELY(plog_thread_is_frozen(thread)))
-        return PLOG_SUCCESS;
-    struct plog_node *node = PLOG_LOAD(thread->current);
-    if (PLOG_UNLIKELY(node->key == PLOG_ANCHOR_KEY)) {
-        lend(thread, figure, amount);
-    } else {
-        plog_node_add(node, figure, amount);
-        thread->declared[figure] += amount;
-    }
+    if (PLOG_LIKELY(!plog_thread_is_frozen(thread)))
+        plog_work_add(thread, figure, amount);
     return PLOG_SUCCESS;
+}
+
+PLOG_ALWAYS_INLINE PLogErr count_by_hand(const char *call, enum plog_figure figure, double amount) {
+    return PLOG_LOAD(plog_traffic_is_wrapped) ? PLOG_SUCCESS : declare(call, figure, amount);
 }
 
 PLogErr(PLogFlops)(double flops) {
@@ -48,17 +47,17 @@ PLogErr PLogQuantity(double quantity) {
 }
 
 PLogErr PLogAddSend(double bytes) {
-    PLogErr error = declare(__func__, PLOG_FIGURE_BYTES, bytes);
-    return error ? error : declare(__func__, PLOG_FIGURE_MESSAGES, 1);
+    PLogErr error = count_by_hand(__func__, PLOG_FIGURE_BYTES, bytes);
+    return error ? error : count_by_hand(__func__, PLOG_FIGURE_MESSAGES, 1);
 }
 
 PLogErr PLogAddReceive(double bytes) {
-    PLogErr error = declare(__func__, PLOG_FIGURE_RECEIVED_BYTES, bytes);
-    return error ? error : declare(__func__, PLOG_FIGURE_RECEIVES, 1);
+    PLogErr error = count_by_hand(__func__, PLOG_FIGURE_RECEIVED_BYTES, bytes);
+    return error ? error : count_by_hand(__func__, PLOG_FIGURE_RECEIVES, 1);
 }
 
 PLogErr PLogAddReduction(void) {
-    return declare(__func__, PLOG_FIGURE_REDUCTIONS, 1);
+    return count_by_hand(__func__, PLOG_FIGURE_REDUCTIONS, 1);
 }
 
 /* The main thread's node of the stage that this thread is recording in, or null. */

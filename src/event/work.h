@@ -2,6 +2,8 @@
 #ifndef PLOG_EVENT_WORK_H
 #define PLOG_EVENT_WORK_H
 
+#include "event/thread.h"
+
 #include <plog/plog.h>
 
 #include <string.h>
@@ -16,5 +18,22 @@ static inline bool plog_is_amount(double amount) {
 }
 
 PLogErr plog_warn_bad_amount(const char *call) __attribute__((cold));
+
+/* The MPI wrappers count the traffic, so counts by hand are ignored. */
+extern PLOG_HIDDEN _Atomic bool plog_traffic_is_wrapped;
+
+/* Gives a worker's work to the main thread's innermost node. */
+void plog_work_lend(struct plog_thread *thread, enum plog_figure figure, double amount);
+
+/* The thread is not frozen. */
+PLOG_ALWAYS_INLINE void plog_work_add(struct plog_thread *thread, enum plog_figure figure, double amount) {
+    struct plog_node *node = PLOG_LOAD(thread->current);
+    if (PLOG_UNLIKELY(node->key == PLOG_ANCHOR_KEY)) {
+        plog_work_lend(thread, figure, amount);
+    } else {
+        plog_node_add(node, figure, amount);
+        thread->declared[figure] += amount;
+    }
+}
 
 #endif

@@ -77,7 +77,8 @@ static void derive_section(struct plog_profile *profile, enum plog_section secti
     const enum plog_table_id table = PLOG_TABLE_SECTIONS;
     int row = (int)section;
     double bytes = sent_by_events(profile, section, PLOG_FIGURE_QUANTITY);
-    if (bytes > 0 && value_of(profile, table, row, PLOG_FIGURE_MESSAGES) == 0) {
+    if (bytes > 0 && value_of(profile, table, row, PLOG_FIGURE_MESSAGES) == 0 &&
+        !profile->facts[PLOG_FACT_MPI_WRAPPERS].known) {
         plog_profile_set(profile, table, row, PLOG_FIGURE_MESSAGES,
                          fmax(sent_by_events(profile, section, PLOG_FIGURE_COUNT), 1));
         plog_profile_set(profile, table, row, PLOG_FIGURE_BYTES, bytes);

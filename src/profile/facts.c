@@ -10,6 +10,7 @@ const struct plog_fact_info *plog_fact_info(enum plog_fact fact) {
         [PLOG_FACT_CLOCK] = {"clock", false},
         [PLOG_FACT_VERSION] = {"plog_version", false},
         [PLOG_FACT_LONE_RANK] = {"lone_rank", false},
+        [PLOG_FACT_MPI_WRAPPERS] = {"mpi_wrappers", false},
         [PLOG_FACT_HOST] = {"host", true},
         [PLOG_FACT_BINDING] = {"binding", true},
         [PLOG_FACT_OS] = {"os", true},

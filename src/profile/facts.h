@@ -14,6 +14,7 @@ enum plog_fact {
     PLOG_FACT_VERSION,
     PLOG_FACT_LONE_RANK, /* Known only if the profile is one rank's because it could not be merged. */
 
+    PLOG_FACT_MPI_WRAPPERS, /* Known only if they counted the traffic. */
     PLOG_FACT_HOST,
     PLOG_FACT_BINDING,
     PLOG_FACT_OS,

@@ -176,6 +176,9 @@ const char *plog_profile_fact_text(const struct plog_profile *profile, enum plog
 }
 
 bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure figure) {
+    if (figure >= PLOG_FIGURE_MESSAGES && figure <= PLOG_FIGURE_REDUCTIONS &&
+        profile->facts[PLOG_FACT_MPI_WRAPPERS].known)
+        return true;
     /* Empty messages are counted too, and their bytes are a true zero. */
     if (figure == PLOG_FIGURE_BYTES)
         figure = PLOG_FIGURE_MESSAGES;
@@ -183,4 +186,14 @@ bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure 
         figure = PLOG_FIGURE_RECEIVES;
     return (int)figure >= PLOG_AMOUNTS || profile->tables[PLOG_TABLE_STAGES].columns[figure] ||
            profile->tables[PLOG_TABLE_EVENTS].columns[figure];
+}
+
+bool plog_profile_lacks_traffic(const struct plog_profile *profile) {
+    const struct plog_table *events = &profile->tables[PLOG_TABLE_EVENTS];
+    for (int row = 0; row < events->count; row++)
+        if (events->rows[row].kind == PLOG_KIND_MESSAGE &&
+            plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, PLOG_FIGURE_QUANTITY).max > 0)
+            return false;
+    return profile->facts[PLOG_FACT_MPI].known && !plog_profile_measured(profile, PLOG_FIGURE_MESSAGES) &&
+           !plog_profile_measured(profile, PLOG_FIGURE_RECEIVES);
 }

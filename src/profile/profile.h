@@ -24,10 +24,11 @@
 enum { PLOG_ABSENT = -1 };
 
 enum plog_row_flag {
-    PLOG_ROW_STAGE = 1,        /* A tree row that is a stage. Part of the row's key. */
-    PLOG_ROW_INVISIBLE = 2,    /* Some rank made this stage invisible. */
-    PLOG_ROW_PRINTED = 4,      /* Some rank has printed this warning. */
-    PLOG_ROW_STEPS_UNKNOWN = 8 /* On some rank a call of this event that spanned steps was never ended. */
+    PLOG_ROW_STAGE = 1,         /* A tree row that is a stage. Part of the row's key. */
+    PLOG_ROW_INVISIBLE = 2,     /* Some rank made this stage invisible. */
+    PLOG_ROW_PRINTED = 4,       /* Some rank has printed this warning. */
+    PLOG_ROW_STEPS_UNKNOWN = 8, /* On some rank a call of this event that spanned steps was never ended. */
+    PLOG_ROW_WRAPPED = 16       /* An MPI call that the wrappers timed. */
 };
 
 struct plog_row {
@@ -100,8 +101,10 @@ bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id t
 int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name);
 const char *plog_profile_text(const struct plog_profile *profile, int name);
 const char *plog_profile_fact_text(const struct plog_profile *profile, enum plog_fact fact);
-/* False of work that no rank ever declared. */
+/* False of work that no rank ever declared, and that the MPI wrappers did not watch for. */
 bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure figure);
+/* True of an MPI program whose messages neither the wrappers nor the program counted. */
+bool plog_profile_lacks_traffic(const struct plog_profile *profile);
 
 static inline const struct plog_row *plog_profile_at(const struct plog_profile *profile, enum plog_table_id table,
                                                      int row) {

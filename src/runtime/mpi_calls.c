@@ -4,12 +4,14 @@
 #include "comm/comm_mpi.h"
 #include "event/events.h"
 #include "runtime/run.h"
+#include "runtime/wrappers.h"
 
 #include <plog/plog_mpi.h>
 
 PLogErr PLogSetComm(MPI_Comm comm) {
     struct plog_guard guard;
     plog_run_enter(&guard);
+    plog_wrappers_give_way();
     const char *problem = plog_comm_choose(comm);
     plog_run_leave(&guard);
     return problem ? plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__, "%s; the call is ignored", problem) : PLOG_SUCCESS;

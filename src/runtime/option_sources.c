@@ -1,7 +1,9 @@
 /* How options are spelled on the command line and in the environment. */
 #include "base/text.h"
 #include "runtime/options.h"
-#include "view/formats.h"
+#include "view/help.h"
+
+#include <string.h>
 
 struct argument {
     const struct plog_option *option; /* Null if it is none of PLog's. */
@@ -79,11 +81,8 @@ void plog_options_read_arguments(struct plog_setting setting, int *argc, char **
 }
 
 static void read_variable(const struct plog_setting *setting, const struct plog_option *option, const char *name) {
-    char variable[48];
-    (void)snprintf(variable, sizeof variable, "PLOG_%s", name);
-    for (char *letter = variable; *letter; letter++)
-        if (*letter >= 'a' && *letter <= 'z')
-            *letter = (char)(*letter - 'a' + 'A');
+    char variable[PLOG_VARIABLE_SIZE];
+    plog_option_variable(name, variable);
     const char *value = plog_environment(variable);
     if (value)
         plog_option_set(setting, option, variable, value);
@@ -100,17 +99,6 @@ void plog_options_read_environment(struct plog_setting setting) {
 }
 
 void plog_options_print_help(void) {
-    enum { PURPOSE_COLUMN = 32 };
     printf("PLog %s options. Each is also -plog_NAME, or PLOG_NAME in the environment.\n", PLogVersion());
-    const struct plog_option *option;
-    for (int number = 0; (option = plog_option_at(number)); number++) {
-        int width = printf("  -log_%s %s", option->name, option->value);
-        printf("%*s%s\n", PURPOSE_COLUMN - width, "", option->purpose);
-    }
-    printf("A SPEC is FORMAT[:FILE[:append]]. In FILE, %%j is the job, %%n the rank count, %%e the program and %%t the "
-           "start time.\n");
-    const struct plog_format *format;
-    for (int number = 0; (format = plog_format_at(number)); number++)
-        printf("  %-*s%s\n", PURPOSE_COLUMN - 2, format->name, format->purpose);
-    (void)fflush(stdout);
+    plog_print_options("-log_");
 }

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/launcher.h"
+#include "base/link.h"
 #include "base/lock.h"
+#include "base/text.h"
 #include "base/warnings.h"
 #include "comm/comm.h"
 #include "event/events.h"
@@ -48,7 +50,7 @@ PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outp
     return plog_first_error(error, plog_outputs_probe(outputs, &codes));
 }
 
-static PLogErr apply_options(void) {
+PLogErr plog_run_apply_options(void) {
     if (plog_run.options.plain.help && plog_run.rank == 0)
         plog_options_print_help();
     plog_run.options.plain.help = false;
@@ -73,7 +75,7 @@ static bool share_options(void) {
 
 static void at_mpi_finalize(void);
 
-static void join_ranks(void) {
+void plog_run_join_ranks(void) {
     if (plog_comm_joined() || !plog_comm_join(at_mpi_finalize))
         return;
     plog_run.rank = plog_comm_rank();
@@ -84,7 +86,7 @@ static void join_ranks(void) {
         PLOG_RELEASE(plog_run.sync, plog_run.options.plain.sync && !plog_run.options.plain.disable);
     else
         plog_warn_no_memory("options");
-    apply_options();
+    plog_run_apply_options();
 }
 
 static bool is_forked_child(void) {
@@ -95,58 +97,73 @@ bool plog_run_prepare_to_report(void) {
     if (is_forked_child() && plog_comm_mpi_state() != PLOG_MPI_UNUSED)
         return false;
     if (!plog_run.exiting)
-        join_ranks();
+        plog_run_join_ranks();
     return true;
 }
 
-static PLogErr start_run(int *argc, char **argv) {
+PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
     struct plog_buffer complaints = {0};
     struct plog_setting setting = {.options = &plog_run.options, .complaints = &complaints};
     const struct plog_plain_options *options = &plog_run.options.plain;
     struct plog_launch launch = plog_launcher();
     plog_run.running = true;
+    plog_run.implicit = implicit;
     plog_run.rank = launch.rank;
     plog_run.ranks = launch.ranks;
     plog_warnings_set_rank(launch.rank);
     plog_identity_capture(&plog_run.identity, argc ? *argc : 0, argv);
     plog_options_read_environment(setting);
     plog_options_read_arguments(setting, argc, argv);
-    join_ranks();
+    plog_run_join_ranks();
 
-    PLogErr error = apply_options();
+    PLogErr error = plog_run_apply_options();
     PLogErr option_error = plog_run_check(&complaints, &plog_run.options.views);
     /* The same on all ranks, for a program that stops on it. */
-    error = plog_first_error(plog_comm_from_root(option_error), error);
+    error = plog_first_error(implicit ? option_error : plog_comm_from_root(option_error), error);
 
     plog_clock_start(!options->monotonic_clock);
     return plog_first_error(error, plog_stack_start(!options->disable));
 }
 
-/* `lateness` is null, or says how the run comes to end without PLogFinalize. */
-static PLogErr end_run(const char *lateness) {
+static void release(bool silently) {
+    PLOG_STORE(plog_run.sync, false);
+    plog_comm_leave(silently);
+    plog_steps_release();
+    plog_recorder_release();
+    plog_network_forget();
+    plog_identity_free(&plog_run.identity);
+    plog_run.running = plog_run.implicit = false;
+}
+
+void plog_run_discard(void) {
+    plog_recorder_stop(false);
+    plog_clock_stop();
+    release(is_forked_child());
+    plog_options_forget_environment(&plog_run.options);
+    plog_warnings_uncount(PLOG_ERR_BAD_OPTION);
+}
+
+PLogErr plog_run_end(const char *lateness) {
     int64_t reading = plog_clock_ticks();
     bool was_recording = plog_is_recording();
-    PLogErr error = plog_recorder_stop();
+    PLogErr error = plog_recorder_stop(true);
     error = plog_first_error(error, plog_steps_check_closed());
     plog_clock_stop();
     if (lateness && was_recording)
-        error = plog_warn(PLOG_ERR_LATE_FINALIZE, "PLogFinalize", "%s", lateness);
+        error = plog_warn(PLOG_ERR_LATE_FINALIZE, plog_run.implicit ? "MPI_Finalize" : "PLogFinalize", "%s", lateness);
+    if (plog_environment(PLOG_RUN_VARIABLE))
+        plog_options_view_by_default(&plog_run.options);
+
     /* A forked child has only a stale copy of the figures, which must not replace its parent's report. */
     bool reports = !is_forked_child() && plog_run_prepare_to_report();
     if (reports)
         error = plog_first_error(plog_report_final(reading), error);
 
-    PLOG_STORE(plog_run.sync, false);
-    plog_comm_leave(!reports);
-    plog_steps_release();
-    plog_recorder_release();
-    plog_network_forget();
+    release(!reports);
     plog_options_free(&plog_run.options);
-    apply_options();
-    plog_identity_free(&plog_run.identity);
+    plog_run_apply_options();
     plog_notes_clear();
     plog_warnings_clear();
-    plog_run.running = false;
     return error;
 }
 
@@ -154,7 +171,7 @@ static void at_mpi_finalize(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
     if (plog_run.running)
-        end_run("was not called before MPI_Finalize; the run is reported up to there");
+        plog_run_end(plog_run.implicit ? NULL : "was not called before MPI_Finalize; the run is reported up to there");
     plog_run_leave(&guard);
 }
 
@@ -168,82 +185,9 @@ __attribute__((destructor)) static void at_exit(void) {
         /* The other ranks may be anywhere. */
         plog_comm_leave(true);
         plog_run.exiting = true;
-        end_run(plog_run_lone_rank() < 0
-                    ? "was not called; the run is reported up to the program's exit"
-                    : "was not called; each rank reports alone, and to FILE.RANK in place of FILE");
+        plog_run_end(plog_run_lone_rank() < 0
+                         ? "was not called; the run is reported up to the program's exit"
+                         : "was not called; each rank reports alone, and to FILE.RANK in place of FILE");
     }
     plog_run_leave(&guard);
-}
-
-static enum plog_moment moment(void) {
-    if (!plog_run.running)
-        return PLOG_BEFORE_RUN;
-    return plog_steps_have_begun() ? PLOG_ANY_TIME : PLOG_BEFORE_FIRST_STEP;
-}
-
-/* For options that arrive while running. */
-static PLogErr take_up_options(struct plog_buffer *complaints) {
-    PLogErr error = plog_run_check(complaints, &plog_run.options.views);
-    return plog_run.running ? plog_first_error(error, apply_options()) : error;
-}
-
-PLogErr PLogInitialize(int *argc, char ***argv) {
-    struct plog_guard guard;
-    PLogErr error = PLOG_SUCCESS;
-    plog_run_enter(&guard);
-    if (plog_run.depth++ == 0) {
-        error = start_run(argc, argv ? *argv : NULL);
-    } else if (plog_run.running && argc && argv) {
-        /* A library may have initialized first, with no arguments. */
-        struct plog_buffer complaints = {0};
-        struct plog_setting setting = {.options = &plog_run.options, .moment = moment(), .complaints = &complaints};
-        plog_options_read_arguments(setting, argc, *argv);
-        error = take_up_options(&complaints);
-    }
-    plog_run_leave(&guard);
-    return error;
-}
-
-PLogErr PLogFinalize(void) {
-    struct plog_guard guard;
-    PLogErr error = PLOG_SUCCESS;
-    plog_run_enter(&guard);
-    if (plog_run.depth == 0)
-        error = plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, __func__, "came without a PLogInitialize; it is ignored");
-    else if (--plog_run.depth == 0 && !plog_run.running)
-        error = PLOG_ERR_LATE_FINALIZE;
-    else if (plog_run.depth == 0)
-        error = end_run(plog_comm_mpi_state() != PLOG_MPI_FINISHED
-                            ? NULL
-                            : "came after MPI_Finalize; each rank reports alone, and to FILE.RANK in place of FILE");
-    plog_run_leave(&guard);
-    return error;
-}
-
-PLogErr PLogSetOption(const char *name, const char *value) {
-    if (!name)
-        return plog_warn_null(__func__);
-    const struct plog_option *option = plog_option_named(name, strlen(name));
-    if (!option)
-        return plog_warn(PLOG_ERR_BAD_OPTION, name,
-                         "is no option; -log_help lists them, and PLogSetOption takes their names without -log_");
-    struct plog_guard guard;
-    struct plog_buffer complaints = {0};
-    plog_run_enter(&guard);
-    struct plog_setting setting = {&plog_run.options, PLOG_SOURCE_PROGRAM, moment(), &complaints, false};
-    plog_option_set(&setting, option, name, value);
-    PLogErr error = take_up_options(&complaints);
-    plog_run_leave(&guard);
-    return error;
-}
-
-PLogErr PLogSetClock(uint64_t (*now)(void *), void *context) {
-    PLogErr error = PLOG_SUCCESS;
-    plog_lock(PLOG_LOCK_RUN);
-    if (plog_run.running)
-        error = plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__, "came after PLogInitialize; the call is ignored");
-    else
-        plog_clock_replace(now, context);
-    plog_unlock(PLOG_LOCK_RUN);
-    return error;
 }

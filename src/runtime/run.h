@@ -9,8 +9,9 @@
 
 /* Under the run's lock. */
 struct plog_run {
-    int depth;    /* Of PLogInitialize calls. */
-    bool running; /* False at a depth above 0 once MPI_Finalize has ended the run. */
+    int depth;     /* Of PLogInitialize calls. */
+    bool running;  /* False at a depth above 0 once MPI_Finalize has ended the run. */
+    bool implicit; /* The MPI wrappers began it, at a depth of 0. */
     bool exiting;
     struct plog_options options; /* For this run, or for the next. */
     struct plog_identity identity;
@@ -24,6 +25,17 @@ extern PLOG_HIDDEN struct plog_run plog_run;
 /* Every call that uses the run takes its lock and a guard with these. */
 void plog_run_enter(struct plog_guard *guard);
 void plog_run_leave(const struct plog_guard *guard);
+
+/* These are collective while MPI runs. */
+PLogErr plog_run_start(int *argc, char **argv, bool implicit);
+void plog_run_join_ranks(void);
+/* `lateness` is null, or says how the run comes to end without PLogFinalize. */
+PLogErr plog_run_end(const char *lateness);
+
+/* Ends the run as if it had never begun: what the program has set is kept for the next. */
+void plog_run_discard(void);
+
+PLogErr plog_run_apply_options(void);
 
 /* Collective if MPI has started since PLogInitialize. False in the forked child of a rank, which must not report. */
 bool plog_run_prepare_to_report(void);

@@ -6,6 +6,7 @@
 #include "event/overhead.h"
 #include "event/recorder.h"
 #include "event/tally.h"
+#include "event/work.h"
 #include "profile/derive.h"
 #include "profile/merge.h"
 #include "stage/stages.h"
@@ -62,6 +63,7 @@ static int tree_row(const struct copy *copy, const struct plog_node *node) {
 void plog_snapshot_describe_event(struct plog_profile *profile, struct plog_row *row, PLogEvent event) {
     struct plog_event described = plog_event_locked(event);
     row->kind = described.kind;
+    row->flags |= described.wrapped ? PLOG_ROW_WRAPPED : 0;
     if (described.event_class != PLOG_CLASS_NONE && row->detail == PLOG_ABSENT)
         row->detail = plog_profile_name(profile, plog_registry_name_locked(&plog_classes, described.event_class));
 }
@@ -157,6 +159,8 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_PAUSED, (double)(ticks - totals.ticks));
     turn_ticks_to_seconds(profile, rate);
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_OVERHEAD, pairs * plog_overhead_per_call());
+    if (PLOG_LOAD(plog_traffic_is_wrapped))
+        plog_profile_set_number(profile, PLOG_FACT_MPI_WRAPPERS, 1);
     plog_profile_derive(profile);
 }
 

@@ -16,9 +16,9 @@ static int section_row(struct plog_profile *profile, const struct plog_section_r
     if (number == PLOG_ABSENT)
         return number;
     struct plog_row *row = &profile->tables[wanted->table].rows[number];
-    row->order = is_event ? wanted->event->key : wanted->kind;
+    row->order = is_event ? plog_node_id(wanted->event) : wanted->kind;
     if (is_event) {
-        plog_snapshot_describe_event(profile, row, wanted->event->key);
+        plog_snapshot_describe_event(profile, row, plog_node_id(wanted->event));
         row->depth = row->depth && row->depth < wanted->depth ? row->depth : wanted->depth;
     }
     return number;
@@ -64,7 +64,9 @@ static void copy_into_row(const struct step_copy *copy, enum plog_table_id table
 /* Steps may lie in another section, but an event's time in them is always given in the time loop's. */
 static int loop_row(struct plog_profile *profile, const struct plog_node *event) {
     int row = plog_profile_find(profile, PLOG_TABLE_SECTION_EVENTS, PLOG_SECTION_LOOP, event->name);
-    if (row != PLOG_ABSENT || profile->tables[PLOG_TABLE_SECTIONS].count < PLOG_SECTIONS)
+    /* Most wrapped calls have no row there but their counter's. */
+    if (row != PLOG_ABSENT || profile->tables[PLOG_TABLE_SECTIONS].count < PLOG_SECTIONS ||
+        plog_event_locked(plog_node_id(event)).wrapped)
         return row;
     struct plog_section_row wanted = {.table = PLOG_TABLE_SECTION_EVENTS, .section = PLOG_SECTION_LOOP, .event = event};
     for (const struct plog_node *node = event; node; node = plog_node_below(node))

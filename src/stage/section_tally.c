@@ -4,6 +4,8 @@
 #include "base/standard_names.h"
 #include "event/events.h"
 
+#include <math.h>
+
 struct walk {
     const struct plog_section_tally *tally;
     const struct plog_thread *thread;
@@ -14,11 +16,13 @@ struct walk {
 struct surroundings {
     enum plog_section section; /* PLOG_SECTIONS where the steps decide. */
     int depth;
-    unsigned kinds;      /* A bit for each. */
-    unsigned quantified; /* Of those, the kinds that have a quantity already. */
-    PLogKind gpu_kind;   /* The innermost kind of the GPU or of MPI. */
-    bool communicating;  /* In an event of an MPI kind. */
-    bool tabled;         /* In an event that has a row in the .TU. */
+    unsigned kinds;                      /* A bit for each. */
+    unsigned quantified;                 /* Of those, the kinds that have a quantity already. */
+    PLogKind gpu_kind;                   /* The innermost kind of the GPU or of MPI. */
+    bool communicating;                  /* In an event of an MPI kind. */
+    const struct plog_node *mpi_counter; /* The innermost event under one of TRUST's names for MPI. */
+    int mpi_counter_depth;
+    bool tabled; /* In an event that has a row in the .TU. */
 };
 
 struct times {
@@ -33,6 +37,10 @@ static bool is_counter(const struct plog_node *node) {
     return !standard || standard >= plog_standard_at(PLOG_STANDARD_FIRST_EVENT);
 }
 
+static bool is_leaf(const struct plog_node *node) {
+    return plog_node_type(node) > PLOG_NODE_ANCHOR;
+}
+
 static struct surroundings enter(const struct walk *walk, struct surroundings around, const struct plog_node *node) {
     if (!is_counter(node)) {
         around.section = plog_section_of(node);
@@ -44,7 +52,11 @@ static struct surroundings enter(const struct walk *walk, struct surroundings ar
     if (plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY) > 0)
         around.quantified |= 1U << kind;
     around.communicating |= plog_kind_info(kind)->group == PLOG_GROUP_MPI;
-    around.tabled = around.tabled || plog_is_tabled(node->name);
+    around.tabled = around.tabled || (plog_is_tabled(node->name) && !plog_event_locked(node->key).wrapped);
+    if (plog_is_mpi_counter(node->name)) {
+        around.mpi_counter = node;
+        around.mpi_counter_depth = around.depth;
+    }
     if (plog_kind_info(kind)->group == PLOG_GROUP_GPU || plog_kind_info(kind)->group == PLOG_GROUP_MPI)
         around.gpu_kind = kind;
     return around;
@@ -85,21 +97,58 @@ static void give_to_section(const struct walk *walk, const struct surroundings *
             give(walk, row, PLOG_FIGURE_TIME, self);
 }
 
+/* What an event adds to its own row. */
+struct share {
+    double count, time, self, quantity;
+};
+
+static void give_share(const struct walk *walk, const struct plog_node *node, enum plog_section section, int depth,
+                       struct share share) {
+    struct plog_section_row row = {
+        .table = PLOG_TABLE_SECTION_EVENTS, .section = section, .event = node, .depth = depth};
+    give(walk, row, PLOG_FIGURE_SELF, share.self);
+    give(walk, row, PLOG_FIGURE_QUANTITY, share.quantity);
+    if (node->outermost_anywhere) {
+        give(walk, row, PLOG_FIGURE_COUNT, share.count);
+        give(walk, row, PLOG_FIGURE_TIME, share.time);
+    }
+}
+
+/* A wrapped MPI call gives its share to the counters that it fills. Inside an event that the program itself named after
+ * a counter, it is only that event's time alone. Returns what is left. */
+static struct share give_to_counters(const struct walk *walk, const struct surroundings *outside,
+                                     enum plog_section section, const struct plog_node *node, struct share left) {
+    for (const struct plog_node *leaf = node->first_child; leaf; leaf = leaf->next_sibling) {
+        if (plog_node_type(leaf) != PLOG_NODE_COUNTER)
+            continue;
+        double parts[PLOG_SECTIONS][PLOG_MARKS];
+        split(walk, leaf, outside->section, parts);
+        const double *part = parts[section];
+        struct share share = {part[PLOG_MARK_BEGINS], part[PLOG_MARK_TICKS], fmin(part[PLOG_MARK_TICKS], left.self),
+                              part[PLOG_MARK_QUANTITY]};
+        if (outside->mpi_counter)
+            give_share(walk, outside->mpi_counter, section, outside->mpi_counter_depth,
+                       (struct share){.self = share.self});
+        else
+            give_share(walk, leaf, section, outside->depth + 1, share);
+        left = (struct share){left.count - share.count, left.time - share.time, left.self - share.self,
+                              left.quantity - share.quantity};
+    }
+    return left;
+}
+
 static void give_to_event(const struct walk *walk, const struct surroundings *outside, enum plog_section section,
                           const struct plog_node *node, const double *figures, double self, double total) {
-    struct plog_section_row row = {PLOG_TABLE_SECTION_EVENTS, section, node, outside->depth + 1,
-                                   plog_event_locked(node->key).kind};
     double count = figures[PLOG_MARK_BEGINS] + figures[PLOG_MARK_EXTRA_CALLS];
-    give(walk, row, PLOG_FIGURE_SELF, self);
-    give(walk, row, PLOG_FIGURE_QUANTITY, figures[PLOG_MARK_QUANTITY]);
-    if (node->outermost_anywhere) {
-        give(walk, row, PLOG_FIGURE_COUNT, count);
-        give(walk, row, PLOG_FIGURE_TIME, total + figures[PLOG_MARK_REMAINDER]);
-    }
+    struct share share = {count, total + figures[PLOG_MARK_REMAINDER], self,
+                          plog_look_repeats_quantity(&walk->look, node) ? 0 : figures[PLOG_MARK_QUANTITY]};
+    give_share(walk, node, section, outside->depth + 1, give_to_counters(walk, outside, section, node, share));
+
+    struct plog_section_row row = {
+        .table = PLOG_TABLE_SECTION_KINDS, .section = section, .kind = plog_event_locked(node->key).kind};
     if (row.kind == PLOG_KIND_COMPUTE)
         return;
     /* An event inside another of its kind is the same work again, unless only it tells the quantity. */
-    row.table = PLOG_TABLE_SECTION_KINDS;
     if (!(outside->quantified >> row.kind & 1U))
         give(walk, row, PLOG_FIGURE_QUANTITY, figures[PLOG_MARK_QUANTITY]);
     if (!(outside->kinds >> row.kind & 1U)) {
@@ -127,6 +176,8 @@ static PLOG_NOINLINE void give_shares(const struct walk *walk, const struct plog
     double of_child[PLOG_SECTIONS][PLOG_MARKS];
     split(walk, node, inside->section, own);
     for (const struct plog_node *child = node->first_child; child; child = child->next_sibling) {
+        if (is_leaf(child))
+            continue;
         split(walk, child, inside->section, of_child);
         for (int section = 0; section < PLOG_SECTIONS; section++)
             own[section][PLOG_MARK_TICKS] -= of_child[section][PLOG_MARK_TICKS];
@@ -146,7 +197,7 @@ static PLOG_NOINLINE void give_shares(const struct walk *walk, const struct plog
 
 static void visit(const struct walk *walk, const struct plog_node *node, const struct surroundings *outside,
                   struct times *sum) {
-    if (plog_node_type(node) == PLOG_NODE_CREATED || plog_node_type(node) == PLOG_NODE_DESTROYED)
+    if (is_leaf(node))
         return;
     struct surroundings inside = enter(walk, *outside, node);
     struct times total = {0};

@@ -61,18 +61,29 @@ static int share(int series) {
     return series;
 }
 
+static void ensure_series_of_all_stages(struct event_series *event, const struct plog_node *node) {
+    if (event->all_stages)
+        return;
+    event->all_stages = add_series(node, true);
+    if (event->first)
+        kept.series[event->all_stages] = kept.series[event->first];
+    kept.series[event->all_stages].shared = false;
+    share(event->all_stages);
+    kept.any_in_two_stages = true;
+}
+
 static int series_of(const struct plog_node *node) {
-    struct event_series *event = &kept.events[node->key];
+    struct event_series *event = &kept.events[plog_node_id(node)];
+    /* A counter is in no stage's table. */
+    if (plog_node_type(node) == PLOG_NODE_COUNTER) {
+        ensure_series_of_all_stages(event, node);
+        return 0;
+    }
     for (int series = event->first; series; series = kept.labels[series].next_of_event)
         if (kept.labels[series].node->stage->key == node->stage->key)
             return share(series);
-    if (event->first && !event->all_stages) {
-        event->all_stages = add_series(node, true);
-        kept.series[event->all_stages] = kept.series[event->first];
-        kept.series[event->all_stages].shared = false;
-        share(event->all_stages);
-        kept.any_in_two_stages = true;
-    }
+    if (event->first)
+        ensure_series_of_all_stages(event, node);
     int series = add_series(node, false);
     kept.labels[series].next_of_event = event->first;
     return event->first = series;
@@ -83,11 +94,12 @@ static bool add_track(struct thread_tracks *own, const struct plog_node *node) {
     if (!PLOG_RESERVE(own->tracks, own->capacity, own->count + 1) ||
         !PLOG_RESERVE(own->spanned, own->spanned_capacity, own->count + 1) ||
         !PLOG_RESERVE(kept.shared, kept.shared_capacity, kept.shared_count + 1) ||
-        !PLOG_RESERVE(kept.events, kept.event_capacity, node->key + 1) ||
+        !PLOG_RESERVE(kept.events, kept.event_capacity, plog_node_id(node) + 1) ||
         !PLOG_RESERVE(kept.series, kept.series_capacity, kept.count + MOST_NEW_SERIES) ||
         !PLOG_RESERVE(kept.labels, kept.label_capacity, kept.count + MOST_NEW_SERIES))
         return false;
-    own->tracks[own->count++] = (struct track){node, 0, series_of(node), node->outermost_anywhere ? node->key : 0};
+    own->tracks[own->count++] =
+        (struct track){node, 0, series_of(node), node->outermost_anywhere ? plog_node_id(node) : 0};
     return true;
 }
 
@@ -219,7 +231,7 @@ bool plog_series_visit(int64_t reading, const struct plog_counted_step *open_ste
         if (open_step)
             plog_series_add(&series, ticks, *open_step);
         visit(context, label->node, label->all_stages, label->doubtful ? NULL : &series);
-        if (!kept.events[label->node->key].all_stages)
+        if (!kept.events[plog_node_id(label->node)].all_stages)
             visit(context, label->node, true, label->doubtful ? NULL : &series);
     }
     return complete;

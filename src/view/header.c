@@ -99,12 +99,19 @@ static struct plog_stat of_run(const struct plog_profile *profile, enum plog_fig
     return plog_profile_stat(profile, PLOG_TABLE_RUN, 0, figure);
 }
 
+static void write_traffic_notice(struct plog_out *out, const struct plog_profile *profile) {
+    if (plog_profile_lacks_traffic(profile))
+        plog_write_field(out, "MPI traffic",
+                         "messages were not counted; start the program with plogperf run, or link plogperf-mpi");
+}
+
 void plog_write_header(struct plog_out *out, const struct plog_profile *profile) {
     struct plog_buffer value = {0};
     write_text_fact(out, profile, "Command", PLOG_FACT_COMMAND);
     write_text_fact(out, profile, "Date", PLOG_FACT_DATE);
     write_text_fact(out, profile, "Batch job", PLOG_FACT_JOB);
     write_machine(out, profile);
+    write_traffic_notice(out, profile);
     add_count(&value, &profile->facts[PLOG_FACT_OPENMP_THREADS], "thread");
     finish_field(out, "OpenMP", &value);
 

@@ -71,6 +71,8 @@ static void write_event(const struct document *document, enum plog_table_id tabl
     open_leaf(document, "name", table, row);
     plog_json_text(document->json, "class", plog_profile_text(document->profile, event->detail));
     plog_json_text(document->json, "kind", plog_kind_info(event->kind)->key);
+    if (event->flags & PLOG_ROW_WRAPPED)
+        plog_json_flag(document->json, "wrapped", true);
     if (table == PLOG_TABLE_SECTION_EVENTS)
         plog_json_number(document->json, "depth", event->depth);
     write_ranks_and_figures(document, table, row);

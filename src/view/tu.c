@@ -85,6 +85,8 @@ static void write_introduction(struct plog_out *out, const struct plog_profile *
     plog_out_text(out, "\nPLog wrote this overview of the run. The viewer tu_csv gives every counter, in CASE_csv.TU.\n"
                        "The loop's tables hold the standard counters of level 1 and the program's own events.\n"
                        "Figures are means over ranks, unless they are labelled max or min.\n");
+    if (plog_profile_lacks_traffic(profile))
+        plog_out_text(out, "MPI messages were not counted; plogperf run counts them.\n");
     plog_out_text(out, profile->incomplete ? "INCOMPLETE: memory ran out, and figures are missing.\n\n"
                                            : "Times are seconds.\n\n");
     plog_tu_banner(out, "Context of the computation", '~', PLOG_TU_WIDTH);

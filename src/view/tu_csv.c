@@ -200,7 +200,8 @@ static void write_heading(struct block *block) {
                   "# A quantity is iterations for a solver, and bytes for a counter that moves data.\n"
                   "# An event of the program's own has its shallowest depth as its level.\n");
     plog_out_text(block->out,
-                  block->all->incomplete ? "# INCOMPLETE: memory ran out, and figures are missing.\n#\n" : "#\n#\n");
+                  block->all->incomplete ? "# INCOMPLETE: memory ran out, and figures are missing.\n" : "#\n");
+    plog_out_text(block->out, plog_profile_lacks_traffic(block->all) ? "# MPI messages were not counted.\n" : "#\n");
     for (int column = 0; column < COLUMNS; column++)
         write_text(block, columns[column]);
 }

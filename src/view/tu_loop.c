@@ -112,6 +112,7 @@ static void write_custom_table(const struct loop *loop) {
     for (struct plog_span span = plog_listing_span(&events, PLOG_SECTION_LOOP); span.first < span.end; span.first++) {
         int row = events.entries[span.first].row;
         if (!ran_in_loop(loop, row) ||
+            plog_profile_at(loop->profile, PLOG_TABLE_SECTION_EVENTS, row)->flags & PLOG_ROW_WRAPPED ||
             plog_standard_named(plog_profile_row_name(loop->profile, PLOG_TABLE_SECTION_EVENTS, row)))
             continue;
         if (!headed) {

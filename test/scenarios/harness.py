@@ -21,7 +21,13 @@ MAIN = "Main Stage"
 MPIEXEC = shlex.split(os.environ.get("TEST_MPIEXEC", ""))
 RANK_COUNTS = (1, 2, 3) if MPIEXEC else (0,)
 TO_JSON = ("-log_view", "json:out.json")
+SOURCE, BUILD = pathlib.Path(os.environ["TEST_SOURCE"]), pathlib.Path(os.environ["TEST_BUILD"])
+PROGRAMS, PLOGPERF = BUILD / "test" / "mpi", BUILD / "bin" / "plogperf"
+PLOGPERF_RUN = (PLOGPERF, "run", "--view", "out.json", "--per-rank", "--")
+SANITIZED = "sanitize" in BUILD.name
+
 needs_mpi = unittest.skipUnless(MPIEXEC, "built without MPI")
+needs_fortran = unittest.skipUnless(os.environ.get("TEST_FORTRAN"), "built without Fortran")
 
 
 class Call:
@@ -126,6 +132,7 @@ def launcher(ranks):
 
 class Case(unittest.TestCase):
     maxDiff = None
+    driver = (os.environ["TEST_DRIVER"],)
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="plog-test-")
@@ -150,7 +157,7 @@ class Case(unittest.TestCase):
         for script in scripts:
             write(script)
             (self.folder / f".script.{script.rank}").write_text("".join(f"{call}\n" for call in script.calls))
-        self.execute([*launcher(ranks), os.environ["TEST_DRIVER"], *arguments], **options)
+        self.execute([*launcher(ranks), *self.driver, *arguments], **options)
         if options.get("status", 0) == 0:
             for script in scripts:
                 self.check_results(script)

@@ -4,15 +4,16 @@ import os
 import pathlib
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 
-from harness import MPIEXEC, Case, launcher, needs_mpi
+from harness import BUILD, MPIEXEC, PROGRAMS, SOURCE, Case, launcher, needs_fortran, needs_mpi
 
-SOURCE = pathlib.Path(os.environ["TEST_SOURCE"])
 CONSUMER = SOURCE / "test" / "package"
 CMAKE = os.environ["TEST_CMAKE"]
+FORTRAN = os.environ.get("TEST_FORTRAN")
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wundef", "-Wcast-qual", "-Werror"]
 C = ["-x", "c", "-std=c99", "-Wstrict-prototypes", "-Wredundant-decls"]
 CXX = ["-x", "c++", "-std=c++11", "-Wold-style-cast", "-Wzero-as-null-pointer-constant"]
@@ -24,14 +25,14 @@ class Package(Case):
         folder = tempfile.TemporaryDirectory(prefix="plog-package-")
         cls.addClassCleanup(folder.cleanup)
         first, cls.prefix = pathlib.Path(folder.name) / "first", pathlib.Path(folder.name) / "moved"
-        subprocess.run([CMAKE, "--install", os.environ["TEST_BUILD"], "--prefix", first], check=True,
+        subprocess.run([CMAKE, "--install", BUILD, "--prefix", first], check=True,
                        stdout=subprocess.DEVNULL)
         first.rename(cls.prefix)
         cls.libraries = next(cls.prefix.rglob("libplogperf.a")).parent
         cls.environment = {"PKG_CONFIG_PATH": str(cls.libraries / "pkgconfig"), "LD_LIBRARY_PATH": str(cls.libraries)}
 
-    def flags(self, *wanted):
-        self.execute(["pkg-config", *wanted, "plogperf"], self.environment)
+    def flags(self, *wanted, package="plogperf"):
+        self.execute(["pkg-config", *wanted, package], self.environment)
         return shlex.split(self.stdout)
 
     def check_report(self, program, environment=None):
@@ -53,10 +54,11 @@ class Package(Case):
                 self.assertEqual(self.stdout, "2 inactive, 0 calls, 0 errors\n")
 
     def test_the_library_exports_the_headers_calls_and_nothing_else(self):
-        headers = "".join(path.read_text() for path in (self.prefix / "include" / "plog").iterdir())
+        headers = "".join(path.read_text() for path in (self.prefix / "include" / "plog").glob("*.h"))
         calls = set(re.findall(r"^PLOG_API .*?(PLog\w+)\(", headers, re.M))
         self.execute(["nm", "-D", "--defined-only", self.libraries / "libplogperf.so"])
-        self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()}, calls | {"PLogRecording"})
+        self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()}, 
+                         calls | {"PLogRecording", "PLogPrivateLink"})
         self.assertEqual("PLogSetComm" in calls, bool(MPIEXEC))
         used = set(re.findall(r"PLog\w+", (CONSUMER / "every_call.c").read_text() + (CONSUMER / "ranks.c").read_text()))
         self.assertEqual(calls - used, set())
@@ -81,6 +83,114 @@ class Package(Case):
         self.execute([*command, *self.flags("--libs")])
         self.execute([*launcher(2), "./program", "-log_view=out.json", "-log_sync"], self.environment)
         self.assert_stat(self.profile().event("Exchange (sync)")["count"], [1, 1])
+
+    def check_guards(self, program, environment=None):
+        self.execute([program, "-log_view=out.json"], environment)
+        profile = self.profile()
+        self.assertEqual(profile.paths(), [(), ("Outer",), ("Outer", "Loop"), ("Outer", "Loop", "After"),
+                                           ("Outer", "Loop", "Throws"), ("Outer", "Loop", "Throws", "Moved")])
+        self.assertEqual([profile.event(name, "Loop")["count"]["sum"] for name in ("Throws", "Moved", "After")],
+                         [3, 3, 3 * 2])
+        self.assertEqual((profile["steps"]["count"], profile.event("After", "Loop")["quantity"]["sum"]), (3, 3 * 5))
+        self.assertEqual([each[:2] for each in profile.warned()],
+                         [("bad_argument", name) for name in
+                          ("PLogStagePush", "PLogEventBegin", "PLogEventRegister", "PLogStageRegister")])
+
+    def test_cxx_guards_stay_balanced_through_exceptions(self):
+        for compiler, standard in ("g++", "11"), ("clang++", "11"), ("g++", "20"):
+            command = [compiler, "-O2", *WARNINGS, *CXX, f"-std=c++{standard}", *self.flags("--cflags"),
+                       CONSUMER / "guards.cpp", "-o", "program"]
+            self.execute([*command, "-DPLOG_COMPILE_OUT"])
+            self.execute(["./program"])
+            self.execute([*command, *self.flags("--libs")])
+            self.check_guards("./program", self.environment)
+
+    def check_fortran(self, program, environment=None):
+        self.execute([program, "input", "-log_view", "json:a b.json"], environment)
+        self.assertEqual((self.stdout.splitlines()[0], self.stderr), ("0 wrong", ""))
+        self.assertIn("PLog call tree", self.stdout)
+        profile = self.profile("a b.json")
+        self.assertEqual([profile.event("work", "Stage")[key]["sum"] for key in ("count", "time", "flops", "quantity")],
+                         [1 + 2 + 3, 2, 10, 4 + 5 + 6])
+        self.assertEqual((profile["run"]["info"], profile["run"]["elements"]["sum"]), ({"key": "a value"}, 2**40 + 1))
+        self.assertEqual((profile["steps"]["time"]["max_step"], profile.warned()), (7, []))
+        self.assertTrue(profile["run"]["command"].endswith(" input -log_view 'json:a b.json'"))
+
+    @needs_fortran
+    def test_a_fortran_program_through_pkg_config(self):
+        self.execute([FORTRAN, CONSUMER / "every_call.f90", "-o", "program", *self.flags("--cflags", "--libs")])
+        self.check_fortran("./program", self.environment)
+
+    def test_the_fortran_module_has_every_call_and_constant_of_c(self):
+        headers = "".join((SOURCE / "include" / "plog" / name).read_text() for name in ("plog.h", "plog_mpi.h"))
+        module = (SOURCE / "src" / "fortran" / "plog.f90").read_text()
+        constants = r"(PLOG_\w+) = (-?\d+)"
+        self.assertEqual(dict(re.findall(constants, module)), dict(re.findall(constants, headers)))
+        used = "".join((CONSUMER / name).read_text() for name in ("every_call.f90", "ranks.f90"))
+        self.assertEqual(set(re.findall(r"^PLOG_API .*?(PLog\w+)\(", headers, re.M)) - set(re.findall(r"\w+", used)),
+                         set())
+
+    def check_fortran_ranks(self, program, environment=None):
+        self.execute([*launcher(2), program, "-log_view=out.json", "-log_sync"], environment)
+        self.assert_stat(self.profile().event("Exchange (sync)")["count"], [1, 1])
+        self.assert_stat(self.profile().node("Exchange", "MPI_Barrier")["count"], [1, 1])
+
+    @needs_mpi
+    def test_the_wrappers_through_pkg_config(self):
+        flags = self.flags("--cflags", "--libs", package="plogperf-mpi")
+        self.execute([os.environ["TEST_MPICC"], CONSUMER / "ranks.c", "-o", "program", *flags])
+        self.execute([*launcher(2), "./program", "-log_view=out.json"], self.environment)
+        self.assertEqual(self.profile()["run"]["mpi_wrappers"], 1)
+        if FORTRAN:
+            self.execute([os.environ["TEST_MPIFORT"], CONSUMER / "ranks.f90", "-o", "program", *flags])
+            self.check_fortran_ranks("./program", self.environment)
+
+    def build_in_every_language(self, *settings):
+        if MPIEXEC:
+            settings += (f"-DMPI_C_COMPILER={os.environ['TEST_MPICC']}",
+                         f"-DMPI_Fortran_COMPILER={os.environ['TEST_MPIFORT']}")
+        self.execute([CMAKE, "-S", CONSUMER / "languages", "-B", "build", f"-DWITH_MPI={bool(MPIEXEC)}", *settings])
+        self.execute([CMAKE, "--build", "build", "--parallel", "2"])
+        self.check_report("build/in_c")
+        self.check_guards("build/in_cxx")
+        self.check_fortran("build/in_fortran")
+        self.check_fortran("build/in_fortran_static")
+        if MPIEXEC:
+            self.check_fortran_ranks("build/ranks")
+            self.check_fortran_ranks("build/ranks_static")
+
+    @needs_fortran
+    def test_find_package_in_every_language(self):
+        self.build_in_every_language(f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
+    @needs_fortran
+    def test_fetch_content_from_a_git_url(self):
+        origin = self.folder / "origin"
+        for name in "cmake", "include", "src":
+            shutil.copytree(SOURCE / name, origin / name)
+        shutil.copy(SOURCE / "CMakeLists.txt", origin)
+        for command in ["init", "-b", "main"], ["add", "."], ["commit", "-m", "A copy"]:
+            self.execute(["git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@localhost", *command])
+        self.build_in_every_language(f"-DGIT_URL=file://{origin}", f"-DPLOGPERF_MPI={'ON' if MPIEXEC else 'OFF'}")
+
+    def check_command(self, prefix):
+        self.execute([*launcher(2), prefix / "bin" / "plogperf", "run", "--view=out.json", "--", PROGRAMS / "calls", "edges"])
+        self.assert_stat(self.profile().event("MPI_Ssend")["bytes"], [48, 48])
+        (self.folder / "out.json").unlink()
+
+    @needs_mpi
+    def test_the_tarball_and_the_debian_package_work_wherever_they_are_unpacked(self):
+        self.execute([pathlib.Path(CMAKE).with_name("cpack"), "--config", BUILD / "CPackConfig.cmake", "-B", "made"])
+        tarball, = (self.folder / "made").glob("plogperf-*.tar.gz")
+        shutil.unpack_archive(tarball, self.folder / "a folder with spaces")
+        self.check_command(next((self.folder / "a folder with spaces").iterdir()))
+        if not shutil.which("dpkg-shlibdeps"):
+            self.skipTest("the Debian package needs dpkg-dev")
+        package, = (self.folder / "made").glob("plogperf_*.deb")
+        self.execute(["dpkg-deb", "--field", package, "Depends"])
+        self.assertRegex(self.stdout, "libhwloc.*mpi")
+        self.execute(["dpkg-deb", "--extract", package, "root"])
+        self.check_command(self.folder / "root" / "usr")
 
     def test_dlopen_after_start_up_and_dlclose(self):
         script = ("import ctypes, _ctypes, sys; plog = ctypes.CDLL(sys.argv[1]); plog.PLogInitialize(None, None); "

@@ -1,13 +1,11 @@
 """Each tutorial runs, gets its answer, and gives a report whose counts follow from its source."""
 
-import os
-import pathlib
 import re
 
-from harness import MAIN, Case, launcher, needs_mpi
+from harness import BUILD, MAIN, Case, launcher, needs_fortran, needs_mpi
 
 SOLVER = "Linear solver resolutions Ax=B"
-TUTORIALS = pathlib.Path(os.environ["TEST_BUILD"]) / "tutorials"
+TUTORIALS = BUILD / "tutorials"
 
 
 class Tutorials(Case):
@@ -26,6 +24,21 @@ class Tutorials(Case):
         self.assertEqual((profile["run"]["openmp_threads"], profile["run"]["recording_threads"]["max"]), (4, 4))
         self.assertLessEqual(profile.event("Slice", "Integration")["time"]["max"],
                              profile.stage("Integration")["time"]["max"])
+
+    def test_scopes(self):
+        self.execute([TUTORIALS / "scopes", "-log_view=out.json", "-log_strict"])
+        self.assertEqual(self.stdout, "the root of 2 is 1.414214\n-2 has no real root\nthe root of 9 is 3.000000\n")
+        newton, update = (self.profile().event(name, "Time loop") for name in ("Newton", "Update"))
+        self.assertEqual((self.profile()["steps"]["count"], newton["count"]["sum"]), (3, 3))
+        self.assertEqual(update["count"]["sum"], newton["quantity"]["sum"] + 50)
+
+    @needs_mpi
+    @needs_fortran
+    def test_ring(self):
+        self.execute([*launcher(3), TUTORIALS / "ring", "-log_view", "summary,json:out.json", "-log_strict"])
+        self.assertTrue(self.stdout.startswith("the mean is still 2.000000\n"))
+        self.assert_stat(self.profile().event("Exchange", "Time loop")["bytes"], [50 * 2 * 8] * 3)
+        self.assert_stat(self.profile().event("MPI_Allreduce")["quantity"], [8] * 3)
 
     @needs_mpi
     def test_heat(self):

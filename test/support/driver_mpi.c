@@ -61,6 +61,37 @@ static int sync_event(struct call *call) {
     return error;
 }
 
+static int allreduce(const char *operation, const char *type) {
+    double given[3] = {0};
+    double result[3];
+    MPI_Op op = strcmp(operation, "min") == 0 ? MPI_MIN : MPI_MAX;
+    MPI_Datatype small = strcmp(type, "float") == 0 ? MPI_FLOAT : MPI_INT;
+    return MPI_Allreduce(given, result, 3, strcmp(type, "double") == 0 ? MPI_DOUBLE : small,
+                         strcmp(operation, "sum") == 0 ? MPI_SUM : op, MPI_COMM_WORLD);
+}
+
+/* The calls that the wrappers see. Point-to-point ones are with the other of two ranks. */
+static int run_traffic_command(const struct call *call) {
+    static char bytes[1024];
+    int rank = 0;
+    if (strncmp(call->command, "MPI_", strlen("MPI_")) != 0)
+        return UNKNOWN_COMMAND;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int number = call->words[0] ? (int)strtol(call->words[0], NULL, 10) : 0;
+    if (is(call, "MPI_Allreduce") && call->words[0])
+        return allreduce(call->words[0], call->words[1]);
+    if (is(call, "MPI_Send"))
+        return MPI_Send(bytes, number, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD);
+    if (is(call, "MPI_Recv"))
+        return MPI_Recv(bytes, sizeof bytes, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (is(call, "MPI_Sendrecv_replace"))
+        return MPI_Sendrecv_replace(bytes, number, MPI_BYTE, 1 - rank, 0, 1 - rank, 0, MPI_COMM_WORLD,
+                                    MPI_STATUS_IGNORE);
+    if (is(call, "MPI_Bcast"))
+        return MPI_Bcast(bytes, number, MPI_BYTE, 0, MPI_COMM_WORLD);
+    return is(call, "MPI_Pcontrol") ? MPI_Pcontrol(number) : UNKNOWN_COMMAND;
+}
+
 int run_mpi_command(struct call *call) {
     int provided;
     if (is(call, "mpi_init"))
@@ -79,5 +110,5 @@ int run_mpi_command(struct call *call) {
         return snprintf(wait_in_allreduce, sizeof wait_in_allreduce, "%s", call->words[0]) < 0;
     if (is(call, "finalize_in_mpi_finalize"))
         return finalize_in_mpi_finalize();
-    return UNKNOWN_COMMAND;
+    return run_traffic_command(call);
 }

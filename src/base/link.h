@@ -1,0 +1,52 @@
+/* The one private interface between the library and its MPI wrappers, which are a library of their own. */
+#ifndef PLOG_BASE_LINK_H
+#define PLOG_BASE_LINK_H
+
+#include <plog/plog.h>
+
+/* Changes with anything in this file. */
+enum { PLOG_LINK_VERSION = 1 };
+
+/* Set by `plogperf run` for its program. */
+#define PLOG_RUN_VARIABLE "PLOGPERF_RUN"
+/* The name of the file that it leaves open, clear of the descriptors which scripts use. */
+#define PLOG_RUN_MARK "plogperf-run"
+enum { PLOG_RUN_LOWEST_DESCRIPTOR = 100 };
+
+struct plog_traffic {
+    double sends, sent_bytes, receives, received_bytes, reductions, quantity;
+};
+
+/* The library's notes on a call in progress. */
+struct plog_wrapped_call {
+    struct plog_node *node, *counter;
+    PLogEvent event; /* 0 if no end is owed. */
+    unsigned run;
+};
+
+struct plog_link {
+    int version;
+    /* From here on, counts by hand are ignored. */
+    void (*attach)(void);
+    /* These give 0 on an error. A counter is one of TRUST's standard names. */
+    PLogEvent (*register_call)(const char *name, PLogKind kind);
+    PLogEvent (*register_counter)(const char *name);
+    /* `counter` may be 0. */
+    void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter);
+    void (*end)(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
+    void (*set_profiling)(bool on);
+    /* Collective over the world. With `implicit`, a run begins unless the program has shown that it makes its own. */
+    void (*mpi_started)(bool implicit);
+    void (*mpi_finishing)(void);
+    void (*warn_no_memory)(void);
+};
+
+#define PLOG_PRIVATE_API __attribute__((visibility("default")))
+
+PLOG_PRIVATE_API const struct plog_link *PLogPrivateLink(void);
+
+/* Defined by the wrappers. A program that holds the static library puts that copy's link here, so that preloaded
+ * wrappers record into it, and not into the shared library which they bring along. */
+extern PLOG_PRIVATE_API const struct plog_link *PLogPrivateOffer;
+
+#endif

@@ -1,0 +1,24 @@
+/* The subcommands of plogperf. Each takes the words after its name, and gives the exit status. */
+#ifndef PLOG_CLI_COMMANDS_H
+#define PLOG_CLI_COMMANDS_H
+
+#include "base/compiler.h"
+
+#include <stdbool.h>
+
+enum { PLOG_EXIT_ERROR = 2 };
+
+struct plog_command {
+    const char *name;
+    const char *usage;
+    const char *purpose;
+    int (*run)(int count, char **words);
+    void (*print_help)(void);
+};
+
+extern const struct plog_command plog_command_run;
+
+/* Prints one line to standard error, after the subcommand's name, and returns PLOG_EXIT_ERROR. */
+int plog_command_fail(const char *format, ...) PLOG_PRINTF(1, 2);
+
+#endif

@@ -1,0 +1,120 @@
+/* plogperf run: sets up the environment and becomes the program, which so keeps its process, signals and status. */
+#include "base/launcher.h"
+#include "base/link.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/installation.h"
+#include "cli/option_words.h"
+#include "cli/program.h"
+#include "view/help.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char preload_file[] = "libplogperf_preload.so";
+
+static void print_help(void) {
+    printf(
+        "Put it after mpiexec. With no --view the summary goes to standard output. Each option is also -log_NAME.\n");
+    plog_print_options("--");
+}
+
+static void join_in_variable(const char *variable, const char *first, char separator, const char *second) {
+    struct plog_buffer value = {0};
+    plog_buffer_add_text(&value, first ? first : "");
+    if (first && second)
+        plog_buffer_add(&value, &separator, 1);
+    plog_buffer_add_text(&value, second ? second : "");
+    setenv(variable, plog_buffer_text(&value), 1);
+    plog_buffer_free(&value);
+}
+
+static void pass_on(const struct plog_option_word *word, bool again) {
+    const struct plog_option *option = word->option;
+    char variable[PLOG_VARIABLE_SIZE];
+    if (option->old_name) {
+        plog_option_variable(option->old_name, variable);
+        unsetenv(variable);
+    }
+    plog_option_variable(option->name, variable);
+    bool is_views = option->type == PLOG_OPTION_VIEWS;
+    const char *text = word->text && (*word->text || !is_views) ? word->text : NULL;
+    if (!text)
+        text = is_views ? "summary" : "1";
+    bool adds = again && (is_views || option->type == PLOG_OPTION_WORDS);
+    join_in_variable(variable, adds ? plog_environment(variable) : NULL, ',', text);
+}
+
+/* Gives the place of the program among the words, or -1 after saying what is wrong. */
+static int take_options(int count, char **words) {
+    bool given[PLOG_MOST_OPTIONS] = {false};
+    int end = 0;
+    while (end < count && strcmp(words[end], "--") != 0)
+        end++;
+    int at = 0;
+    while (at < end && words[at][0] == '-') {
+        struct plog_option_word word;
+        if (!plog_option_word_take(&word, end, words, &at, end < count))
+            return -1;
+        pass_on(&word, given[plog_option_number(word.option)]);
+        given[plog_option_number(word.option)] = true;
+    }
+    return at == end ? end + 1 : at;
+}
+
+/* The program's own entries stay first, so that each of them still wins where it did. */
+static int preload(void) {
+    char *path = plog_installed_library(preload_file);
+    if (!path)
+        return plog_command_fail("%s is missing: PLog was built without PLOGPERF_MPI or shared libraries, or only a "
+                                 "part of it was moved",
+                                 preload_file);
+    int status = 0;
+    char *name = path;
+    if (strpbrk(path, ":;")) {
+        status = plog_command_fail("the loader cannot take a path with : or ; in it, as %s is", path);
+    } else if (strchr(path, ' ')) {
+        /* LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not. */
+        name = strrchr(path, '/');
+        *name++ = '\0';
+        join_in_variable("LD_LIBRARY_PATH", plog_environment("LD_LIBRARY_PATH"), ':', path);
+    }
+    join_in_variable("LD_PRELOAD", plog_environment("LD_PRELOAD"), ':', name);
+    /* AddressSanitizer would refuse to start behind any preloaded library. */
+    join_in_variable("ASAN_OPTIONS", "verify_asan_link_order=0", ':', plog_environment("ASAN_OPTIONS"));
+    free(path);
+    return status;
+}
+
+/* See mpi/preload_notice.h. */
+static void leave_mark(bool speaks) {
+    char setting[48] = "0";
+    int file = speaks ? memfd_create(PLOG_RUN_MARK, MFD_CLOEXEC) : -1;
+    int inherited = file >= 0 ? fcntl(file, F_DUPFD, PLOG_RUN_LOWEST_DESCRIPTOR) : -1;
+    if (inherited >= 0)
+        (void)snprintf(setting, sizeof setting, "%ld:%d", (long)getpid(), inherited);
+    setenv(PLOG_RUN_VARIABLE, setting, 1);
+}
+
+static int run(int count, char **words) {
+    int program = take_options(count, words);
+    if (program < 0)
+        return PLOG_EXIT_ERROR;
+    if (program >= count)
+        return plog_command_fail("needs a program, as in: mpiexec -n 4 plogperf run -- ./solver input");
+    if (preload() != 0)
+        return PLOG_EXIT_ERROR;
+    bool speaks = plog_launcher().rank == 0;
+    if (speaks && plog_program_is_static(words[program]))
+        plog_command_fail("%s is linked statically, and runs unmeasured. Link it with plogperf-mpi.", words[program]);
+    leave_mark(speaks);
+    execvp(words[program], words + program);
+    return plog_command_fail("cannot run %s: %s", words[program], strerror(errno));
+}
+
+const struct plog_command plog_command_run = {"run", "[OPTIONS] -- PROGRAM [ARGUMENTS]",
+                                              "Profile an MPI program as it is.", run, print_help};

@@ -1,0 +1,10 @@
+/* Recording the calls of the MPI wrappers. They are never misuse: a run may start or stop in the middle of one. */
+#ifndef PLOG_EVENT_WRAPPED_H
+#define PLOG_EVENT_WRAPPED_H
+
+#include "base/link.h"
+
+void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter);
+void plog_wrapped_end(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
+
+#endif

@@ -1,0 +1,25 @@
+# An archive, from which a C or C++ program takes nothing: so it can be on every link line, and one package name serves
+# all languages.
+add_library(plogperf_fortran STATIC plog_c.f90 plog.f90)
+plogperf_compile(plogperf_fortran)
+set_target_properties(plogperf_fortran PROPERTIES EXPORT_NAME fortran_archive
+                                                  Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/fortran)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  # Keeps every local on the stack, for threads.
+  target_compile_options(plogperf_fortran PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-frecursive>)
+endif()
+if(PLOGPERF_WITH_MPI)
+  target_sources(plogperf_fortran PRIVATE comm.c)
+  target_include_directories(plogperf_fortran SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+endif()
+plogperf_export(plogperf_fortran)
+
+# By file, so that a project without Fortran is not asked for its compiler. The library follows again, as the archive
+# calls it.
+function(plogperf_offer_fortran target)
+  add_dependencies(${target} plogperf_fortran)
+  target_link_libraries(${target} INTERFACE $<TARGET_FILE:$<TARGET_NAME:plogperf_fortran>>
+                                            $<TARGET_LINKER_FILE:$<TARGET_NAME:${target}>>)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/fortran>
+                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/plog/fortran>)
+endfunction()

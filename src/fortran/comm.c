@@ -1,0 +1,33 @@
+/* The calls of plog_mpi.h, for the Fortran module. */
+#include <plog/plog_mpi.h>
+
+void plog_fortran_set_comm(const MPI_Fint *comm, int *ierr);
+void plog_fortran_event_sync(PLogEvent event, const MPI_Fint *comm, int *ierr);
+
+static MPI_Comm to_c(MPI_Fint comm) {
+#ifdef OPEN_MPI
+    /* It aborts if asked for a handle outside MPI_Init and MPI_Finalize. It numbers these two 0 and 1. */
+    if (comm == 0 || comm == 1)
+        return comm == 0 ? MPI_COMM_WORLD : MPI_COMM_SELF;
+    int started = 0;
+    int finished = 0;
+    PMPI_Initialized(&started);
+    PMPI_Finalized(&finished);
+    if (!started || finished)
+        return MPI_COMM_NULL;
+#endif
+    return MPI_Comm_f2c(comm);
+}
+
+static void give(PLogErr error, int *ierr) {
+    if (ierr)
+        *ierr = error;
+}
+
+void plog_fortran_set_comm(const MPI_Fint *comm, int *ierr) {
+    give(PLogSetComm(to_c(*comm)), ierr);
+}
+
+void plog_fortran_event_sync(PLogEvent event, const MPI_Fint *comm, int *ierr) {
+    give(PLogEventSync(event, to_c(*comm)), ierr);
+}

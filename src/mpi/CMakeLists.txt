@@ -1,0 +1,55 @@
+add_library(plogperf_mpi_objects OBJECT
+  amounts.c call.c completion.c fortran.c imports.c lifetime.c loaded.c requests.c wrappers.c)
+plogperf_compile(plogperf_mpi_objects)
+# An error handler may throw through a wrapper.
+target_compile_options(plogperf_mpi_objects PRIVATE -fexceptions)
+target_link_libraries(plogperf_mpi_objects PRIVATE MPI::MPI_C)
+
+function(plogperf_add_wrappers target type export_name library)
+  add_library(${target} ${type} $<TARGET_OBJECTS:plogperf_mpi_objects>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME plogperf_mpi EXPORT_NAME ${export_name} LINKER_LANGUAGE C)
+  target_link_libraries(${target} PUBLIC ${library} PRIVATE ${dependencies})
+  add_library(plogperf::${export_name} ALIAS ${target})
+  plogperf_export(${target})
+endfunction()
+
+if(NOT PLOGPERF_SHARED)
+  plogperf_add_wrappers(plogperf_mpi STATIC mpi plogperf)
+  add_library(plogperf::mpi_static ALIAS plogperf_mpi)
+  return()
+endif()
+
+plogperf_add_wrappers(plogperf_mpi SHARED mpi plogperf)
+plogperf_share(plogperf_mpi)
+plogperf_add_wrappers(plogperf_mpi_static STATIC mpi_static plogperf_static)
+
+# The name under which a program loads this MPI is read off a small one.
+if(NOT PLOGPERF_MPI_SONAME)
+  set(probe ${CMAKE_CURRENT_BINARY_DIR}/probe)
+  file(WRITE ${probe}.c "#include <mpi.h>\nint main(void) { return PMPI_Init(0, 0); }\n")
+  try_compile(probe_built ${probe}_build ${probe}.c LINK_LIBRARIES MPI::MPI_C COPY_FILE ${probe})
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${probe} OUTPUT_VARIABLE headers ERROR_QUIET)
+  string(REGEX MATCH "NEEDED +(lib[a-z]*mpi[^ \n]*)" found "${headers}")
+  set(PLOGPERF_MPI_SONAME "${CMAKE_MATCH_1}")
+endif()
+if(NOT PLOGPERF_MPI_SONAME)
+  message(STATUS "PLog is built WITHOUT plogperf run: MPI seems to be static. If not, set PLOGPERF_MPI_SONAME.")
+  return()
+endif()
+
+add_library(plogperf_preload MODULE preload.c preload_notice.c loaded.c)
+plogperf_compile(plogperf_preload)
+add_dependencies(plogperf_preload plogperf_mpi)
+target_include_directories(plogperf_preload SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+target_compile_definitions(plogperf_preload PRIVATE PLOG_MPI_SONAME="${PLOGPERF_MPI_SONAME}"
+                                                    PLOG_WRAPPERS_SONAME="$<TARGET_SONAME_FILE_NAME:plogperf_mpi>")
+target_compile_options(plogperf_preload PRIVATE -fexceptions)
+# Even where the compiler is mpicc, it must not bring MPI along.
+target_link_options(plogperf_preload PRIVATE LINKER:--as-needed)
+target_link_libraries(plogperf_preload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  # It is loaded into shells too, which have no sanitizer's runtime.
+  target_compile_options(plogperf_preload PRIVATE -fno-sanitize=all)
+  target_link_options(plogperf_preload PRIVATE -fno-sanitize=all)
+endif()
+set_property(GLOBAL APPEND PROPERTY PLOGPERF_MODULES plogperf_preload)

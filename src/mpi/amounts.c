@@ -1,0 +1,152 @@
+#include "mpi/amounts.h"
+
+double plog_mpi_bytes(MPI_Count count, MPI_Datatype type) {
+    MPI_Count size = 0;
+    /* An empty block may come with any type. */
+    if (count <= 0 || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
+        return 0;
+    return (double)count * (double)size;
+}
+
+double plog_mpi_bytes_in(const MPI_Status *status) {
+    int count = 0;
+    MPI_Count large_count = 0;
+    PMPI_Get_count(status, MPI_BYTE, &count);
+    if (count != MPI_UNDEFINED)
+        return count > 0 ? count : 0;
+    PMPI_Get_elements_x(status, MPI_BYTE, &large_count);
+    return large_count > 0 ? (double)large_count : 0;
+}
+
+void plog_mpi_add_arrival(struct plog_traffic *traffic, const MPI_Status *status) {
+    /* MPI_ANY_SOURCE marks the empty status of a request that was not active. */
+    if (status->MPI_SOURCE == MPI_PROC_NULL || status->MPI_SOURCE == MPI_ANY_SOURCE)
+        return;
+    traffic->receives++;
+    traffic->received_bytes += plog_mpi_bytes_in(status);
+}
+
+static bool is_intercommunicator(MPI_Comm comm) {
+    int is_inter = 0;
+    PMPI_Comm_test_inter(comm, &is_inter);
+    return is_inter;
+}
+
+static int rank_in(MPI_Comm comm) {
+    int rank = 0;
+    PMPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+bool plog_mpi_is_root(int root, MPI_Comm comm) {
+    return root == MPI_ROOT || (root == rank_in(comm) && !is_intercommunicator(comm));
+}
+
+static MPI_Count count_of(const struct plog_mpi_blocks *blocks, int block) {
+    if (!blocks->counts)
+        return blocks->count;
+    return blocks->count_size == sizeof(int) ? ((const int *)blocks->counts)[block]
+                                             : ((const MPI_Count *)blocks->counts)[block];
+}
+
+static double bytes_of(const struct plog_mpi_blocks *blocks, int block) {
+    return plog_mpi_bytes(count_of(blocks, block), blocks->types ? blocks->types[block] : blocks->type);
+}
+
+static double bytes_of_first(const struct plog_mpi_blocks *blocks, int number) {
+    if (!blocks->counts)
+        return number > 0 ? number * bytes_of(blocks, 0) : 0;
+    double bytes = 0;
+    MPI_Count count = 0;
+    for (int block = 0; block < number; block++)
+        if (blocks->types)
+            bytes += bytes_of(blocks, block);
+        else
+            count += count_of(blocks, block);
+    return bytes + plog_mpi_bytes(count, blocks->type);
+}
+
+double plog_mpi_own_block(struct plog_mpi_blocks blocks, MPI_Comm comm) {
+    return bytes_of(&blocks, rank_in(comm));
+}
+
+double plog_mpi_to_own_group(struct plog_mpi_blocks blocks, MPI_Comm comm) {
+    int size = 0;
+    PMPI_Comm_size(comm, &size);
+    return bytes_of_first(&blocks, size);
+}
+
+double plog_mpi_to_all(struct plog_mpi_blocks blocks, MPI_Comm comm) {
+    if (!is_intercommunicator(comm))
+        return plog_mpi_to_own_group(blocks, comm);
+    int size = 0;
+    PMPI_Comm_remote_size(comm, &size);
+    return bytes_of_first(&blocks, size);
+}
+
+/* Past the edge of a grid the neighbour is MPI_PROC_NULL, and its block goes nowhere. */
+static double to_grid_neighbours(const struct plog_mpi_blocks *blocks, MPI_Comm comm) {
+    int dimensions = 0;
+    double bytes = 0;
+    PMPI_Cartdim_get(comm, &dimensions);
+    for (int dimension = 0; dimension < dimensions; dimension++) {
+        int sides[2] = {MPI_PROC_NULL, MPI_PROC_NULL};
+        PMPI_Cart_shift(comm, dimension, 1, &sides[0], &sides[1]);
+        for (int side = 0; side < 2; side++)
+            bytes += sides[side] == MPI_PROC_NULL ? 0 : bytes_of(blocks, 2 * dimension + side);
+    }
+    return bytes;
+}
+
+double plog_mpi_to_neighbours(struct plog_mpi_blocks blocks, MPI_Comm comm) {
+    int topology = MPI_UNDEFINED;
+    int sources, weighted;
+    int targets = 0;
+    PMPI_Topo_test(comm, &topology);
+    if (topology == MPI_CART)
+        return to_grid_neighbours(&blocks, comm);
+    if (topology == MPI_GRAPH)
+        PMPI_Graph_neighbors_count(comm, rank_in(comm), &targets);
+    else if (topology == MPI_DIST_GRAPH)
+        PMPI_Dist_graph_neighbors_count(comm, &sources, &targets, &weighted);
+    return bytes_of_first(&blocks, targets);
+}
+
+static bool is_double(MPI_Datatype type) {
+#ifdef MPI_REAL8
+    if (type == MPI_REAL8)
+        return true;
+#endif
+    return type == MPI_DOUBLE || type == MPI_DOUBLE_PRECISION || type == MPI_LONG_DOUBLE || type == MPI_DOUBLE_INT ||
+           type == MPI_2DOUBLE_PRECISION || type == MPI_C_DOUBLE_COMPLEX || type == MPI_DOUBLE_COMPLEX;
+}
+
+static bool is_float(MPI_Datatype type) {
+#ifdef MPI_REAL4
+    if (type == MPI_REAL4)
+        return true;
+#endif
+    return type == MPI_FLOAT || type == MPI_REAL || type == MPI_FLOAT_INT || type == MPI_2REAL ||
+           type == MPI_C_FLOAT_COMPLEX || type == MPI_COMPLEX;
+}
+
+enum plog_mpi_counter plog_mpi_counter_of(MPI_Op op, MPI_Datatype type) {
+    enum { SUM, MIN, MAX, OPERATIONS };
+    enum { DOUBLE, FLOAT, INT };
+    int operation = op == MPI_MIN || op == MPI_MINLOC ? MIN : SUM;
+    if (op == MPI_MAX || op == MPI_MAXLOC)
+        operation = MAX;
+    int number = DOUBLE;
+    if (!is_double(type))
+        number = is_float(type) ? FLOAT : INT;
+    return (enum plog_mpi_counter)(FIRST_REDUCTION_COUNTER + number * OPERATIONS + operation);
+}
+
+void plog_mpi_add_traffic(struct plog_traffic *sum, const struct plog_traffic *more) {
+    sum->sends += more->sends;
+    sum->sent_bytes += more->sent_bytes;
+    sum->receives += more->receives;
+    sum->received_bytes += more->received_bytes;
+    sum->reductions += more->reductions;
+    sum->quantity += more->quantity;
+}

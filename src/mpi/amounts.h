@@ -1,0 +1,38 @@
+/* What a call moved: the words that calls.def is written in. They are used only after the call has succeeded, and read
+ * only arguments that were significant on this rank, so they cannot raise an MPI error of their own. */
+#ifndef PLOG_MPI_AMOUNTS_H
+#define PLOG_MPI_AMOUNTS_H
+
+#include "mpi/call.h"
+
+/* A block for each rank or neighbour. */
+struct plog_mpi_blocks {
+    MPI_Count count; /* Where there is no array of counts. */
+    const void *counts;
+    size_t count_size;
+    MPI_Datatype type; /* Where there is no array of types. */
+    const MPI_Datatype *types;
+};
+
+#define EACH(a_count, a_type) ((struct plog_mpi_blocks){.count = (a_count), .type = (a_type)})
+#define EACH_OF(array, a_type)                                                                                         \
+    ((struct plog_mpi_blocks){.counts = (array), .count_size = sizeof *(array), .type = (a_type)})
+#define EACH_TYPED(array, type_array)                                                                                  \
+    ((struct plog_mpi_blocks){.counts = (array), .count_size = sizeof *(array), .types = (type_array)})
+
+double plog_mpi_bytes(MPI_Count count, MPI_Datatype type);
+double plog_mpi_bytes_in(const MPI_Status *status);
+/* Adds the receive that the status tells of, if it tells of one. */
+void plog_mpi_add_arrival(struct plog_traffic *traffic, const MPI_Status *status);
+bool plog_mpi_is_root(int root, MPI_Comm comm);
+double plog_mpi_own_block(struct plog_mpi_blocks blocks, MPI_Comm comm);
+/* On an intercommunicator, "all" are the other group. */
+double plog_mpi_to_all(struct plog_mpi_blocks blocks, MPI_Comm comm);
+double plog_mpi_to_own_group(struct plog_mpi_blocks blocks, MPI_Comm comm);
+double plog_mpi_to_neighbours(struct plog_mpi_blocks blocks, MPI_Comm comm);
+/* Only compares the handles, and so is safe before the call. */
+enum plog_mpi_counter plog_mpi_counter_of(MPI_Op op, MPI_Datatype type);
+
+void plog_mpi_add_traffic(struct plog_traffic *sum, const struct plog_traffic *more);
+
+#endif

@@ -1,0 +1,50 @@
+#include "mpi/call.h"
+
+#include <pthread.h>
+
+const struct plog_link *PLogPrivateOffer;
+struct plog_mpi_tie plog_mpi_tie;
+_Thread_local bool plog_mpi_busy __attribute__((tls_model("initial-exec")));
+
+static const struct {
+    const char *name;
+    PLogKind kind;
+} calls[PLOG_MPI_CALLS] = {
+#define CALL(name, parameters, last, kind, ...) {"MPI_" #name, PLOG_KIND_##kind},
+#define OWN_CALL(name, parameters) {"MPI_" #name, PLOG_KIND_COMPUTE},
+#include "mpi/each_call.h"
+};
+
+static const char *const counter_names[PLOG_MPI_COUNTERS] = {
+    NULL,           "MPI_send_recv",  "MPI_send",    "MPI_recv",      "MPI_broadcast", "MPI_alltoall",  "MPI_allgather",
+    "MPI_gather",   "MPI_partialsum", "MPI_barrier", "MPI_sumdouble", "MPI_mindouble", "MPI_maxdouble", "MPI_sumfloat",
+    "MPI_minfloat", "MPI_maxfloat",   "MPI_sumint",  "MPI_minint",    "MPI_maxint"};
+
+static void attach_once(void) {
+    const struct plog_link *offer = PLogPrivateOffer;
+    const struct plog_link *link = offer && offer->version == PLOG_LINK_VERSION ? offer : PLogPrivateLink();
+    link->attach();
+    for (int id = 0; id < PLOG_MPI_CALLS; id++)
+        plog_mpi_tie.events[id] = link->register_call(calls[id].name, calls[id].kind);
+    for (int counter = NO_COUNTER + 1; counter < PLOG_MPI_COUNTERS; counter++)
+        plog_mpi_tie.counters[counter] = link->register_counter(counter_names[counter]);
+    atomic_store_explicit(&plog_mpi_tie.link, link, memory_order_release);
+}
+
+const struct plog_link *plog_mpi_attach(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, attach_once);
+    return atomic_load(&plog_mpi_tie.link);
+}
+
+void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter) {
+    const struct plog_link *link = plog_mpi_link();
+    plog_mpi_busy = true;
+    call->traffic = (struct plog_traffic){0};
+    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter]);
+}
+
+void plog_mpi_leave(const struct plog_mpi_call *call) {
+    atomic_load_explicit(&plog_mpi_tie.link, memory_order_relaxed)->end(&call->recorded, &call->traffic);
+    plog_mpi_busy = false;
+}

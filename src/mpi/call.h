@@ -1,0 +1,67 @@
+/* One wrapped call, and the wrappers' tie to the library. */
+#ifndef PLOG_MPI_CALL_H
+#define PLOG_MPI_CALL_H
+
+#include "base/link.h"
+
+#include <mpi.h>
+#include <stdatomic.h>
+
+#define PLOG_MPI_EXPORT __attribute__((visibility("default")))
+#define PLOG_MPI_HIDDEN __attribute__((visibility("hidden")))
+
+enum plog_mpi_id {
+#define CALL(name, ...) PLOG_MPI_ID_##name,
+#define OWN_CALL CALL
+#include "mpi/each_call.h"
+    PLOG_MPI_CALLS
+};
+
+/* The nine for reductions go by operation within type. */
+enum plog_mpi_counter {
+    NO_COUNTER,
+    EXCHANGE_COUNTER,
+    SEND_COUNTER,
+    RECEIVE_COUNTER,
+    BROADCAST_COUNTER,
+    ALLTOALL_COUNTER,
+    ALLGATHER_COUNTER,
+    GATHER_COUNTER,
+    SCAN_COUNTER,
+    BARRIER_COUNTER,
+    FIRST_REDUCTION_COUNTER,
+    PLOG_MPI_COUNTERS = FIRST_REDUCTION_COUNTER + 9
+};
+
+struct plog_mpi_tie {
+    _Atomic(const struct plog_link *) link; /* Set last. */
+    PLogEvent events[PLOG_MPI_CALLS];
+    PLogEvent counters[PLOG_MPI_COUNTERS];
+};
+
+extern PLOG_MPI_HIDDEN struct plog_mpi_tie plog_mpi_tie;
+
+/* This thread is in a wrapped call, so any other is MPI's own and passes straight through. */
+extern PLOG_MPI_HIDDEN _Thread_local bool plog_mpi_busy __attribute__((tls_model("initial-exec")));
+
+const struct plog_link *plog_mpi_attach(void);
+
+static inline const struct plog_link *plog_mpi_link(void) {
+    const struct plog_link *link = atomic_load_explicit(&plog_mpi_tie.link, memory_order_acquire);
+    return link ? link : plog_mpi_attach();
+}
+
+struct plog_mpi_call {
+    struct plog_wrapped_call recorded;
+    struct plog_traffic traffic;
+};
+
+void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter);
+void plog_mpi_leave(const struct plog_mpi_call *call);
+
+/* Times the rest of the block, also if an error handler leaves it by a C++ exception. */
+#define PLOG_MPI_TIME(call, name, counter)                                                                             \
+    struct plog_mpi_call call __attribute__((cleanup(plog_mpi_leave)));                                                \
+    plog_mpi_enter(&(call), PLOG_MPI_ID_##name, counter)
+
+#endif

@@ -1,0 +1,44 @@
+/* Expands the includer's CALL for each form of each row of calls.def. A call that has no rule goes to its OWN_CALL. */
+#include "mpi/signatures.h"
+
+#if MPI_VERSION >= 4
+#define PERSISTENT(name, parameters, traffic)                                                                          \
+    SIZED(name##_init, parameters, INFO_REQUEST, MESSAGE, NO_COUNTER, PREPARES(traffic))
+#else
+#define PERSISTENT(name, parameters, traffic)
+#endif
+#define COLLECTIVE(name, nonblocking, parameters, kind, counter, traffic)                                              \
+    SIZED(name, parameters, NO_MORE, kind, counter, MOVES(traffic))                                                    \
+    SIZED(nonblocking, parameters, REQUEST, kind, counter, POSTS(traffic))                                             \
+    PERSISTENT(name, parameters, traffic)
+
+#define COUNT int
+#define OFFSET int
+#define PLAIN(...) CALL(__VA_ARGS__)
+#define SIZED(...) CALL(__VA_ARGS__)
+#define BY_HAND(...) OWN_CALL(__VA_ARGS__)
+#include "mpi/calls.def"
+#undef COUNT
+#undef OFFSET
+#undef PLAIN
+#undef SIZED
+#undef BY_HAND
+
+#if MPI_VERSION >= 4
+#define COUNT MPI_Count
+#define OFFSET MPI_Aint
+#define PLAIN(...)
+#define SIZED(name, ...) CALL(name##_c, __VA_ARGS__)
+#define BY_HAND(...)
+#include "mpi/calls.def"
+#undef COUNT
+#undef OFFSET
+#undef PLAIN
+#undef SIZED
+#undef BY_HAND
+#endif
+
+#undef COLLECTIVE
+#undef PERSISTENT
+#undef CALL
+#undef OWN_CALL

@@ -1,0 +1,91 @@
+/* What `plogperf run` preloads. It links no MPI, so a shell, a helper or a program on another MPI is left as it was.
+ * At the first MPI call it looks at which MPI the process has by then, and passes every call either to the wrappers or
+ * to that MPI itself. */
+#include "base/link.h"
+#include "mpi/loaded.h"
+#include "mpi/preload_notice.h"
+#include "mpi/signatures.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+const struct plog_link *PLogPrivateOffer;
+
+static void *wrappers; /* Null where they do not fit. */
+
+static const char *file_holding(const void *address) {
+    Dl_info place;
+    return address && dladdr(address, &place) && place.dli_fname ? place.dli_fname : NULL;
+}
+
+static void *past_this_library(const char *name) {
+    void *address = dlsym(RTLD_NEXT, name);
+    return address ? address : plog_loaded_symbol(name, &wrappers);
+}
+
+static bool is_the_wrappers_mpi(const void *profiling_init) {
+    void *library = dlopen(PLOG_MPI_SONAME, RTLD_LAZY | RTLD_NOLOAD);
+    return library && profiling_init && dlsym(library, "PMPI_Init") == profiling_init;
+}
+
+static void *load_wrappers(void) {
+    void *linked = dlopen(PLOG_WRAPPERS_SONAME, RTLD_NOW | RTLD_NOLOAD);
+    const char *own_file = file_holding(&wrappers);
+    const char *slash = own_file ? strrchr(own_file, '/') : NULL;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - own_file) : 0, slash ? own_file : "",
+                   PLOG_WRAPPERS_SONAME);
+    return linked ? linked : dlopen(path, RTLD_NOW);
+}
+
+static void choose(void) {
+    const void *profiling_init = past_this_library("PMPI_Init");
+    if (!is_the_wrappers_mpi(profiling_init)) {
+        const char *other = file_holding(profiling_init ? profiling_init : past_this_library("MPI_Init"));
+        plog_notice_give("was built on another MPI (%s) than PLog (%s), and runs unmeasured. Build PLog with its MPI.",
+                         other ? other : "none found", PLOG_MPI_SONAME);
+    } else if (!(wrappers = load_wrappers())) {
+        plog_notice_give("runs unmeasured, as the MPI wrappers could not be loaded: %s", dlerror());
+    }
+}
+
+static __attribute__((noinline)) void *find(const char *name) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose);
+    void *address = wrappers ? dlsym(wrappers, name) : past_this_library(name);
+    if (!address) {
+        (void)fprintf(stderr, "plogperf run: the program called %s, which none of its libraries has.\n", name);
+        abort();
+    }
+    (void)dlerror();
+    return address;
+}
+
+/* Another MPI's handles have other types, but every argument of every call travels in one whole word. */
+#define AS_WORD(type, name) , uintptr_t name
+#define FORWARD(symbol, parameters, arguments)                                                                         \
+    PLOG_PRIVATE_API int forward_##symbol parameters __asm__(#symbol);                                                 \
+    int forward_##symbol parameters {                                                                                  \
+        static void *_Atomic found;                                                                                    \
+        void *address = atomic_load_explicit(&found, memory_order_acquire);                                            \
+        if (!address)                                                                                                  \
+            found = address = find(#symbol);                                                                           \
+        int(*function) parameters;                                                                                     \
+        PLOG_SET_FUNCTION(function, address);                                                                          \
+        return function arguments;                                                                                     \
+    }
+#define FORWARD_LIST(symbol, parameters, last)                                                                         \
+    FORWARD(symbol, (LIST(parameters(AS_WORD) last(AS_WORD))), (LIST(parameters(AS_ARGUMENT) last(AS_ARGUMENT))))
+
+#define CALL(name, parameters, last, ...) FORWARD_LIST(MPI_##name, parameters, last)
+#define OWN_CALL(name, parameters) FORWARD_LIST(MPI_##name, parameters, NO_MORE)
+#include "mpi/each_call.h"
+
+FORWARD(MPI_Finalize, (void), ())
+FORWARD_LIST(MPI_Pcontrol, NUMBER, NO_MORE)
+
+#define FORWARD_FORTRAN(name, profiling_name, other_name, parameters) FORWARD_LIST(name, parameters, NO_MORE)
+EACH_FORTRAN_INIT(FORWARD_FORTRAN)

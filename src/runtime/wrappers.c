@@ -1,0 +1,94 @@
+#include "runtime/wrappers.h"
+
+#include "base/link.h"
+#include "base/warnings.h"
+#include "comm/comm.h"
+#include "event/events.h"
+#include "event/pause.h"
+#include "event/work.h"
+#include "event/wrapped.h"
+#include "runtime/run.h"
+
+#include <dlfcn.h>
+
+/* Under the run's lock. */
+static bool program_makes_runs;
+static bool ranks_must_agree;
+
+void plog_wrappers_give_way(void) {
+    program_makes_runs = true;
+    if (plog_run.implicit)
+        plog_run_discard();
+}
+
+static void attach(void) {
+    PLOG_STORE(plog_traffic_is_wrapped, true);
+}
+
+static PLogEvent register_call(const char *name, PLogKind kind) {
+    PLogClass mpi = PLOG_CLASS_NONE;
+    PLogEvent event = 0;
+    PLogClassRegister("MPI", &mpi);
+    if (PLogEventRegister(name, mpi, &event) == PLOG_SUCCESS)
+        plog_event_mark_wrapped(event, kind);
+    return event;
+}
+
+static PLogEvent register_counter(const char *name) {
+    PLogEvent event = 0;
+    PLogEventRegister(name, PLOG_CLASS_NONE, &event);
+    return event;
+}
+
+static void mpi_started(bool implicit) {
+    struct plog_guard guard;
+    plog_run_enter(&guard);
+    ranks_must_agree = implicit;
+    if (plog_run.running)
+        plog_run_join_ranks();
+    else if (implicit && !program_makes_runs)
+        plog_run_start(NULL, NULL, true);
+    plog_run_leave(&guard);
+}
+
+/* Where only some ranks made a run of their own, theirs is the report, and the others must not wait for them. */
+static void mpi_finishing(void) {
+    struct plog_guard guard;
+    plog_run_enter(&guard);
+    bool some_rank_made_runs = ranks_must_agree && plog_comm_any_in_world(program_makes_runs);
+    if (plog_run.implicit && some_rank_made_runs)
+        plog_run_discard();
+    else if (plog_run.implicit)
+        plog_run_end(NULL);
+    plog_run_leave(&guard);
+}
+
+static void warn_no_memory(void) {
+    plog_warn_no_memory("MPI requests");
+}
+
+static const struct plog_link own_link = {.version = PLOG_LINK_VERSION,
+                                          .attach = attach,
+                                          .register_call = register_call,
+                                          .register_counter = register_counter,
+                                          .begin = plog_wrapped_begin,
+                                          .end = plog_wrapped_end,
+                                          .set_profiling = plog_pause_set_profiling,
+                                          .mpi_started = mpi_started,
+                                          .mpi_finishing = mpi_finishing,
+                                          .warn_no_memory = warn_no_memory};
+
+const struct plog_link *PLogPrivateLink(void) {
+    return &own_link;
+}
+
+__attribute__((constructor)) static void offer_this_copy(void) {
+    const struct plog_link **offer = dlsym(RTLD_DEFAULT, "PLogPrivateOffer");
+    void *symbol = offer ? dlsym(RTLD_DEFAULT, "PLogPrivateLink") : NULL;
+    const struct plog_link *(*usual_link)(void);
+    memcpy(&usual_link, &symbol, sizeof symbol);
+    if (offer && !(symbol && usual_link() == &own_link))
+        *offer = &own_link;
+    /* A failed lookup must not be left for the program's own dlerror(). */
+    (void)dlerror();
+}

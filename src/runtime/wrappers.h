@@ -1,0 +1,8 @@
+/* The library's side of the MPI wrappers. */
+#ifndef PLOG_RUNTIME_WRAPPERS_H
+#define PLOG_RUNTIME_WRAPPERS_H
+
+/* Ends, with no report, a run that the wrappers began: the program is about to make its own. Needs the run's lock. */
+void plog_wrappers_give_way(void);
+
+#endif

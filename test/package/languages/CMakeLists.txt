@@ -1,0 +1,27 @@
+# A user's project in three languages, which takes PLog from GIT_URL if that is set, and else as installed.
+cmake_minimum_required(VERSION 3.21)
+project(languages C CXX Fortran)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(plogperf GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(plogperf)
+else()
+  find_package(plogperf 0.1 REQUIRED COMPONENTS FORTRAN)
+endif()
+
+function(add_program name source)
+  add_executable(${name} ../${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+add_program(in_c every_call.c plogperf::plogperf)
+add_program(in_cxx guards.cpp plogperf::plogperf)
+add_program(in_fortran every_call.f90 plogperf::plogperf)
+add_program(in_fortran_static every_call.f90 plogperf::static)
+set_target_properties(in_fortran_static PROPERTIES Fortran_MODULE_DIRECTORY static)
+if(WITH_MPI)
+  find_package(MPI REQUIRED COMPONENTS Fortran)
+  add_program(ranks ranks.f90 plogperf::mpi MPI::MPI_Fortran)
+  add_program(ranks_static ranks.f90 plogperf::mpi_static MPI::MPI_Fortran)
+endif()
