@@ -5,7 +5,7 @@
 #include <mpi.h>
 #include <stdlib.h>
 
-enum { BATCHES = 200 };
+enum { BATCHES = 600 };
 
 static int rank;
 static double word, other;
@@ -47,9 +47,21 @@ static int compare(const void *first, const void *second) {
     return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
 }
 
+static bool measure_call(const char *label, void (*wrapped)(void), void (*plain)(void)) {
+    struct cost cost = {wrapped, 0, 0};
+    double without = 0;
+    for (int batch = 0; batch < BATCHES; batch++) {
+        keep_least(&cost.bare, bare_reads);
+        keep_least(&without, plain);
+        keep_least(&cost.measured, wrapped);
+    }
+    cost.measured -= without;
+    return rank != 0 || report(label, cost, 2);
+}
+
 /* The latency between two cores jumps as a virtual machine is moved about, so it is the median of the differences
  * between neighbouring batches that counts. */
-static bool measure(const char *label, void (*wrapped)(void), void (*plain)(void), double target) {
+static bool measure_messages(const char *label, void (*wrapped)(void), void (*plain)(void)) {
     struct cost cost = {wrapped, 0, 0};
     double added[BATCHES];
     for (int batch = 0; batch < BATCHES; batch++) {
@@ -63,7 +75,7 @@ static bool measure(const char *label, void (*wrapped)(void), void (*plain)(void
     }
     qsort(added, BATCHES, sizeof *added, compare);
     cost.measured = added[BATCHES / 2];
-    return rank != 0 || report(label, cost, target);
+    return rank != 0 || report(label, cost, 2.5);
 }
 
 int main(int argc, char **argv) {
@@ -77,11 +89,11 @@ int main(int argc, char **argv) {
     }
     if (rank == 0)
         report_heading("Added by the MPI wrappers");
-    bool met = measure("MPI_Iprobe", MPI_probe, PMPI_probe, 2);
-    met &= measure("MPI_Allreduce", MPI_allreduce, PMPI_allreduce, 2);
-    met &= measure("MPI_Sendrecv", MPI_exchange, PMPI_exchange, 2);
-    met &= measure("each of MPI_Irecv, MPI_Isend and two MPI_Wait", MPI_requests, PMPI_requests, 2);
-    met &= measure("each message of an 8-byte ping-pong", MPI_ping_pong, PMPI_ping_pong, 2.5);
+    bool met = measure_call("MPI_Iprobe", MPI_probe, PMPI_probe);
+    met &= measure_call("MPI_Allreduce", MPI_allreduce, PMPI_allreduce);
+    met &= measure_call("MPI_Sendrecv", MPI_exchange, PMPI_exchange);
+    met &= measure_call("each of MPI_Irecv, MPI_Isend and two MPI_Wait", MPI_requests, PMPI_requests);
+    met &= measure_messages("each message of an 8-byte ping-pong", MPI_ping_pong, PMPI_ping_pong);
     MPI_Finalize();
     return met ? 0 : 1;
 }

@@ -53,7 +53,24 @@ PLogErr plog_warn_lone_end(const char *name) {
     return plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, name, "was ended without a begin on that thread; the end is ignored");
 }
 
-/* Gives the node of the call that ended, or null if no recorded call did. */
+/* Gives the node of the call that ended, or null if no recorded call did. A `now` of 0 is read if it is needed. */
+static PLogErr end_on(struct plog_thread *thread, PLogEvent event, int64_t now, struct plog_node **ended) {
+    struct plog_slot *slot = event < thread->slot_count ? &thread->slots[event] : NULL;
+    if (slot && slot->suppressed) {
+        slot->suppressed--;
+        slot->loose--;
+    } else if (slot && slot->detached) {
+        *ended = plog_overlap_end_detached(thread, slot, now ? now : plog_thread_now(thread));
+    } else if ((*ended = innermost_on_stack(thread, event))) {
+        plog_overlap_close(thread, *ended, now ? now : plog_thread_now(thread));
+    } else if (thread->unslotted) {
+        thread->unslotted--;
+    } else {
+        return plog_warn_lone_end(plog_registry_name(&plog_events, event));
+    }
+    return PLOG_SUCCESS;
+}
+
 static PLogErr end_call(const char *call, PLogEvent event, struct plog_node **ended) {
     *ended = NULL;
     struct plog_thread *thread = plog_recorder_enter();
@@ -61,20 +78,12 @@ static PLogErr end_call(const char *call, PLogEvent event, struct plog_node **en
         return PLOG_SUCCESS;
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, call, event);
-    struct plog_slot *slot = event < thread->slot_count ? &thread->slots[event] : NULL;
-    if (slot && slot->suppressed) {
-        slot->suppressed--;
-        slot->loose--;
-    } else if (slot && slot->detached) {
-        *ended = plog_overlap_end_detached(thread, slot, plog_thread_now(thread));
-    } else if ((*ended = innermost_on_stack(thread, event))) {
-        plog_overlap_close(thread, *ended, plog_thread_now(thread));
-    } else if (thread->unslotted) {
-        thread->unslotted--;
-    } else {
-        return plog_warn_lone_end(plog_registry_name(&plog_events, event));
-    }
-    return PLOG_SUCCESS;
+    return end_on(thread, event, 0, ended);
+}
+
+void plog_call_end_at(struct plog_thread *thread, PLogEvent event, int64_t now) {
+    struct plog_node *ended;
+    end_on(thread, event, now, &ended);
 }
 
 PLOG_NOINLINE PLogErr plog_call_end_general(PLogEvent event) {

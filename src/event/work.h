@@ -25,15 +25,19 @@ extern PLOG_HIDDEN _Atomic bool plog_traffic_is_wrapped;
 /* Gives a worker's work to the main thread's innermost node. */
 void plog_work_lend(struct plog_thread *thread, enum plog_figure figure, double amount);
 
-/* The thread is not frozen. */
+/* The thread is not frozen, and the node is its innermost call or stage. */
+PLOG_ALWAYS_INLINE void plog_work_add_to(struct plog_thread *thread, struct plog_node *node, enum plog_figure figure,
+                                         double amount) {
+    plog_node_add(node, figure, amount);
+    thread->declared[figure] += amount;
+}
+
 PLOG_ALWAYS_INLINE void plog_work_add(struct plog_thread *thread, enum plog_figure figure, double amount) {
     struct plog_node *node = PLOG_LOAD(thread->current);
-    if (PLOG_UNLIKELY(node->key == PLOG_ANCHOR_KEY)) {
+    if (PLOG_UNLIKELY(node->key == PLOG_ANCHOR_KEY))
         plog_work_lend(thread, figure, amount);
-    } else {
-        plog_node_add(node, figure, amount);
-        thread->declared[figure] += amount;
-    }
+    else
+        plog_work_add_to(thread, node, figure, amount);
 }
 
 #endif

@@ -4,19 +4,12 @@
 #include "event/recorder.h"
 #include "event/work.h"
 
-PLOG_ALWAYS_INLINE struct plog_node *open_counter(struct plog_thread *thread, struct plog_node *node,
-                                                  PLogEvent counter) {
-    struct plog_node *leaf = plog_tree_find(thread, node, plog_key(PLOG_NODE_COUNTER, counter));
-    if (PLOG_UNLIKELY(!leaf))
-        leaf = plog_tree_child(thread, node, PLOG_NODE_COUNTER, &plog_events, counter);
-    if (leaf) {
-        PLOG_OWNER_ADD(leaf->calls, 1);
-        PLOG_OWNER_ADD(leaf->ticks, -PLOG_LOAD(node->began));
-    }
-    return leaf;
+PLOG_ALWAYS_INLINE void open_counter(struct plog_node *counter, int64_t now) {
+    PLOG_OWNER_ADD(counter->calls, 1);
+    PLOG_OWNER_ADD(counter->ticks, -now);
 }
 
-void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter) {
+static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter) {
     *call = (struct plog_wrapped_call){0};
     struct plog_thread *thread = plog_recorder_enter();
     if (!thread || !event || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event]))
@@ -24,51 +17,93 @@ void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEve
     const struct plog_node *parent = PLOG_LOAD(thread->current);
     call->event = event;
     call->run = PLOG_LOAD(thread->run);
-    plog_call_begin(event);
+    plog_call_begin_general(event);
     struct plog_node *node = PLOG_LOAD(thread->current);
-    if (PLOG_UNLIKELY(node == parent || node->key != event))
+    if (node == parent || node->key != event)
         return;
     call->node = node;
-    call->counter = counter ? open_counter(thread, node, counter) : NULL;
+    call->counter = counter ? plog_tree_child(thread, node, PLOG_NODE_COUNTER, &plog_events, counter) : NULL;
+    if (call->counter)
+        open_counter(call->counter, PLOG_LOAD(node->began));
 }
 
-PLOG_ALWAYS_INLINE void declare_traffic(struct plog_thread *thread, const struct plog_traffic *traffic) {
+void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter) {
+    struct plog_thread *thread = plog_self;
+    struct plog_node *node = plog_call_known_node(thread, event);
+    struct plog_node *leaf = node && counter ? node->first_child : NULL;
+    if (leaf && PLOG_UNLIKELY(leaf->key != plog_key(PLOG_NODE_COUNTER, counter)))
+        leaf = plog_tree_find(thread, node, plog_key(PLOG_NODE_COUNTER, counter));
+    if (PLOG_UNLIKELY(!node || (counter && !leaf))) {
+        begin_general(call, event, counter);
+        return;
+    }
+    int64_t now = plog_thread_fast_now(thread);
+    *call = (struct plog_wrapped_call){node, leaf, event, PLOG_LOAD(thread->run)};
+    PLOG_OWNER_ADD(node->calls, 1);
+    plog_thread_open(thread, node, now);
+    if (leaf)
+        open_counter(leaf, now);
+}
+
+/* With a null `node` the traffic goes to whatever is open. */
+PLOG_ALWAYS_INLINE void add(struct plog_thread *thread, struct plog_node *node, enum plog_figure figure,
+                            double amount) {
+    if (node)
+        plog_work_add_to(thread, node, figure, amount);
+    else
+        plog_work_add(thread, figure, amount);
+}
+
+PLOG_ALWAYS_INLINE void add_traffic(struct plog_thread *thread, struct plog_node *node,
+                                    const struct plog_traffic *traffic) {
     if (traffic->sends > 0) {
-        plog_work_add(thread, PLOG_FIGURE_MESSAGES, traffic->sends);
-        plog_work_add(thread, PLOG_FIGURE_BYTES, traffic->sent_bytes);
+        add(thread, node, PLOG_FIGURE_MESSAGES, traffic->sends);
+        add(thread, node, PLOG_FIGURE_BYTES, traffic->sent_bytes);
     }
     if (traffic->receives > 0) {
-        plog_work_add(thread, PLOG_FIGURE_RECEIVES, traffic->receives);
-        plog_work_add(thread, PLOG_FIGURE_RECEIVED_BYTES, traffic->received_bytes);
+        add(thread, node, PLOG_FIGURE_RECEIVES, traffic->receives);
+        add(thread, node, PLOG_FIGURE_RECEIVED_BYTES, traffic->received_bytes);
     }
     if (traffic->reductions > 0)
-        plog_work_add(thread, PLOG_FIGURE_REDUCTIONS, traffic->reductions);
+        add(thread, node, PLOG_FIGURE_REDUCTIONS, traffic->reductions);
 }
 
-/* TRUST gives each counter the bytes that it moved. */
-static double quantity_of_counter(const struct plog_node *counter, const struct plog_traffic *traffic) {
-    return traffic->quantity + (counter->counts_receives ? traffic->received_bytes : traffic->sent_bytes);
+/* Unlike traffic, a quantity never goes to a parent, whose own may be in another unit. TRUST gives each counter the
+ * bytes that it moved. */
+PLOG_ALWAYS_INLINE void add_quantity_and_close_counter(const struct plog_wrapped_call *call,
+                                                       const struct plog_traffic *traffic, int64_t now) {
+    struct plog_node *counter = call->counter;
+    if (traffic->quantity > 0)
+        plog_node_add(call->node, PLOG_FIGURE_QUANTITY, traffic->quantity);
+    if (!counter)
+        return;
+    plog_node_add(counter, PLOG_FIGURE_QUANTITY,
+                  traffic->quantity + (counter->counts_receives ? traffic->received_bytes : traffic->sent_bytes));
+    PLOG_OWNER_ADD(counter->ticks, now);
+}
+
+static PLOG_NOINLINE void end_general(const struct plog_wrapped_call *call, const struct plog_traffic *traffic) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (thread && !plog_thread_is_frozen(thread))
+        add_traffic(thread, NULL, traffic);
+    if (!thread || !call->event || call->run != PLOG_LOAD(thread->run))
+        return;
+    int64_t now = plog_thread_now(thread);
+    if (call->node)
+        add_quantity_and_close_counter(call, traffic, now);
+    plog_call_end_at(thread, call->event, now);
 }
 
 void plog_wrapped_end(const struct plog_wrapped_call *call, const struct plog_traffic *traffic) {
-    struct plog_thread *thread = plog_recorder_enter();
-    if (!thread)
-        return;
-    if (!plog_thread_is_frozen(thread))
-        declare_traffic(thread, traffic);
-    if (!call->event || call->run != PLOG_LOAD(thread->run))
-        return;
+    struct plog_thread *thread = plog_self;
     struct plog_node *node = call->node;
-    /* Unlike traffic, a quantity never goes to the parent, whose own may be in another unit. */
-    if (node && traffic->quantity > 0)
-        plog_node_add(node, PLOG_FIGURE_QUANTITY, traffic->quantity);
-    if (call->counter)
-        plog_node_add(call->counter, PLOG_FIGURE_QUANTITY, quantity_of_counter(call->counter, traffic));
-    int64_t now = PLOG_LIKELY(plog_thread_is_fast(thread)) ? plog_thread_fast_now(thread) : plog_thread_now(thread);
-    if (call->counter)
-        PLOG_OWNER_ADD(call->counter->ticks, now);
-    if (PLOG_LIKELY(node == PLOG_LOAD(thread->current) && !thread->slots[call->event].loose))
-        plog_thread_close(thread, node, now);
-    else
-        plog_call_end_general(call->event);
+    if (PLOG_UNLIKELY(!plog_thread_is_fast(thread) || node != PLOG_LOAD(thread->current) ||
+                      call->run != PLOG_LOAD(thread->run) || thread->slots[call->event].loose)) {
+        end_general(call, traffic);
+        return;
+    }
+    int64_t now = plog_thread_fast_now(thread);
+    add_traffic(thread, node, traffic);
+    add_quantity_and_close_counter(call, traffic, now);
+    plog_thread_close(thread, node, now);
 }

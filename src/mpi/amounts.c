@@ -1,31 +1,5 @@
 #include "mpi/amounts.h"
 
-double plog_mpi_bytes(MPI_Count count, MPI_Datatype type) {
-    MPI_Count size = 0;
-    /* An empty block may come with any type. */
-    if (count <= 0 || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
-        return 0;
-    return (double)count * (double)size;
-}
-
-double plog_mpi_bytes_in(const MPI_Status *status) {
-    int count = 0;
-    MPI_Count large_count = 0;
-    PMPI_Get_count(status, MPI_BYTE, &count);
-    if (count != MPI_UNDEFINED)
-        return count > 0 ? count : 0;
-    PMPI_Get_elements_x(status, MPI_BYTE, &large_count);
-    return large_count > 0 ? (double)large_count : 0;
-}
-
-void plog_mpi_add_arrival(struct plog_traffic *traffic, const MPI_Status *status) {
-    /* MPI_ANY_SOURCE marks the empty status of a request that was not active. */
-    if (status->MPI_SOURCE == MPI_PROC_NULL || status->MPI_SOURCE == MPI_ANY_SOURCE)
-        return;
-    traffic->receives++;
-    traffic->received_bytes += plog_mpi_bytes_in(status);
-}
-
 static bool is_intercommunicator(MPI_Comm comm) {
     int is_inter = 0;
     PMPI_Comm_test_inter(comm, &is_inter);

@@ -3,7 +3,7 @@
 #ifndef PLOG_MPI_AMOUNTS_H
 #define PLOG_MPI_AMOUNTS_H
 
-#include "mpi/call.h"
+#include "mpi/sizes.h"
 
 /* A block for each rank or neighbour. */
 struct plog_mpi_blocks {
@@ -20,10 +20,6 @@ struct plog_mpi_blocks {
 #define EACH_TYPED(array, type_array)                                                                                  \
     ((struct plog_mpi_blocks){.counts = (array), .count_size = sizeof *(array), .types = (type_array)})
 
-double plog_mpi_bytes(MPI_Count count, MPI_Datatype type);
-double plog_mpi_bytes_in(const MPI_Status *status);
-/* Adds the receive that the status tells of, if it tells of one. */
-void plog_mpi_add_arrival(struct plog_traffic *traffic, const MPI_Status *status);
 bool plog_mpi_is_root(int root, MPI_Comm comm);
 double plog_mpi_own_block(struct plog_mpi_blocks blocks, MPI_Comm comm);
 /* On an intercommunicator, "all" are the other group. */

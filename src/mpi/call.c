@@ -36,15 +36,3 @@ const struct plog_link *plog_mpi_attach(void) {
     pthread_once(&once, attach_once);
     return atomic_load(&plog_mpi_tie.link);
 }
-
-void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter) {
-    const struct plog_link *link = plog_mpi_link();
-    plog_mpi_busy = true;
-    call->traffic = (struct plog_traffic){0};
-    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter]);
-}
-
-void plog_mpi_leave(const struct plog_mpi_call *call) {
-    atomic_load_explicit(&plog_mpi_tie.link, memory_order_relaxed)->end(&call->recorded, &call->traffic);
-    plog_mpi_busy = false;
-}

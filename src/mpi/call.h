@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #define PLOG_MPI_EXPORT __attribute__((visibility("default")))
+#define PLOG_MPI_INLINE static inline __attribute__((always_inline))
 #define PLOG_MPI_HIDDEN __attribute__((visibility("hidden")))
 
 enum plog_mpi_id {
@@ -46,7 +47,7 @@ extern PLOG_MPI_HIDDEN _Thread_local bool plog_mpi_busy __attribute__((tls_model
 
 const struct plog_link *plog_mpi_attach(void);
 
-static inline const struct plog_link *plog_mpi_link(void) {
+PLOG_MPI_INLINE const struct plog_link *plog_mpi_link(void) {
     const struct plog_link *link = atomic_load_explicit(&plog_mpi_tie.link, memory_order_acquire);
     return link ? link : plog_mpi_attach();
 }
@@ -56,8 +57,17 @@ struct plog_mpi_call {
     struct plog_traffic traffic;
 };
 
-void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter);
-void plog_mpi_leave(const struct plog_mpi_call *call);
+PLOG_MPI_INLINE void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter) {
+    const struct plog_link *link = plog_mpi_link();
+    plog_mpi_busy = true;
+    call->traffic = (struct plog_traffic){0};
+    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter]);
+}
+
+PLOG_MPI_INLINE void plog_mpi_leave(const struct plog_mpi_call *call) {
+    atomic_load_explicit(&plog_mpi_tie.link, memory_order_relaxed)->end(&call->recorded, &call->traffic);
+    plog_mpi_busy = false;
+}
 
 /* Times the rest of the block, also if an error handler leaves it by a C++ exception. */
 #define PLOG_MPI_TIME(call, name, counter)                                                                             \

@@ -1,8 +1,12 @@
-/* Counting the receives that a Wait or a Test completes. */
+/* Counting the receives that a Wait or a Test completes. Inline, so that the case of one request folds to straight
+ * code. */
 #ifndef PLOG_MPI_COMPLETION_H
 #define PLOG_MPI_COMPLETION_H
 
+#include "mpi/amounts.h"
 #include "mpi/requests.h"
+
+#include <stdlib.h>
 
 enum { PLOG_MPI_FEW_REQUESTS = 32 };
 
@@ -24,17 +28,63 @@ struct plog_mpi_statuses {
     bool is_array;
 };
 
+void *plog_mpi_watch_allocate(int count, size_t size);
+bool plog_mpi_is_error_in_status(int result);
+
 /* Before the call. Where the program ignores the statuses, it puts `status_count` of its own in their place. */
-void plog_mpi_watch(struct plog_mpi_watch *watch, int count, const MPI_Request *handles,
-                    const struct plog_mpi_statuses *statuses, int status_count);
+PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, const MPI_Request *handles,
+                                    const struct plog_mpi_statuses *statuses, int status_count) {
+    watch->count = 0;
+    watch->heap[0] = watch->heap[1] = NULL;
+    if (count <= 0 || !handles)
+        return;
+    watch->watched = watch->few_watched;
+    if (count > PLOG_MPI_FEW_REQUESTS)
+        watch->watched = watch->heap[0] = plog_mpi_watch_allocate(count, sizeof *watch->watched);
+    if (!watch->watched || !plog_mpi_requests_look_up(watch->watched, count, handles))
+        return;
+    watch->count = count;
+    watch->handles = handles;
+    watch->statuses = statuses ? *statuses->argument : NULL;
+    watch->has_error_in_each = statuses && statuses->is_array;
+    if (!statuses || watch->statuses != statuses->ignore)
+        return;
+    watch->statuses = watch->few_statuses;
+    if (status_count > PLOG_MPI_FEW_REQUESTS)
+        watch->statuses = watch->heap[1] = plog_mpi_watch_allocate(status_count, sizeof *watch->statuses);
+    if (watch->statuses)
+        *statuses->argument = watch->statuses;
+}
 
 /* Whether the call has set its outputs, and there is anything to count. */
-bool plog_mpi_watch_has_results(const struct plog_mpi_watch *watch, int result);
+PLOG_MPI_INLINE bool plog_mpi_watch_has_results(const struct plog_mpi_watch *watch, int result) {
+    return watch->count && watch->statuses &&
+           (result == MPI_SUCCESS || (watch->has_error_in_each && plog_mpi_is_error_in_status(result)));
+}
 
 /* Status n is that of request `which[n]`, or without `which` of request n. */
-void plog_mpi_watch_count(const struct plog_mpi_watch *watch, struct plog_traffic *traffic, int result, int done,
-                          const int *which);
+PLOG_MPI_INLINE void plog_mpi_watch_count(const struct plog_mpi_watch *watch, struct plog_traffic *traffic, int result,
+                                          int done, const int *which) {
+    for (int at = 0; at < done; at++) {
+        const struct plog_mpi_watched *request = &watch->watched[which ? which[at] : at];
+        const MPI_Status *status = &watch->statuses[at];
+        if (!request->receives || (result != MPI_SUCCESS && status->MPI_ERROR != MPI_SUCCESS))
+            continue;
+        if (request->posted_bytes >= 0)
+            plog_mpi_add_traffic(traffic,
+                                 &(struct plog_traffic){.receives = 1, .received_bytes = request->posted_bytes});
+        else if (!plog_mpi_was_cancelled(status))
+            plog_mpi_add_arrival(traffic, status);
+    }
+}
 
-void plog_mpi_watch_end(const struct plog_mpi_watch *watch);
+PLOG_MPI_INLINE void plog_mpi_watch_end(const struct plog_mpi_watch *watch) {
+    if (watch->count)
+        plog_mpi_requests_erase_freed(watch->watched, watch->count, watch->handles);
+    if (watch->heap[0]) {
+        free(watch->heap[0]);
+        free(watch->heap[1]);
+    }
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "mpi/imports.h"
 #include "mpi/loaded.h"
 #include "mpi/requests.h"
+#include "mpi/sizes.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ static int follow_start(int result) {
     int level = MPI_THREAD_MULTIPLE;
     PMPI_Query_thread(&level);
     plog_mpi_requests_set_threaded(level == MPI_THREAD_MULTIPLE);
+    plog_mpi_learn_sizes();
     plog_mpi_watch_fortran();
     tell_plogperf_run();
     plog_mpi_link()->mpi_started(wants_implicit_run(plog_mpi_link()));

@@ -21,12 +21,12 @@ void plog_mpi_requests_set_threaded(bool threaded) {
     table.one_at_a_time = !threaded;
 }
 
-static void lock(void) {
+PLOG_MPI_INLINE void lock(void) {
     if (!table.one_at_a_time)
         pthread_mutex_lock(&table.mutex);
 }
 
-static void unlock(void) {
+PLOG_MPI_INLINE void unlock(void) {
     if (!table.one_at_a_time)
         pthread_mutex_unlock(&table.mutex);
 }
@@ -41,21 +41,19 @@ static size_t home_of(uint64_t handle) {
 }
 
 /* Gives the handle's place, or the empty one where it belongs. */
-static struct plog_mpi_request *place_of(uint64_t handle) {
+PLOG_MPI_INLINE struct plog_mpi_request *place_of(uint64_t handle) {
     size_t at = home_of(handle);
     while (table.places[at].serial && table.places[at].handle != handle)
         at = (at + 1) & table.mask;
     return &table.places[at];
 }
 
-static struct plog_mpi_request *find(uint64_t handle) {
+PLOG_MPI_INLINE struct plog_mpi_request *find(uint64_t handle) {
     struct plog_mpi_request *place = table.count ? place_of(handle) : NULL;
     return place && place->serial ? place : NULL;
 }
 
-static bool make_room(void) {
-    if (table.count < table.mask / 2)
-        return true;
+static __attribute__((noinline)) bool grow(void) {
     struct plog_mpi_request *old = table.places;
     size_t old_size = old ? table.mask + 1 : 0;
     size_t size = old ? 2 * old_size : FEWEST_PLACES;
@@ -72,7 +70,7 @@ static bool make_room(void) {
 }
 
 /* Later requests move back into the gap, so that no search stops short of them. */
-static void erase(const struct plog_mpi_request *request) {
+PLOG_MPI_INLINE void erase(const struct plog_mpi_request *request) {
     size_t gap = (size_t)(request - table.places);
     for (size_t at = (gap + 1) & table.mask; table.places[at].serial; at = (at + 1) & table.mask)
         if (((at - home_of(table.places[at].handle)) & table.mask) >= ((at - gap) & table.mask)) {
@@ -83,15 +81,15 @@ static void erase(const struct plog_mpi_request *request) {
     table.count--;
 }
 
-void plog_mpi_request_keep(MPI_Request handle, struct plog_mpi_request request) {
+void plog_mpi_request_keep(MPI_Request handle, const struct plog_mpi_request *request) {
     lock();
-    request.handle = bits_of(handle);
-    request.serial = ++table.serial;
-    bool has_room = make_room();
-    struct plog_mpi_request *place = has_room ? place_of(request.handle) : find(request.handle);
+    struct plog_mpi_request *place =
+        table.count < table.mask / 2 || grow() ? place_of(bits_of(handle)) : find(bits_of(handle));
     if (place) {
         table.count += !place->serial;
-        *place = request;
+        *place = *request;
+        place->handle = bits_of(handle);
+        place->serial = ++table.serial;
     }
     unlock();
     if (!place)

@@ -19,7 +19,7 @@ struct plog_mpi_request {
 /* Until this is called, the table takes its lock. */
 void plog_mpi_requests_set_threaded(bool threaded);
 
-void plog_mpi_request_keep(MPI_Request handle, struct plog_mpi_request request);
+void plog_mpi_request_keep(MPI_Request handle, const struct plog_mpi_request *request);
 /* For a new request with nothing left to count, whose handle may still be here under its last owner. */
 void plog_mpi_request_forget(MPI_Request handle);
 /* Adds what starting these requests moves. */

@@ -11,11 +11,11 @@
 
 static const struct plog_traffic nothing;
 
-static inline struct plog_traffic sent(MPI_Count count, MPI_Datatype type, int peer) {
+PLOG_MPI_INLINE struct plog_traffic sent(MPI_Count count, MPI_Datatype type, int peer) {
     return peer == MPI_PROC_NULL ? nothing : (struct plog_traffic){.sends = 1, .sent_bytes = bytes(count, type)};
 }
 
-static inline struct plog_traffic received(MPI_Count count, MPI_Datatype type, int peer) {
+PLOG_MPI_INLINE struct plog_traffic received(MPI_Count count, MPI_Datatype type, int peer) {
     return peer == MPI_PROC_NULL ? nothing : (struct plog_traffic){.receives = 1, .received_bytes = bytes(count, type)};
 }
 
@@ -27,11 +27,11 @@ static struct plog_traffic fetched(MPI_Count count, MPI_Datatype type, MPI_Count
     return traffic;
 }
 
-static inline struct plog_traffic shared(double amount) {
+PLOG_MPI_INLINE struct plog_traffic shared(double amount) {
     return (struct plog_traffic){.quantity = amount};
 }
 
-static inline struct plog_traffic reduced(double amount) {
+PLOG_MPI_INLINE struct plog_traffic reduced(double amount) {
     return (struct plog_traffic){.reductions = 1, .quantity = amount};
 }
 
@@ -54,9 +54,9 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
     if (result == MPI_SUCCESS) {                                                                                       \
         __VA_ARGS__;                                                                                                   \
     }
-#define KEEP(...) plog_mpi_request_keep(*request, (struct plog_mpi_request){__VA_ARGS__})
+#define KEEP(...) plog_mpi_request_keep(*request, &(struct plog_mpi_request){__VA_ARGS__})
 #define NEED_STATUS                                                                                                    \
-    MPI_Status own_status = {0};                                                                                       \
+    MPI_Status own_status;                                                                                             \
     if (status == MPI_STATUS_IGNORE)                                                                                   \
     status = &own_status
 

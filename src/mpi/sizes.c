@@ -1,0 +1,50 @@
+#include "mpi/sizes.h"
+
+struct plog_mpi_sizes plog_mpi_sizes;
+
+double plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type) {
+    MPI_Count size = 0;
+    /* An empty block may come with any type. */
+    if (count <= 0 || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
+        return 0;
+    return (double)count * (double)size;
+}
+
+double plog_mpi_ask_bytes_in(const MPI_Status *status) {
+    int count = 0;
+    MPI_Count large_count = 0;
+    PMPI_Get_count(status, MPI_BYTE, &count);
+    if (count != MPI_UNDEFINED)
+        return count > 0 ? count : 0;
+    PMPI_Get_elements_x(status, MPI_BYTE, &large_count);
+    return large_count > 0 ? (double)large_count : 0;
+}
+
+bool plog_mpi_ask_cancelled(const MPI_Status *status) {
+    int cancelled = 0;
+    PMPI_Test_cancelled(status, &cancelled);
+    return cancelled;
+}
+
+static bool status_is_as_expected(void) {
+    const MPI_Count past_an_int = 5000000001;
+    MPI_Status status = {0};
+    PMPI_Status_set_elements_x(&status, MPI_BYTE, past_an_int);
+    PMPI_Status_set_cancelled(&status, 1);
+    return PLOG_MPI_STATUS_BYTES(&status) == past_an_int && PLOG_MPI_STATUS_CANCELLED(&status);
+}
+
+void plog_mpi_learn_sizes(void) {
+    /* The commonest last, to win a shared place. An MPI without Fortran has null for its types. */
+    const MPI_Datatype types[] = {
+        MPI_PACKED,    MPI_LOGICAL, MPI_CHARACTER, MPI_COMPLEX,       MPI_DOUBLE_COMPLEX,   MPI_C_DOUBLE_COMPLEX,
+        MPI_UINT64_T,  MPI_INT64_T, MPI_INT32_T,   MPI_UNSIGNED_CHAR, MPI_UNSIGNED_LONG,    MPI_UNSIGNED,
+        MPI_LONG_LONG, MPI_LONG,    MPI_REAL,      MPI_INTEGER,       MPI_DOUBLE_PRECISION, MPI_FLOAT,
+        MPI_CHAR,      MPI_BYTE,    MPI_INT,       MPI_DOUBLE};
+    for (size_t at = 0; at < sizeof types / sizeof(MPI_Datatype); at++) {
+        size_t place = plog_mpi_type_place(types[at]);
+        plog_mpi_sizes.types[place].type = types[at];
+        plog_mpi_sizes.types[place].size = (int)plog_mpi_ask_bytes(1, types[at]);
+    }
+    plog_mpi_sizes.knows_status = status_is_as_expected();
+}

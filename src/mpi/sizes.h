@@ -1,0 +1,68 @@
+/* The bytes of a buffer and of a status. Asking MPI for them would cost as much as timing the call, so the usual cases
+ * are answered here. */
+#ifndef PLOG_MPI_SIZES_H
+#define PLOG_MPI_SIZES_H
+
+#include "mpi/call.h"
+
+enum { PLOG_MPI_TYPE_BITS = 8 };
+
+/* Written as MPI starts, and only read from then on. It has predefined types alone: a derived type's handle is reused.
+ */
+struct plog_mpi_sizes {
+    struct {
+        MPI_Datatype type;
+        int size; /* 0 in an empty place. */
+    } types[1 << PLOG_MPI_TYPE_BITS];
+    bool knows_status; /* It has been seen to be laid out as below. */
+};
+
+extern PLOG_MPI_HIDDEN struct plog_mpi_sizes plog_mpi_sizes;
+
+void plog_mpi_learn_sizes(void);
+double plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type);
+double plog_mpi_ask_bytes_in(const MPI_Status *status);
+bool plog_mpi_ask_cancelled(const MPI_Status *status);
+
+PLOG_MPI_INLINE size_t plog_mpi_type_place(MPI_Datatype type) {
+    return (size_t)(((uintptr_t)type * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - PLOG_MPI_TYPE_BITS));
+}
+
+PLOG_MPI_INLINE double plog_mpi_bytes(MPI_Count count, MPI_Datatype type) {
+    size_t place = plog_mpi_type_place(type);
+    if (plog_mpi_sizes.types[place].type == type && plog_mpi_sizes.types[place].size)
+        return (double)count * plog_mpi_sizes.types[place].size;
+    return plog_mpi_ask_bytes(count, type);
+}
+
+/* These fields are part of each MPI's binary interface. */
+#if defined(MPICH_NUMVERSION)
+#define PLOG_MPI_STATUS_BYTES(status)                                                                                  \
+    ((int64_t)((unsigned)(status)->count_hi_and_cancelled >> 1) << 32 | (unsigned)(status)->count_lo)
+#define PLOG_MPI_STATUS_CANCELLED(status) ((status)->count_hi_and_cancelled & 1)
+#elif defined(OPEN_MPI)
+#define PLOG_MPI_STATUS_BYTES(status) ((int64_t)(status)->_ucount)
+#define PLOG_MPI_STATUS_CANCELLED(status) ((status)->_cancelled)
+#else
+#define PLOG_MPI_STATUS_BYTES(status) 0
+#define PLOG_MPI_STATUS_CANCELLED(status) 0
+#endif
+
+PLOG_MPI_INLINE double plog_mpi_bytes_in(const MPI_Status *status) {
+    return plog_mpi_sizes.knows_status ? (double)PLOG_MPI_STATUS_BYTES(status) : plog_mpi_ask_bytes_in(status);
+}
+
+PLOG_MPI_INLINE bool plog_mpi_was_cancelled(const MPI_Status *status) {
+    return plog_mpi_sizes.knows_status ? PLOG_MPI_STATUS_CANCELLED(status) != 0 : plog_mpi_ask_cancelled(status);
+}
+
+/* Adds the receive that the status tells of, if it tells of one. */
+PLOG_MPI_INLINE void plog_mpi_add_arrival(struct plog_traffic *traffic, const MPI_Status *status) {
+    /* MPI_ANY_SOURCE marks the empty status of a request that was not active. */
+    if (status->MPI_SOURCE == MPI_PROC_NULL || status->MPI_SOURCE == MPI_ANY_SOURCE)
+        return;
+    traffic->receives++;
+    traffic->received_bytes += plog_mpi_bytes_in(status);
+}
+
+#endif
