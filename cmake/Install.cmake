@@ -30,6 +30,7 @@ install(FILES ${PROJECT_BINARY_DIR}/plogperfConfig.cmake ${PROJECT_BINARY_DIR}/p
 # The .pc file finds the rest from its own place, so the installed tree can be moved.
 file(RELATIVE_PATH pc_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN PLOGPERF_DEPENDENCIES " " dependencies)
+string(APPEND dependencies " -Wl,-u,PLogPrivateLink")
 if(TARGET plogperf_static)
   set(pc_private_libs ${dependencies})
 else()

@@ -29,6 +29,8 @@ endif()
 if(PLOGPERF_WITH_MPI)
   add_driver(driver_wrapped plogperf::mpi)
   add_driver(driver_static plogperf::static)
+  add_driver(driver_exporting plogperf::static)
+  set_target_properties(driver_exporting PROPERTIES ENABLE_EXPORTS ON)
   add_subdirectory(mpi)
   add_library(yield MODULE support/yield.c)
   # It is preloaded into mpiexec too, which has no sanitizer's runtime.

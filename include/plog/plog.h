@@ -53,7 +53,8 @@ enum {
     PLOG_ERR_LATE_FINALIZE = 7,
     PLOG_ERR_LIMIT = 8,
     PLOG_ERR_BAD_OPTION = 9,
-    PLOG_ERR_WRITE_FAILED = 10
+    PLOG_ERR_WRITE_FAILED = 10,
+    PLOG_ERR_DEVICE = 11
 };
 
 enum {
@@ -77,7 +78,7 @@ enum {
     PLOG_METRIC_BYTES = 5,      /**< Bytes in those sends. */
     PLOG_METRIC_REDUCTIONS = 6, /**< From PLogAddReduction(). */
     PLOG_METRIC_QUANTITY = 7,   /**< The event's own, without that of events inside it. */
-    PLOG_METRIC_GPU_TIME = 8,   /**< Device time; 0 where no device was timed. */
+    PLOG_METRIC_GPU_TIME = 8,   /**< Of the GPU timers that have completed; it never waits. */
     PLOG_METRIC_OPEN_TIME = 9,  /**< Since the innermost open call began; 0 if there is none. */
     PLOG_METRIC_RECEIVES = 10,  /**< Point-to-point receives. */
     PLOG_METRIC_RECEIVED_BYTES = 11
@@ -115,8 +116,8 @@ PLOG_API PLogErr PLogInitialize(int *argc, char ***argv);
 PLOG_API PLogErr PLogFinalize(void);
 
 /** Sets an option for this run or the next, unless the command line or the environment sets it. A null value
- * stands for the bare option. While running, it takes view, per_rank, threshold, exclude and, before the first step,
- * skip_steps. */
+ * stands for the bare option. While running, it takes view, per_rank, threshold, exclude, gpu_fence, gpu_verbose
+ * and, before the first step, skip_steps. */
 PLOG_API PLogErr PLogSetOption(const char *name, const char *value);
 
 /** Replaces the clock with the caller's nanoseconds, from any origin. Call it before PLogInitialize(); a null
@@ -285,6 +286,27 @@ PLOG_API PLogErr PLogStepEnd(void);
 
 /** Sets the number of the next step, as a restarted run would. Later steps count on from it. */
 PLOG_API PLogErr PLogStepSetNumber(int64_t number);
+
+/** @}
+ * @name GPUs
+ * A stream is a cudaStream_t or a hipStream_t. Any thread may make these calls.
+ * @{ */
+
+/** Starts a timer on the stream, and does not wait. Its device time is charged later to the event, stage and step that
+ * are open now. Timers nest; none runs while the stream is being captured. @see PLogGpuTimeEnd */
+PLOG_API PLogErr PLogGpuTimeBegin(void *stream);
+
+/** Stops this thread's innermost timer on the stream. It waits for the device only under -log_gpu_fence. */
+PLOG_API PLogErr PLogGpuTimeEnd(void *stream);
+
+/** Adds floating-point operations done on a GPU. They count as flops too. */
+PLOG_API PLogErr PLogGpuFlops(double flops);
+
+/** Counts one copy from the host to a GPU. */
+PLOG_API PLogErr PLogCpuToGpu(double bytes);
+
+/** Counts one copy from a GPU to the host. */
+PLOG_API PLogErr PLogGpuToCpu(double bytes);
 
 /** @}
  * @name Viewers

@@ -21,6 +21,7 @@ static const struct error *describe(PLogErr error) {
         [PLOG_ERR_LIMIT] = {"limit", "out of memory, or past a limit"},
         [PLOG_ERR_BAD_OPTION] = {"bad_option", "a bad option, or a path that cannot be written"},
         [PLOG_ERR_WRITE_FAILED] = {"write_failed", "a report could not be written"},
+        [PLOG_ERR_DEVICE] = {"device", "there is no GPU, or a GPU timer or a counter failed"},
     };
     return error >= 0 && error < PLOG_COUNT_OF(errors) ? &errors[error] : &unknown;
 }

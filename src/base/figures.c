@@ -21,6 +21,16 @@ static const struct plog_figure_info figures[PLOG_FIGURES] = {
     [PLOG_FIGURE_RECEIVES] = {"receives", "Receives", NUMBER, PLOG_METRIC_RECEIVES, FLAT},
     [PLOG_FIGURE_RECEIVED_BYTES] = {"received_bytes", "Received", BYTES, PLOG_METRIC_RECEIVED_BYTES, FLAT},
     [PLOG_FIGURE_REDUCTIONS] = {"reductions", "Reductions", NUMBER, PLOG_METRIC_REDUCTIONS, RUN | FLAT},
+    [PLOG_FIGURE_GPU_TIME] = {"gpu_time", NULL, PLOG_UNIT_BUSY_SECONDS, PLOG_METRIC_GPU_TIME,
+                              RUN | FLAT | 1 << PLOG_TABLE_SECTION_KINDS},
+    [PLOG_FIGURE_GPU_FLOPS] = {"gpu_flops", NULL, NUMBER, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_TO_GPU_COPIES] = {"to_gpu_copies", "Copies to GPU", NUMBER, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_TO_GPU_BYTES] = {"to_gpu_bytes", "To GPU", BYTES, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_TO_HOST_COPIES] = {"to_host_copies", "Copies to host", NUMBER, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_TO_HOST_BYTES] = {"to_host_bytes", "To host", BYTES, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_MEMORY_GROWTH] = {"memory_growth", NULL, BYTES, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_MEMORY_SHRINKAGE] = {"memory_shrinkage", NULL, BYTES, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_COUNTER] = {"counters", NULL, NUMBER, PLOG_NO_METRIC, FLAT},
     [PLOG_FIGURE_QUANTITY] = {"quantity", "Quantity", NUMBER, PLOG_METRIC_QUANTITY, FLAT | IN_SECTIONS},
     [PLOG_FIGURE_COUNT] = {"count", "Calls", NUMBER, PLOG_METRIC_COUNT, FLAT | TREE | IN_SECTIONS},
     [PLOG_FIGURE_TIME] = {"time", "Time", SECONDS, PLOG_METRIC_TIME, RUN | FLAT | TREE | SECTIONS | IN_SECTIONS},
@@ -35,6 +45,8 @@ static const struct plog_figure_info figures[PLOG_FIGURES] = {
     [PLOG_FIGURE_THREADS] = {"recording_threads", NULL, NUMBER, PLOG_NO_METRIC, RUN},
     [PLOG_FIGURE_STEPS] = {"steps", NULL, NUMBER, PLOG_NO_METRIC, RUN},
     [PLOG_FIGURE_SKIPPED_STEPS] = {"skipped_steps", NULL, NUMBER, PLOG_NO_METRIC, RUN},
+    [PLOG_FIGURE_PEAK_MEMORY] = {"peak_memory", NULL, BYTES, PLOG_NO_METRIC, RUN},
+    [PLOG_FIGURE_GPU_MEMORY] = {"memory_bytes", NULL, BYTES, PLOG_NO_METRIC, 1 << PLOG_TABLE_GPUS},
     [PLOG_FIGURE_FLOP_RATE] = {"flop_rate", NULL, NUMBER, PLOG_NO_METRIC, RUN},
     [PLOG_FIGURE_TRANSFERS] = {"transfers", NULL, NUMBER, PLOG_NO_METRIC, RUN},
     [PLOG_FIGURE_TRANSFERRED_BYTES] = {"transferred_bytes", NULL, BYTES, PLOG_NO_METRIC, RUN},
@@ -48,11 +60,11 @@ static const struct plog_figure_info figures[PLOG_FIGURES] = {
 };
 
 const struct plog_figure_info *plog_figure_info(enum plog_figure figure) {
-    return &figures[figure];
+    return &figures[plog_figure_is_counter((int)figure) ? PLOG_FIGURE_COUNTER : figure];
 }
 
 bool plog_figure_is_in(enum plog_figure figure, enum plog_table_id table) {
-    return figures[figure].tables >> table & 1U;
+    return plog_figure_info(figure)->tables >> table & 1U;
 }
 
 enum plog_figure plog_figure_in_order(int place) {
@@ -61,7 +73,7 @@ enum plog_figure plog_figure_in_order(int place) {
 
 enum plog_figure plog_figure_of_metric(PLogMetric metric) {
     enum plog_figure figure = 0;
-    while (figure < PLOG_FIGURES && (metric == PLOG_NO_METRIC || figures[figure].metric != metric))
+    while (figure < PLOG_FIGURES && (metric == PLOG_NO_METRIC || plog_figure_info(figure)->metric != metric))
         figure++;
     return figure;
 }

@@ -4,6 +4,8 @@
 
 #include <plog/plog.h>
 
+enum { PLOG_MOST_COUNTERS = 12 };
+
 enum plog_figure {
     /* Work comes first, so that these also index a node's amounts: inclusive work, then the event's own. */
     PLOG_FIGURE_FLOPS,
@@ -12,7 +14,17 @@ enum plog_figure {
     PLOG_FIGURE_RECEIVES,
     PLOG_FIGURE_RECEIVED_BYTES,
     PLOG_FIGURE_REDUCTIONS,
-    PLOG_FIGURE_QUANTITY,
+    /* Extras, which few runs have: a node gets room for them when it needs it, and a report shows them if measured. */
+    PLOG_FIGURE_GPU_TIME,
+    PLOG_FIGURE_GPU_FLOPS,
+    PLOG_FIGURE_TO_GPU_COPIES,
+    PLOG_FIGURE_TO_GPU_BYTES,
+    PLOG_FIGURE_TO_HOST_COPIES,
+    PLOG_FIGURE_TO_HOST_BYTES,
+    PLOG_FIGURE_MEMORY_GROWTH,
+    PLOG_FIGURE_MEMORY_SHRINKAGE,
+    PLOG_FIGURE_COUNTER, /* The first of those that -log_counters names. */
+    PLOG_FIGURE_QUANTITY = PLOG_FIGURE_COUNTER + PLOG_MOST_COUNTERS,
 
     PLOG_FIGURE_COUNT,
     PLOG_FIGURE_TIME,
@@ -29,6 +41,8 @@ enum plog_figure {
     PLOG_FIGURE_THREADS,
     PLOG_FIGURE_STEPS,
     PLOG_FIGURE_SKIPPED_STEPS,
+    PLOG_FIGURE_PEAK_MEMORY,
+    PLOG_FIGURE_GPU_MEMORY,
 
     /* These combine others, and so must be worked out on each rank before ranks are merged. */
     PLOG_FIGURE_FLOP_RATE,
@@ -45,13 +59,28 @@ enum plog_figure {
 };
 
 enum {
+    PLOG_FIRST_EXTRA = PLOG_FIGURE_GPU_TIME,
+    PLOG_EXTRAS = PLOG_FIGURE_QUANTITY - PLOG_FIRST_EXTRA,
     PLOG_INCLUSIVE_AMOUNTS = PLOG_FIGURE_QUANTITY,
     PLOG_AMOUNTS = PLOG_FIGURE_QUANTITY + 1,
     PLOG_TALLIED_FIGURES = PLOG_FIGURE_DESTROYED_BYTES + 1, /* Those that come from nodes. */
     PLOG_NO_METRIC = -1
 };
 
-enum plog_unit { PLOG_UNIT_NUMBER, PLOG_UNIT_SECONDS, PLOG_UNIT_BYTES };
+enum plog_unit {
+    PLOG_UNIT_NUMBER,
+    PLOG_UNIT_SECONDS,      /* Of the run's clock, and so recorded in ticks. */
+    PLOG_UNIT_BUSY_SECONDS, /* Of a device, which add up as work does. */
+    PLOG_UNIT_BYTES
+};
+
+static inline bool plog_figure_is_extra(int figure) {
+    return figure >= PLOG_FIRST_EXTRA && figure < PLOG_FIRST_EXTRA + PLOG_EXTRAS;
+}
+
+static inline bool plog_figure_is_counter(int figure) {
+    return figure >= PLOG_FIGURE_COUNTER && figure < PLOG_FIGURE_COUNTER + PLOG_MOST_COUNTERS;
+}
 
 /* The tables of a profile. */
 enum plog_table_id {
@@ -63,6 +92,7 @@ enum plog_table_id {
     PLOG_TABLE_SECTIONS,
     PLOG_TABLE_SECTION_EVENTS,
     PLOG_TABLE_SECTION_KINDS,
+    PLOG_TABLE_GPUS,
     PLOG_TABLE_NOTES,
     PLOG_TABLE_WARNINGS,
     PLOG_TABLES

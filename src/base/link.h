@@ -7,6 +7,8 @@
 /* Changes with anything in this file. */
 enum { PLOG_LINK_VERSION = 1 };
 
+#define PLOG_SHARED_LIBRARY "libplogperf.so"
+
 /* Set by `plogperf run` for its program. */
 #define PLOG_RUN_VARIABLE "PLOGPERF_RUN"
 /* The name of the file that it leaves open, clear of the descriptors which scripts use. */

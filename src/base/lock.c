@@ -5,7 +5,7 @@
 #include <time.h>
 
 static pthread_mutex_t mutexes[PLOG_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                                   PTHREAD_MUTEX_INITIALIZER};
+                                                   PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
 static int errno_at_locking[PLOG_LOCK_COUNT];
 
 void plog_lock(enum plog_lock lock) {
@@ -32,6 +32,7 @@ bool plog_locks_come_free(void) {
 
 /* A fork never waits for the run's lock, whose holder may be waiting for other ranks. */
 static void before_fork(void) {
+    plog_lock(PLOG_LOCK_GPU);
     plog_lock(PLOG_LOCK_RECORDER);
     plog_lock(PLOG_LOCK_WARNINGS);
 }
@@ -39,6 +40,7 @@ static void before_fork(void) {
 static void after_fork(void) {
     pthread_mutex_unlock(&mutexes[PLOG_LOCK_WARNINGS]);
     pthread_mutex_unlock(&mutexes[PLOG_LOCK_RECORDER]);
+    pthread_mutex_unlock(&mutexes[PLOG_LOCK_GPU]);
 }
 
 static void after_fork_in_child(void) {

@@ -18,10 +18,20 @@ static const struct plog_option table[] = {
      "hide tree rows whose slowest rank is below this share of the run"},
     {"skip_steps", NULL, PLOG_OPTION_COUNT, AT(skip_steps), "N", PLOG_BEFORE_FIRST_STEP,
      "charge the first N steps to Warm-up, and leave them out of step statistics"},
-    {"exclude", NULL, PLOG_OPTION_WORDS, 0, "PATTERN,...", PLOG_ANY_TIME,
+    {"exclude", NULL, PLOG_OPTION_WORDS, PLOG_LIST_EXCLUSIONS, "PATTERN,...", PLOG_ANY_TIME,
      "deactivate events or classes, by name or glob"},
     {"sync", NULL, PLOG_OPTION_SWITCH, AT(sync), "", PLOG_BEFORE_RUN,
      "make PLogEventSync a barrier, and report its wait apart"},
+    {"counters", NULL, PLOG_OPTION_WORDS, PLOG_LIST_COUNTERS, "NAME,...", PLOG_BEFORE_RUN,
+     "count, for each event: PAPI's events, and rusage or its parts"},
+    {"memory", NULL, PLOG_OPTION_SWITCH, AT(memory), "", PLOG_BEFORE_RUN,
+     "report each event's growth of resident memory, and each rank's peak"},
+    {"gpu_fence", NULL, PLOG_OPTION_SWITCH, AT(gpu_fence), "", PLOG_ANY_TIME,
+     "wait for the device at the end of each GPU timer"},
+    {"gpu_verbose", NULL, PLOG_OPTION_SWITCH, AT(gpu_verbose), "", PLOG_ANY_TIME,
+     "print each GPU timer to standard error, as it is read"},
+    {"ranges", NULL, PLOG_OPTION_SWITCH, AT(ranges), "", PLOG_BEFORE_RUN,
+     "mirror stages and events as NVTX or ROCTX ranges"},
     {"clock", NULL, PLOG_OPTION_CHOICE, AT(monotonic_clock), "auto|monotonic", PLOG_BEFORE_RUN,
      "use CLOCK_MONOTONIC even where the processor's counter is trusted"},
     {"prefix", NULL, PLOG_OPTION_CHOICE, AT(plog_prefix), "log|plog", PLOG_BEFORE_RUN,
@@ -92,7 +102,9 @@ const char *plog_option_read(const struct plog_option *option, const char *text,
     case PLOG_OPTION_COUNT:
         return read_count(given, &value->count) ? NULL : "a whole number, 0 or more";
     case PLOG_OPTION_WORDS:
-        return text ? NULL : "a list of names or globs";
+        if (text)
+            return NULL;
+        return option->offset == PLOG_LIST_COUNTERS ? "a list of counters, such as rusage" : "a list of names or globs";
     case PLOG_OPTION_VIEWS:
         break;
     }

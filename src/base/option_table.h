@@ -21,11 +21,13 @@ enum plog_option_type {
 enum plog_moment { PLOG_BEFORE_RUN, PLOG_BEFORE_FIRST_STEP, PLOG_ANY_TIME };
 
 enum { PLOG_MOST_OPTIONS = 32 };
+enum plog_list { PLOG_LIST_EXCLUSIONS, PLOG_LIST_COUNTERS, PLOG_LISTS };
 
 struct plog_plain_options {
     double threshold;
     int64_t skip_steps;
     bool per_rank, sync, disable, strict, help, plog_prefix, monotonic_clock;
+    bool memory, gpu_fence, gpu_verbose, ranges;
     enum plog_source sources[PLOG_MOST_OPTIONS];
 };
 
@@ -33,7 +35,7 @@ struct plog_option {
     const char *name;
     const char *old_name;
     enum plog_option_type type;
-    size_t offset;     /* Of a plain value. */
+    size_t offset;     /* Of a plain value; for words, their list. */
     const char *value; /* For the help text; for a choice, its two words with a | between. */
     enum plog_moment latest;
     const char *purpose;

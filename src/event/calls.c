@@ -1,6 +1,7 @@
 #include "event/calls.h"
 
 #include "base/warnings.h"
+#include "event/listeners.h"
 #include "event/overlap.h"
 #include "event/recorder.h"
 #include "event/work.h"
@@ -16,7 +17,7 @@ static PLogErr begin_under(struct plog_thread *thread, struct plog_node *parent,
         plog_overlap_begin(slot, node);
     slot->recent = node;
     PLOG_OWNER_ADD(node->calls, 1);
-    plog_thread_open(thread, node, plog_thread_now(thread));
+    plog_thread_open_aloud(thread, node, plog_thread_now(thread));
     return PLOG_SUCCESS;
 }
 

@@ -2,7 +2,6 @@
 #ifndef PLOG_EVENT_LOOK_H
 #define PLOG_EVENT_LOOK_H
 
-#include "event/events.h"
 #include "event/recorder.h"
 
 struct plog_look {
@@ -44,13 +43,14 @@ static inline double plog_look_extra_calls(const struct plog_look *look, const s
     return look->reset_pending ? 0 : PLOG_LOAD(node->extra_calls);
 }
 
-static inline double plog_look_amount(const struct plog_look *look, const struct plog_node *node, int amount) {
-    return look->reset_pending ? 0 : PLOG_LOAD(node->amounts[amount]);
+PLOG_ALWAYS_INLINE double plog_look_amount(const struct plog_look *look, const struct plog_node *node, int amount) {
+    const _Atomic double *cell = plog_node_cell(node, amount);
+    return look->reset_pending || !cell ? 0 : PLOG_LOAD(*cell);
 }
 
 /* True of a wrapped MPI call inside the program's own event of that name, which has declared the same bytes. */
 static inline bool plog_look_repeats_quantity(const struct plog_look *look, const struct plog_node *node) {
-    return node->parent->key == node->key && plog_event_locked(node->key).wrapped &&
+    return node->parent->key == node->key && node->is_mpi_call &&
            plog_look_amount(look, node->parent, PLOG_FIGURE_QUANTITY) > 0;
 }
 

@@ -38,6 +38,17 @@ struct plog_overlap {
     _Atomic double remainder_work[PLOG_INCLUSIVE_AMOUNTS];
 };
 
+/* An amount, split by when it was launched: before the first step, up to the latest, or after one. */
+struct plog_phased {
+    double before, during, after;
+    int64_t after_step; /* The count of steps begun, as of `after`. */
+};
+
+struct plog_extras {
+    _Atomic double amounts[PLOG_EXTRAS];
+    struct plog_phased phased[3]; /* Device time, and the bytes of copies each way. Under the recorder's lock. */
+};
+
 struct plog_node {
     /* Begin and end touch only this cache line. */
     _Atomic int64_t ticks; /* Begin subtracts the clock and end adds it: negative exactly while open. */
@@ -54,10 +65,11 @@ struct plog_node {
     _Atomic bool has_counts; /* It has had extra calls, or work other than flops. */
     _Atomic bool has_overlapped;
 
-    _Atomic double amounts[PLOG_AMOUNTS];
-    _Atomic double extra_calls; /* What PLogEventEndWith added to its calls, or took from them. */
-    int64_t buried;             /* Suppressed begins of this event that were open when this call began. */
+    _Atomic double amounts[PLOG_FIRST_EXTRA + 1]; /* The usual work, then the quantity. */
+    _Atomic double extra_calls;                   /* What PLogEventEndWith added to its calls, or took from them. */
+    int64_t buried; /* Suppressed begins of this event that were open when this call began. */
     _Atomic(struct plog_overlap *) overlap;
+    _Atomic(struct plog_extras *) extras;
 
     struct plog_node *first_child, *last_child, *next_sibling;
     struct plog_node *next_of_event;
@@ -66,7 +78,8 @@ struct plog_node {
     int16_t depth;
     bool outermost;          /* No ancestor is the same event in the same stage; for a counter, any MPI counter. */
     bool outermost_anywhere; /* Nor in another. */
-    bool counts_receives;    /* A counter whose quantity is the bytes received. */
+    bool is_mpi_call;
+    bool counts_receives; /* A counter whose quantity is the bytes received. */
 };
 
 PLOG_ALWAYS_INLINE int plog_key(enum plog_node_type type, int id) {
@@ -81,10 +94,20 @@ PLOG_ALWAYS_INLINE int plog_node_id(const struct plog_node *node) {
     return node->key & ((1 << PLOG_ID_BITS) - 1);
 }
 
+/* Gives null for an extra that the node has no room for. */
+PLOG_ALWAYS_INLINE _Atomic double *plog_node_cell(const struct plog_node *node, int amount) {
+    struct plog_extras *extras = plog_figure_is_extra(amount) ? PLOG_ACQUIRE(node->extras) : NULL;
+    if (plog_figure_is_extra(amount))
+        return extras ? &extras->amounts[amount - PLOG_FIRST_EXTRA] : NULL;
+    return (_Atomic double *)&node->amounts[amount == PLOG_FIGURE_QUANTITY ? PLOG_FIRST_EXTRA : amount];
+}
+
 PLOG_ALWAYS_INLINE void plog_node_add(struct plog_node *node, enum plog_figure figure, double amount) {
     if (figure != PLOG_FIGURE_FLOPS)
         PLOG_STORE(node->has_counts, true);
-    PLOG_OWNER_ADD(node->amounts[figure], amount);
+    _Atomic double *cell = plog_node_cell(node, (int)figure);
+    if (cell)
+        PLOG_OWNER_ADD(*cell, amount);
 }
 
 static inline bool plog_node_is_open(const struct plog_node *node) {

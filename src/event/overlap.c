@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/warnings.h"
+#include "event/listeners.h"
 #include "event/recorder.h"
 #include "event/stage_node.h"
 
@@ -61,24 +62,25 @@ static PLOG_NOINLINE void close_under_others(struct plog_thread *thread, struct 
     struct plog_node *stages[PLOG_DEEPEST];
     int stage_count = 0;
     for (struct plog_node *above = PLOG_LOAD(thread->current); above != node; above = above->parent) {
-        plog_thread_close(thread, above, now);
+        plog_thread_close_aloud(thread, above, now);
         if (plog_node_type(above) == PLOG_NODE_STAGE)
             stages[stage_count++] = above;
         else
             detach(thread, above, now);
     }
-    plog_thread_close(thread, node, now);
+    plog_thread_close_aloud(thread, node, now);
     if (stage_count == 0)
         return;
     thread->stage = node->parent->stage;
     while (stage_count > 0)
         plog_stage_node_continue(thread, stages[--stage_count], now);
     plog_thread_settle(thread);
+    plog_listeners_catch_up(thread);
 }
 
 void plog_overlap_close(struct plog_thread *thread, struct plog_node *node, int64_t now) {
     if (node == PLOG_LOAD(thread->current))
-        plog_thread_close(thread, node, now);
+        plog_thread_close_aloud(thread, node, now);
     else
         close_under_others(thread, node, now);
     if (node->buried)
@@ -110,6 +112,7 @@ void plog_overlap_begin(struct plog_slot *slot, struct plog_node *node) {
 }
 
 struct plog_node *plog_overlap_end_detached(struct plog_thread *thread, struct plog_slot *slot, int64_t now) {
+    plog_listeners_catch_up(thread);
     struct plog_node *node = take_detached(slot, false);
     struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
     PLOG_OWNER_ADD(overlap->remainder_ticks, now - PLOG_LOAD(overlap->detached_at));

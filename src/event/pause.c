@@ -1,6 +1,7 @@
 #include "event/pause.h"
 
 #include "base/warnings.h"
+#include "event/listeners.h"
 #include "event/recorder.h"
 
 static PLogErr change_pauses(int change) {
@@ -12,6 +13,7 @@ static PLogErr change_pauses(int change) {
     plog_thread_now(thread);
     thread->pauses += change;
     plog_thread_settle(thread);
+    plog_listeners_catch_up(thread);
     return PLOG_SUCCESS;
 }
 
@@ -30,4 +32,5 @@ void plog_pause_set_profiling(bool on) {
     plog_thread_now(thread);
     thread->profiling_off = !on;
     plog_thread_settle(thread);
+    plog_listeners_catch_up(thread);
 }

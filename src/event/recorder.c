@@ -2,7 +2,7 @@
 
 #include "base/lock.h"
 #include "base/warnings.h"
-#include "event/events.h"
+#include "event/listeners.h"
 #include "event/overlap.h"
 #include "event/tree.h"
 
@@ -38,7 +38,7 @@ static void apply_resets(struct plog_thread *thread) {
 /* A thread may well be waiting in MPI when the run ends. */
 static bool is_the_programs_to_close(const struct plog_node *node) {
     if (plog_node_type(node) == PLOG_NODE_EVENT)
-        return !plog_event_locked(node->key).wrapped;
+        return !node->is_mpi_call;
     return plog_node_type(node) == PLOG_NODE_STAGE && node->level != PLOG_WARM_UP_LEVEL;
 }
 
@@ -69,6 +69,8 @@ static void on_thread_exit(void *value) {
     struct plog_thread *thread = value;
     bool recording = plog_recorder_enter() && !thread->is_main;
     int64_t now = recording ? plog_thread_now(thread) : 0;
+    plog_listeners_catch_up(recording ? thread : NULL);
+    plog_thread_release_attachments(thread);
     plog_lock(PLOG_LOCK_RECORDER);
     if (recording && plog_is_recording() && plog_recorder_has(thread))
         wind_down(thread, now);
@@ -133,13 +135,17 @@ static void join_run(struct plog_thread *thread, bool is_main) {
         thread->declared[amount] = 0;
         PLOG_STORE(thread->lent[amount], 0);
     }
-    PLOG_STORE(thread->mode, plog_clock_source() == PLOG_CLOCK_COUNTER ? 0 : PLOG_MODE_OTHER_CLOCK);
+    PLOG_STORE(thread->listening_nanoseconds, 0);
+    PLOG_STORE(thread->mode, (plog_clock_source() == PLOG_CLOCK_COUNTER ? 0U : PLOG_MODE_OTHER_CLOCK) |
+                                 (plog_listeners_any() ? PLOG_MODE_LISTENED : 0U));
     PLOG_STORE(thread->run, PLOG_LOAD(plog_recorder.run));
 }
 
 struct plog_thread *plog_recorder_catch_up(void) {
     if (!plog_is_recording())
         return NULL;
+    if (!plog_recorder_has(plog_self))
+        plog_thread_release_attachments(plog_self);
     plog_lock(PLOG_LOCK_RECORDER);
     bool recording = plog_is_recording();
     struct plog_thread *thread = recording ? own_thread() : NULL;
@@ -155,7 +161,13 @@ struct plog_thread *plog_recorder_catch_up(void) {
     return thread;
 }
 
+void plog_recorder_catch_up_listeners(void) {
+    if (plog_self)
+        plog_listeners_catch_up(plog_recorder_enter());
+}
+
 PLogErr plog_recorder_start(bool enabled, const char *main_stage_name) {
+    plog_thread_release_attachments(plog_self);
     plog_lock(PLOG_LOCK_RECORDER);
     PLOG_OWNER_ADD(plog_recorder.run, 1);
     plog_recorder.reset_reading = 1;
@@ -175,6 +187,8 @@ PLogErr plog_recorder_start(bool enabled, const char *main_stage_name) {
 
 PLogErr plog_recorder_stop(bool warn) {
     PLogErr error = PLOG_SUCCESS;
+    plog_recorder_catch_up_listeners();
+    plog_thread_release_attachments(plog_self);
     plog_lock(PLOG_LOCK_RECORDER);
     __atomic_store_n(&PLogRecording, 0, __ATOMIC_RELEASE);
     mark_all_stale();
@@ -204,7 +218,6 @@ PLogErr PLogReset(void) {
         plog_recorder.reset_reading = reading;
     mark_all_stale();
     plog_unlock(PLOG_LOCK_RECORDER);
-    if (plog_self)
-        plog_recorder_catch_up();
+    plog_recorder_catch_up_listeners();
     return PLOG_SUCCESS;
 }

@@ -34,6 +34,9 @@ static inline bool plog_recorder_has(const struct plog_thread *thread) {
 
 struct plog_thread *plog_recorder_catch_up(void);
 
+/* Brings the calling thread's figures up to now, if it has any. */
+void plog_recorder_catch_up_listeners(void);
+
 /* The calling thread's recorder, up to date. Null while nothing is recorded. */
 PLOG_ALWAYS_INLINE struct plog_thread *plog_recorder_enter(void) {
     struct plog_thread *thread = plog_self;

@@ -1,12 +1,13 @@
 #include "event/stage_node.h"
 
+#include "event/listeners.h"
 #include "event/overlap.h"
 
 static void open_stage(struct plog_thread *thread, struct plog_node *node, int level, bool muted, int64_t now) {
     node->level = level;
     thread->stage = node;
     PLOG_STORE(node->muted, muted);
-    plog_thread_open(thread, node, now);
+    plog_thread_open_aloud(thread, node, now);
 }
 
 bool plog_stage_node_push(struct plog_thread *thread, const struct plog_registry *stages, PLogStage stage, int level,

@@ -1,6 +1,9 @@
 #include "event/thread.h"
 
+#include "base/warnings.h"
 #include "event/overlap.h"
+
+#include <stdlib.h>
 
 _Thread_local struct plog_thread *plog_self __attribute__((tls_model(PLOG_TLS_MODEL)));
 alignas(PLOG_CACHE_LINE) _Atomic(struct plog_node *) plog_stage_cell;
@@ -49,8 +52,26 @@ void plog_thread_reset(struct plog_thread *thread, int64_t reading) {
         PLOG_STORE(node->ticks, plog_node_is_open(node) ? -restart : 0);
         PLOG_STORE(node->began, restart);
         PLOG_STORE(node->extra_calls, 0);
-        for (int amount = 0; amount < PLOG_AMOUNTS; amount++)
-            PLOG_STORE(node->amounts[amount], 0);
+        for (int amount = 0; amount < PLOG_AMOUNTS; amount++) {
+            _Atomic double *cell = plog_node_cell(node, amount);
+            if (cell)
+                PLOG_STORE(*cell, 0);
+        }
+        struct plog_extras *extras = PLOG_LOAD(node->extras);
+        if (extras)
+            memset(extras->phased, 0, sizeof extras->phased);
         plog_overlap_reset(thread, node, restart);
     }
+}
+
+void *plog_thread_attachment(struct plog_thread *thread, enum plog_attachment_id id, size_t size,
+                             void (*release)(struct plog_attachment *attachment)) {
+    if (thread->attachments[id])
+        return thread->attachments[id];
+    thread->attachments[id] = calloc(1, size);
+    if (thread->attachments[id])
+        thread->attachments[id]->release = release;
+    else
+        plog_warn_no_memory("a thread's recorder");
+    return thread->attachments[id];
 }

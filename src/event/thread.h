@@ -11,9 +11,17 @@
 
 /* Any bit sends begin and end down their general paths. */
 enum plog_mode {
-    PLOG_MODE_STALE = 1,      /* The run has stopped, started or been reset since the thread last looked. */
-    PLOG_MODE_FROZEN = 2,     /* Paused, or in an inactive stage. */
-    PLOG_MODE_OTHER_CLOCK = 4 /* The clock is not the processor's counter. */
+    PLOG_MODE_STALE = 1,       /* The run has stopped, started or been reset since the thread last looked. */
+    PLOG_MODE_FROZEN = 2,      /* Paused, or in an inactive stage. */
+    PLOG_MODE_OTHER_CLOCK = 4, /* The clock is not the processor's counter. */
+    PLOG_MODE_LISTENED = 8     /* A listener follows its begins and ends. */
+};
+
+enum plog_attachment_id { PLOG_ATTACHED_COUNTERS, PLOG_ATTACHED_RANGES, PLOG_ATTACHED_GPU, PLOG_ATTACHMENTS };
+
+/* The start of what an optional part keeps for one thread and one run. Only that thread uses or releases it. */
+struct plog_attachment {
+    void (*release)(struct plog_attachment *attachment);
 };
 
 /* What a thread knows of one event. Its open calls, innermost first, are those suppressed, those detached and those
@@ -51,6 +59,10 @@ struct plog_thread {
     /* Running totals, from which a detached call takes its remainder. */
     double declared[PLOG_AMOUNTS];
     _Atomic double lent[PLOG_AMOUNTS]; /* The part that a worker gave to the main thread's nodes. */
+
+    struct plog_attachment *attachments[PLOG_ATTACHMENTS];
+    uint64_t edges;
+    _Atomic uint64_t listening_nanoseconds; /* An estimate, from a sample of the edges. */
 
     /* These change under the recorder's lock. */
     int number; /* From 0, for the life of the process. */
@@ -107,6 +119,10 @@ int64_t plog_thread_now(struct plog_thread *thread);
 /* Follows a change of pauses or of stage, as of the latest plog_thread_now(): freezes or thaws the clock, counts a
  * stage that now records, and tells the workers. */
 void plog_thread_settle(struct plog_thread *thread);
+/* Gives the attachment, zeroed if it is new, or null after a warning. */
+void *plog_thread_attachment(struct plog_thread *thread, enum plog_attachment_id id, size_t size,
+                             void (*release)(struct plog_attachment *attachment));
+
 /* Zeroes the figures as of a reading of the run's clock. Needs the recorder's lock. */
 void plog_thread_reset(struct plog_thread *thread, int64_t reading);
 

@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "base/standard_names.h"
 #include "base/warnings.h"
+#include "event/events.h"
 #include "event/recorder.h"
 
 #include <stdlib.h>
@@ -85,6 +86,7 @@ static struct plog_node *create(struct plog_thread *thread, struct plog_node *pa
         find_recursion(node);
     else if (plog_node_type(node) == PLOG_NODE_COUNTER)
         place_counter(node);
+    node->is_mpi_call = plog_node_type(node) == PLOG_NODE_EVENT && plog_event_locked(key).wrapped;
     node->number = thread->node_count++;
     link_in(thread, node);
     return node;

@@ -1,5 +1,6 @@
 #include "event/work.h"
 
+#include "base/lock.h"
 #include "base/warnings.h"
 #include "event/events.h"
 #include "event/recorder.h"
@@ -11,12 +12,14 @@ PLogErr plog_warn_bad_amount(const char *call) {
     return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given a negative, infinite or NaN amount, which is left out");
 }
 
-void plog_work_lend(struct plog_thread *thread, enum plog_figure figure, double amount) {
+static struct plog_node *anchor_at_main_thread(struct plog_thread *thread) {
     const struct plog_thread *main_thread = PLOG_ACQUIRE(plog_recorder.main);
-    if (!main_thread || !PLOG_LOAD(plog_stage_cell))
-        return;
-    struct plog_node *anchor = plog_tree_anchor(thread, PLOG_LOAD(main_thread->current));
-    if (!anchor)
+    return main_thread && PLOG_LOAD(plog_stage_cell) ? plog_tree_anchor(thread, PLOG_LOAD(main_thread->current)) : NULL;
+}
+
+void plog_work_lend(struct plog_thread *thread, enum plog_figure figure, double amount) {
+    struct plog_node *anchor = anchor_at_main_thread(thread);
+    if (!anchor || (plog_figure_is_extra((int)figure) && !plog_work_give_extras(thread, anchor)))
         return;
     plog_node_add(anchor, figure, amount);
     PLOG_OWNER_ADD(thread->lent[figure], amount);
@@ -36,6 +39,32 @@ PLOG_ALWAYS_INLINE PLogErr declare(const char *call, enum plog_figure figure, do
 
 PLOG_ALWAYS_INLINE PLogErr count_by_hand(const char *call, enum plog_figure figure, double amount) {
     return PLOG_LOAD(plog_traffic_is_wrapped) ? PLOG_SUCCESS : declare(call, figure, amount);
+}
+
+bool plog_work_give_extras(struct plog_thread *thread, struct plog_node *node) {
+    if (PLOG_LOAD(node->extras))
+        return true;
+    plog_lock(PLOG_LOCK_RECORDER);
+    struct plog_extras *extras = plog_arena_take(&thread->arena, sizeof *extras, alignof(struct plog_extras));
+    PLOG_RELEASE(node->extras, extras);
+    plog_unlock(PLOG_LOCK_RECORDER);
+    if (!extras)
+        plog_warn_no_memory("call paths");
+    return extras != NULL;
+}
+
+struct plog_node *plog_work_node_with_extras(struct plog_thread *thread) {
+    struct plog_node *node = plog_thread_is_frozen(thread) ? NULL : PLOG_LOAD(thread->current);
+    if (node && node->key == PLOG_ANCHOR_KEY)
+        node = anchor_at_main_thread(thread);
+    return node && plog_work_give_extras(thread, node) ? node : NULL;
+}
+
+PLogErr plog_work_declare_extra(const char *call, enum plog_figure figure, double amount) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (thread)
+        plog_work_node_with_extras(thread);
+    return declare(call, figure, amount);
 }
 
 PLogErr(PLogFlops)(double flops) {

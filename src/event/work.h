@@ -22,6 +22,12 @@ PLogErr plog_warn_bad_amount(const char *call) __attribute__((cold));
 /* The MPI wrappers count the traffic, so counts by hand are ignored. */
 extern PLOG_HIDDEN _Atomic bool plog_traffic_is_wrapped;
 
+/* Makes room in one of the thread's own nodes. Returns false after a warning. */
+bool plog_work_give_extras(struct plog_thread *thread, struct plog_node *node);
+/* The node to which the thread's work would go now, or null. */
+struct plog_node *plog_work_node_with_extras(struct plog_thread *thread);
+PLogErr plog_work_declare_extra(const char *call, enum plog_figure figure, double amount);
+
 /* Gives a worker's work to the main thread's innermost node. */
 void plog_work_lend(struct plog_thread *thread, enum plog_figure figure, double amount);
 

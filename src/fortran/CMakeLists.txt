@@ -1,6 +1,6 @@
 # An archive, from which a C or C++ program takes nothing: so it can be on every link line, and one package name serves
 # all languages.
-add_library(plogperf_fortran STATIC plog_c.f90 plog.f90)
+add_library(plogperf_fortran STATIC plog_c.f90 plog_start.f90 plog.f90)
 plogperf_compile(plogperf_fortran)
 set_target_properties(plogperf_fortran PROPERTIES EXPORT_NAME fortran_archive
                                                   Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/fortran)

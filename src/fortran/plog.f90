@@ -3,12 +3,14 @@
 module plog
    use, intrinsic :: iso_c_binding
    use plog_c
+   use plog_start
    implicit none
    private
 
    integer(c_int), parameter, public :: PLOG_SUCCESS = 0, PLOG_ERR_BAD_ARGUMENT = 1, PLOG_ERR_NOT_FOUND = 2, &
       PLOG_ERR_END_WITHOUT_BEGIN = 3, PLOG_ERR_LEFT_OPEN = 4, PLOG_ERR_WRONG_THREAD = 5, PLOG_ERR_EMPTY_POP = 6, &
-      PLOG_ERR_LATE_FINALIZE = 7, PLOG_ERR_LIMIT = 8, PLOG_ERR_BAD_OPTION = 9, PLOG_ERR_WRITE_FAILED = 10
+      PLOG_ERR_LATE_FINALIZE = 7, PLOG_ERR_LIMIT = 8, PLOG_ERR_BAD_OPTION = 9, PLOG_ERR_WRITE_FAILED = 10, &
+      PLOG_ERR_DEVICE = 11
    integer(c_int), parameter, public :: PLOG_STAGE_MAIN = 0, PLOG_STAGE_STARTUP = 1, PLOG_STAGE_TIME_LOOP = 2, &
       PLOG_STAGE_POST = 3, PLOG_STAGE_WARMUP = 4, PLOG_STAGE_CURRENT = -2, PLOG_STAGE_ALL = -3
    integer(c_int), parameter, public :: PLOG_CLASS_NONE = 0
@@ -36,6 +38,7 @@ module plog
    public :: PLogClassRegister, PLogClassGetId, PLogClassActivate, PLogClassDeactivate, PLogObjectCreate, &
       PLogObjectDestroy
    public :: PLogStepBegin, PLogStepEnd, PLogStepSetNumber
+   public :: PLogGpuTimeBegin, PLogGpuTimeEnd, PLogGpuFlops, PLogCpuToGpu, PLogGpuToCpu
    public :: PLogViewerCreate, PLogViewerSetStream, PLogView, PLogViewerDestroy
    public :: PLogSetComm, PLogEventSync
 
@@ -48,6 +51,14 @@ module plog
    end interface
    interface PLogStepSetNumber
       module procedure set_step_number, set_step_number_32
+   end interface
+
+   ! A stream is a type(c_ptr), or an integer of that size as CUDA Fortran has it.
+   interface PLogGpuTimeBegin
+      module procedure gpu_time_begin, gpu_time_begin_integer
+   end interface
+   interface PLogGpuTimeEnd
+      module procedure gpu_time_end, gpu_time_end_integer
    end interface
 
    ! The communicator is an integer, or mpi_f08's type(MPI_Comm), which holds one. These are in a C file of their own,
@@ -67,39 +78,6 @@ module plog
    end interface
 
 contains
-
-   subroutine give(error, ierr)
-      integer(c_int), intent(in) :: error
-      integer(c_int), intent(out), optional :: ierr
-      if (present(ierr)) ierr = error
-   end subroutine
-
-   !> Reads the command line itself. Fortran has no way to remove PLog's options from it.
-   subroutine PLogInitialize(ierr)
-      integer(c_int), intent(out), optional :: ierr
-      type :: word
-         character(kind=c_char, len=:), allocatable :: text
-      end type
-      type(word), allocatable, target :: words(:)
-      type(c_ptr), allocatable, target :: pointers(:)
-      type(c_ptr) :: argv
-      integer(c_int) :: argc
-      integer :: at, length
-
-      argc = int(command_argument_count() + 1, c_int)
-      allocate (words(0:argc - 1), pointers(0:argc))
-      do at = 0, argc - 1
-         call get_command_argument(at, length=length)
-         allocate (character(kind=c_char, len=length + 1) :: words(at)%text)
-         call get_command_argument(at, words(at)%text(:length))
-         words(at)%text(length + 1:) = c_null_char
-         pointers(at) = c_loc(words(at)%text)
-      end do
-      pointers(argc) = c_null_ptr
-      ! Under a main program in C, the Fortran runtime has been given no command line.
-      argv = merge(c_loc(pointers), c_null_ptr, len(words(0)%text) > 1)
-      call give(c_initialize(argc, argv), ierr)
-   end subroutine
 
    !> The program's own output is flushed first, so that the report comes after it.
    subroutine PLogFinalize(ierr)
@@ -452,6 +430,48 @@ contains
       integer(c_int32_t), intent(in) :: number
       integer(c_int), intent(out), optional :: ierr
       call set_step_number(int(number, c_int64_t), ierr)
+   end subroutine
+
+   subroutine gpu_time_begin(stream, ierr)
+      type(c_ptr), intent(in) :: stream
+      integer(c_int), intent(out), optional :: ierr
+      call give(c_gpu_time_begin(stream), ierr)
+   end subroutine
+
+   subroutine gpu_time_begin_integer(stream, ierr)
+      integer(c_intptr_t), intent(in) :: stream
+      integer(c_int), intent(out), optional :: ierr
+      call gpu_time_begin(transfer(stream, c_null_ptr), ierr)
+   end subroutine
+
+   subroutine gpu_time_end(stream, ierr)
+      type(c_ptr), intent(in) :: stream
+      integer(c_int), intent(out), optional :: ierr
+      call give(c_gpu_time_end(stream), ierr)
+   end subroutine
+
+   subroutine gpu_time_end_integer(stream, ierr)
+      integer(c_intptr_t), intent(in) :: stream
+      integer(c_int), intent(out), optional :: ierr
+      call gpu_time_end(transfer(stream, c_null_ptr), ierr)
+   end subroutine
+
+   subroutine PLogGpuFlops(flops, ierr)
+      real(c_double), intent(in) :: flops
+      integer(c_int), intent(out), optional :: ierr
+      call give(c_gpu_flops(flops), ierr)
+   end subroutine
+
+   subroutine PLogCpuToGpu(bytes, ierr)
+      real(c_double), intent(in) :: bytes
+      integer(c_int), intent(out), optional :: ierr
+      call give(c_cpu_to_gpu(bytes), ierr)
+   end subroutine
+
+   subroutine PLogGpuToCpu(bytes, ierr)
+      real(c_double), intent(in) :: bytes
+      integer(c_int), intent(out), optional :: ierr
+      call give(c_gpu_to_cpu(bytes), ierr)
    end subroutine
 
    subroutine PLogViewerCreate(spec, viewer, ierr)

@@ -222,6 +222,26 @@ module plog_c
          import
          integer(c_int64_t), value :: number
       end function
+      integer(c_int) function c_gpu_time_begin(stream) bind(C, name="PLogGpuTimeBegin")
+         import
+         type(c_ptr), value :: stream
+      end function
+      integer(c_int) function c_gpu_time_end(stream) bind(C, name="PLogGpuTimeEnd")
+         import
+         type(c_ptr), value :: stream
+      end function
+      integer(c_int) function c_gpu_flops(flops) bind(C, name="PLogGpuFlops")
+         import
+         real(c_double), value :: flops
+      end function
+      integer(c_int) function c_cpu_to_gpu(bytes) bind(C, name="PLogCpuToGpu")
+         import
+         real(c_double), value :: bytes
+      end function
+      integer(c_int) function c_gpu_to_cpu(bytes) bind(C, name="PLogGpuToCpu")
+         import
+         real(c_double), value :: bytes
+      end function
       integer(c_int) function c_viewer_create(spec, viewer) bind(C, name="PLogViewerCreate")
          import
          character(kind=c_char), intent(in) :: spec(*)
@@ -246,6 +266,12 @@ module plog_c
    end interface
 
 contains
+
+   subroutine give(error, ierr)
+      integer(c_int), intent(in) :: error
+      integer(c_int), intent(out), optional :: ierr
+      if (present(ierr)) ierr = error
+   end subroutine
 
    pure function to_c(text) result(terminated)
       character(len=*), intent(in) :: text

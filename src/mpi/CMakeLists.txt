@@ -9,6 +9,13 @@ function(plogperf_add_wrappers target type export_name library)
   add_library(${target} ${type} $<TARGET_OBJECTS:plogperf_mpi_objects>)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME plogperf_mpi EXPORT_NAME ${export_name} LINKER_LANGUAGE C)
   target_link_libraries(${target} PUBLIC ${library} PRIVATE ${dependencies})
+  # The linker would drop it from a program whose MPI calls are all in its shared libraries.
+  if(type STREQUAL SHARED)
+    target_link_options(${target} INTERFACE
+                        -Wl,--push-state,--no-as-needed,$<TARGET_LINKER_FILE:$<TARGET_NAME:${target}>>,--pop-state)
+  else()
+    target_link_options(${target} INTERFACE LINKER:-u,MPI_Init)
+  endif()
   add_library(plogperf::${export_name} ALIAS ${target})
   plogperf_export(${target})
 endfunction()

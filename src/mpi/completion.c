@@ -12,3 +12,16 @@ bool plog_mpi_is_error_in_status(int result) {
     PMPI_Error_class(result, &error_class);
     return error_class == MPI_ERR_IN_STATUS;
 }
+
+int plog_mpi_watch_raise_hidden(const struct plog_mpi_watch *watch) {
+    bool substituted = watch->count && watch->statuses && (watch->statuses == watch->few_statuses || watch->heap[1]);
+    for (int at = 0; substituted && at < watch->count; at++) {
+        int error = watch->statuses[at].MPI_ERROR;
+        MPI_Comm comm = error == MPI_SUCCESS ? MPI_COMM_NULL : plog_mpi_request_comm(watch->handles[at]);
+        if (comm != MPI_COMM_NULL) {
+            PMPI_Comm_call_errhandler(comm, error);
+            return MPI_ERR_IN_STATUS;
+        }
+    }
+    return MPI_SUCCESS;
+}

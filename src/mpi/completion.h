@@ -10,6 +10,13 @@
 
 enum { PLOG_MPI_FEW_REQUESTS = 32 };
 
+/* Given an array of statuses, Open MPI tells of a persistent request's failure only there, and returns success. */
+#ifdef OPEN_MPI
+enum { PLOG_MPI_HIDES_ERRORS = true };
+#else
+enum { PLOG_MPI_HIDES_ERRORS = false };
+#endif
+
 struct plog_mpi_watch {
     int count; /* 0 if no request is of interest. */
     const MPI_Request *handles;
@@ -30,6 +37,9 @@ struct plog_mpi_statuses {
 
 void *plog_mpi_watch_allocate(int count, size_t size);
 bool plog_mpi_is_error_in_status(int result);
+
+/* Raises the error that MPI_Waitall would have, had it not been given the watch's statuses. Gives the result. */
+int plog_mpi_watch_raise_hidden(const struct plog_mpi_watch *watch);
 
 /* Before the call. Where the program ignores the statuses, it puts `status_count` of its own in their place. */
 PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, const MPI_Request *handles,
@@ -68,7 +78,8 @@ PLOG_MPI_INLINE void plog_mpi_watch_count(const struct plog_mpi_watch *watch, st
     for (int at = 0; at < done; at++) {
         const struct plog_mpi_watched *request = &watch->watched[which ? which[at] : at];
         const MPI_Status *status = &watch->statuses[at];
-        if (!request->receives || (result != MPI_SUCCESS && status->MPI_ERROR != MPI_SUCCESS))
+        bool tells_error = result != MPI_SUCCESS || (PLOG_MPI_HIDES_ERRORS && watch->has_error_in_each);
+        if (!request->receives || (tells_error && status->MPI_ERROR != MPI_SUCCESS))
             continue;
         if (request->posted_bytes >= 0)
             plog_mpi_add_traffic(traffic,

@@ -1,5 +1,7 @@
 #include "mpi/imports.h"
 
+#include "base/link.h"
+
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -68,7 +70,7 @@ static int mentions(struct dl_phdr_info *info, size_t size, void *context) {
     const struct search *search = context;
     (void)size;
     if (segment_holding(info, PT_LOAD, (uintptr_t)search->definer))
-        return !strstr(info->dlpi_name, "libplogperf.so");
+        return !strstr(info->dlpi_name, PLOG_SHARED_LIBRARY);
     struct object object = read_object(info);
     return object.strings && memmem(object.strings, object.strings_size, search->name, strlen(search->name) + 1);
 }

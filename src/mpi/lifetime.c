@@ -26,6 +26,21 @@ static void tell_plogperf_run(void) {
         (void)dlerror();
 }
 
+static int on_finalize(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
+    plog_mpi_link()->mpi_finishing();
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize deletes these attributes newest first. So the program's own, which may still communicate, come before
+ * the report does. */
+static void watch_finalize(void) {
+    int key;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalize, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    PMPI_Comm_free_keyval(&key);
+}
+
 static int follow_start(int result) {
     if (result != MPI_SUCCESS)
         return result;
@@ -35,6 +50,7 @@ static int follow_start(int result) {
     plog_mpi_learn_sizes();
     plog_mpi_watch_fortran();
     tell_plogperf_run();
+    watch_finalize();
     plog_mpi_link()->mpi_started(wants_implicit_run(plog_mpi_link()));
     return result;
 }
@@ -57,16 +73,6 @@ PLOG_MPI_EXPORT int MPI_Init_thread(int *argc, char ***argv, int required, int *
     if (plog_mpi_busy)
         return PMPI_Init_thread(argc, argv, required, provided);
     return follow_start(timed_init_thread(argc, argv, required, provided));
-}
-
-PLOG_MPI_EXPORT int MPI_Finalize(void) {
-    int started = 0;
-    int finished = 0;
-    PMPI_Initialized(&started);
-    PMPI_Finalized(&finished);
-    if (started && !finished)
-        plog_mpi_link()->mpi_finishing();
-    return PMPI_Finalize();
 }
 
 /* Level 2 asks for a flush, and higher ones are each tool's own. */

@@ -43,10 +43,12 @@ static void *load_wrappers(void) {
 
 static void choose(void) {
     const void *profiling_init = past_this_library("PMPI_Init");
-    if (!is_the_wrappers_mpi(profiling_init)) {
-        const char *other = file_holding(profiling_init ? profiling_init : past_this_library("MPI_Init"));
+    const char *other = file_holding(profiling_init ? profiling_init : past_this_library("MPI_Init"));
+    if (!other) {
+        plog_notice_give("has no MPI library, so its MPI calls fail. Start it without plogperf run.");
+    } else if (!is_the_wrappers_mpi(profiling_init)) {
         plog_notice_give("was built on another MPI (%s) than PLog (%s), and runs unmeasured. Build PLog with its MPI.",
-                         other ? other : "none found", PLOG_MPI_SONAME);
+                         other, PLOG_MPI_SONAME);
     } else if (!(wrappers = load_wrappers())) {
         plog_notice_give("runs unmeasured, as the MPI wrappers could not be loaded: %s", dlerror());
     }
@@ -56,10 +58,6 @@ static __attribute__((noinline)) void *find(const char *name) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose);
     void *address = wrappers ? dlsym(wrappers, name) : past_this_library(name);
-    if (!address) {
-        (void)fprintf(stderr, "plogperf run: the program called %s, which none of its libraries has.\n", name);
-        abort();
-    }
     (void)dlerror();
     return address;
 }
@@ -73,7 +71,9 @@ static __attribute__((noinline)) void *find(const char *name) {
         void *address = atomic_load_explicit(&found, memory_order_acquire);                                            \
         if (!address)                                                                                                  \
             found = address = find(#symbol);                                                                           \
-        int(*function) parameters;                                                                                     \
+        if (!address)                                                                                                  \
+            return MPI_ERR_OTHER; /* The program has only a weak reference. */                                         \
+        __typeof__(forward_##symbol) *function;                                                                        \
         PLOG_SET_FUNCTION(function, address);                                                                          \
         return function arguments;                                                                                     \
     }
@@ -84,7 +84,6 @@ static __attribute__((noinline)) void *find(const char *name) {
 #define OWN_CALL(name, parameters) FORWARD_LIST(MPI_##name, parameters, NO_MORE)
 #include "mpi/each_call.h"
 
-FORWARD(MPI_Finalize, (void), ())
 FORWARD_LIST(MPI_Pcontrol, NUMBER, NO_MORE)
 
 #define FORWARD_FORTRAN(name, profiling_name, other_name, parameters) FORWARD_LIST(name, parameters, NO_MORE)

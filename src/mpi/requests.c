@@ -104,6 +104,14 @@ void plog_mpi_request_forget(MPI_Request handle) {
     unlock();
 }
 
+MPI_Comm plog_mpi_request_comm(MPI_Request handle) {
+    lock();
+    const struct plog_mpi_request *request = find(bits_of(handle));
+    MPI_Comm comm = request && request->persistent && request->receives ? request->comm : MPI_COMM_NULL;
+    unlock();
+    return comm;
+}
+
 void plog_mpi_requests_add_starts(struct plog_traffic *traffic, int count, const MPI_Request *handles) {
     lock();
     for (int at = 0; at < count; at++) {

@@ -14,6 +14,7 @@ struct plog_mpi_request {
     /* At each start of a persistent request. Else the receive as posted, if its status cannot be trusted. */
     struct plog_traffic traffic;
     bool persistent;
+    MPI_Comm comm; /* Of a persistent receive. */
 };
 
 /* Until this is called, the table takes its lock. */
@@ -22,6 +23,8 @@ void plog_mpi_requests_set_threaded(bool threaded);
 void plog_mpi_request_keep(MPI_Request handle, const struct plog_mpi_request *request);
 /* For a new request with nothing left to count, whose handle may still be here under its last owner. */
 void plog_mpi_request_forget(MPI_Request handle);
+/* Gives MPI_COMM_NULL for all but a persistent receive. */
+MPI_Comm plog_mpi_request_comm(MPI_Request handle);
 /* Adds what starting these requests moves. */
 void plog_mpi_requests_add_starts(struct plog_traffic *traffic, int count, const MPI_Request *handles);
 

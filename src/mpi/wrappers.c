@@ -84,7 +84,7 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 #define AFTER_PREPARES(moved) ON_SUCCESS(KEEP(.persistent = true, .traffic = (moved)))
 
 #define BEFORE_PREPARES_RECEIVE(has_source)
-#define AFTER_PREPARES_RECEIVE(has_source) ON_SUCCESS(KEEP(.persistent = true, .receives = (has_source)))
+#define AFTER_PREPARES_RECEIVE(has_source) ON_SUCCESS(KEEP(.persistent = true, .receives = (has_source), .comm = comm))
 
 #define BEFORE_STARTS(count)
 #define AFTER_STARTS(count) ON_SUCCESS(plog_mpi_requests_add_starts(&call.traffic, count, requests))
@@ -98,6 +98,12 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 #define AFTER_COMPLETES(count, statuses, status_count, done, which)                                                    \
     if (plog_mpi_watch_has_results(&watch, result))                                                                    \
     plog_mpi_watch_count(&watch, &call.traffic, result, done, which)
+
+#define BEFORE_WAITS_FOR_ALL(count) BEFORE_COMPLETES(count, STATUSES, count, count, NULL)
+#define AFTER_WAITS_FOR_ALL(count)                                                                                     \
+    if (PLOG_MPI_HIDES_ERRORS && result == MPI_SUCCESS)                                                                \
+        result = plog_mpi_watch_raise_hidden(&watch);                                                                  \
+    AFTER_COMPLETES(count, STATUSES, count, count, NULL)
 
 /* Named by a label, since MPIs differ in where their prototypes say const. */
 #define OWN_CALL(name, parameters)

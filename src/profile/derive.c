@@ -1,5 +1,6 @@
 #include "profile/derive.h"
 
+#include "base/counter_names.h"
 #include "base/standard_names.h"
 
 #include <math.h>
@@ -51,8 +52,34 @@ static void derive_run(struct plog_profile *profile) {
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_TRANSFERRED_BYTES,
                      total_of(profile, stages, PLOG_FIGURE_BYTES) +
                          total_of(profile, stages, PLOG_FIGURE_RECEIVED_BYTES));
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_GPU_TIME,
+                     total_of(profile, stages, PLOG_FIGURE_GPU_TIME));
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_CREATED,
                      total_of(profile, PLOG_TABLE_OBJECTS, PLOG_FIGURE_CREATED));
+}
+
+/* Memory that came and went again is neither. */
+static void derive_memory(struct plog_profile *profile, enum plog_table_id table) {
+    for (int row = 0;
+         profile->tables[table].columns[PLOG_FIGURE_MEMORY_SHRINKAGE] && row < profile->tables[table].count; row++) {
+        double change = value_of(profile, table, row, PLOG_FIGURE_MEMORY_GROWTH) -
+                        value_of(profile, table, row, PLOG_FIGURE_MEMORY_SHRINKAGE);
+        plog_profile_set(profile, table, row, PLOG_FIGURE_MEMORY_GROWTH, change > 0 ? change : 0);
+        plog_profile_set(profile, table, row, PLOG_FIGURE_MEMORY_SHRINKAGE, change < 0 ? -change : 0);
+    }
+}
+
+double plog_profile_ipc(const struct plog_profile *profile, enum plog_table_id table, int row) {
+    double instructions = -1;
+    double cycles = 0;
+    for (int place = PLOG_MOST_COUNTERS - 1; place >= 0; place--) {
+        const char *name = plog_profile_counter_name(profile, place);
+        enum plog_counter_role role = *name ? plog_counter_role(name) : PLOG_COUNTER_OTHER;
+        if (role == PLOG_COUNTER_INSTRUCTIONS || role == PLOG_COUNTER_CYCLES)
+            *(role == PLOG_COUNTER_CYCLES ? &cycles : &instructions) =
+                value_of(profile, table, row, (enum plog_figure)(PLOG_FIGURE_COUNTER + place));
+    }
+    return instructions >= 0 && cycles > 0 ? instructions / cycles : -1;
 }
 
 static void derive_objects(struct plog_profile *profile) {
@@ -93,6 +120,8 @@ static void derive_section(struct plog_profile *profile, enum plog_section secti
 
 void plog_profile_derive(struct plog_profile *profile) {
     derive_run(profile);
+    derive_memory(profile, PLOG_TABLE_STAGES);
+    derive_memory(profile, PLOG_TABLE_EVENTS);
     for (int section = 0; section < profile->tables[PLOG_TABLE_SECTIONS].count; section++)
         derive_section(profile, (enum plog_section)section);
     if (profile->first_rank == 0)

@@ -1,7 +1,7 @@
 #include "profile/facts.h"
 
 const struct plog_fact_info *plog_fact_info(enum plog_fact fact) {
-    static const struct plog_fact_info facts[PLOG_FACTS] = {
+    static const struct plog_fact_info facts[PLOG_LISTED_FACTS] = {
         [PLOG_FACT_PROGRAM] = {"program", false},
         [PLOG_FACT_DATE] = {"date", false},
         [PLOG_FACT_COMMAND] = {"command", false},
@@ -26,9 +26,6 @@ const struct plog_fact_info *plog_fact_info(enum plog_fact fact) {
         [PLOG_FACT_MEMORY_BYTES] = {"memory_bytes", true},
         [PLOG_FACT_MPI] = {"mpi", true},
         [PLOG_FACT_LATENCY] = {"allreduce_latency", true},
-        [PLOG_FACT_GPU] = {"gpu", true},
-        [PLOG_FACT_CUDA_RUNTIME] = {"cuda_runtime", true},
-        [PLOG_FACT_CUDA_DRIVER] = {"cuda_driver", true},
     };
     return &facts[fact];
 }

@@ -2,7 +2,7 @@
 #ifndef PLOG_PROFILE_FACTS_H
 #define PLOG_PROFILE_FACTS_H
 
-#include <stdbool.h>
+#include "base/figures.h"
 
 enum plog_fact {
     PLOG_FACT_PROGRAM,
@@ -30,10 +30,12 @@ enum plog_fact {
     PLOG_FACT_MEMORY_BYTES,
     PLOG_FACT_MPI,
     PLOG_FACT_LATENCY,
-    PLOG_FACT_GPU,
-    PLOG_FACT_CUDA_RUNTIME, /* As CUDA numbers its versions: 12090 for 12.9. */
-    PLOG_FACT_CUDA_DRIVER,
-    PLOG_FACTS
+    /* The rest have places of their own in a report, and come from the lowest rank that knows them. */
+    PLOG_FACT_GPU_RUNTIME,
+    PLOG_FACT_GPU_DRIVER,
+    PLOG_FACT_COUNTER, /* The first counter's name. */
+    PLOG_FACTS = PLOG_FACT_COUNTER + PLOG_MOST_COUNTERS,
+    PLOG_LISTED_FACTS = PLOG_FACT_GPU_RUNTIME
 };
 
 struct plog_fact_info {
@@ -41,6 +43,7 @@ struct plog_fact_info {
     bool of_machine; /* Else of the run. */
 };
 
+/* For the listed ones. */
 const struct plog_fact_info *plog_fact_info(enum plog_fact fact);
 
 #endif

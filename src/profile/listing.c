@@ -22,7 +22,9 @@ bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *
         return false;
     for (int row = 0; row < count; row++) {
         const struct plog_row *listed = plog_profile_at(profile, table, row);
-        int owner = table == PLOG_TABLE_WARNINGS || order == PLOG_ORDER_ARRIVAL_UNGROUPED ? PLOG_ABSENT : listed->owner;
+        int owner = table == PLOG_TABLE_WARNINGS || table == PLOG_TABLE_GPUS || order == PLOG_ORDER_ARRIVAL_UNGROUPED
+                        ? PLOG_ABSENT
+                        : listed->owner;
         double time = order == PLOG_ORDER_TIME ? plog_profile_stat(profile, table, row, PLOG_FIGURE_TIME).mean : 0;
         listing->entries[row] = (struct plog_listed){owner, row, time, listed->first_rank, listed->order};
     }

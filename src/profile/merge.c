@@ -68,17 +68,32 @@ static struct plog_stat join(const struct matching *matching, enum plog_figure f
     return plog_stat_merge(own, matching->into->ranks, other, matching->from->ranks);
 }
 
-static void join_steps(const struct matching *matching, enum plog_table_id table, const int *sources) {
+static void join_steps(const struct matching *matching, enum plog_table_id table, enum plog_side side,
+                       const int *sources) {
     struct plog_profile *into = matching->into;
-    if (!matching->from->tables[table].steps && !into->tables[table].steps)
+    if (!matching->from->tables[table].steps[side] && !into->tables[table].steps[side])
         return;
-    struct plog_step_stat *column = plog_profile_step_column(into, table);
+    struct plog_step_stat *column = plog_profile_step_column(into, table, side);
     for (int row = 0; column && row < into->tables[table].count; row++) {
         struct plog_step_stat own, other;
-        plog_profile_steps(into, table, row, &own);
-        plog_profile_steps(matching->from, table, sources[row] - 1, &other);
+        plog_profile_steps_on(into, table, row, side, &own);
+        plog_profile_steps_on(matching->from, table, sources[row] - 1, side, &other);
         column[row] = plog_step_stat_merge(own, into->stepping, other, matching->from->stepping);
     }
+}
+
+static void join_facts(const struct matching *matching) {
+    for (int fact = PLOG_LISTED_FACTS; fact < PLOG_FACTS; fact++)
+        if (!matching->into->facts[fact].known)
+            plog_profile_set_text(matching->into, (enum plog_fact)fact,
+                                  plog_profile_fact_text(matching->from, (enum plog_fact)fact));
+}
+
+/* Ranks that initialized before MPI read their own options, and may have other counters in a place. */
+static bool is_another_counter(const struct matching *matching, int figure) {
+    return !matching->same_rank && plog_figure_is_counter(figure) &&
+           strcmp(plog_profile_counter_name(matching->into, figure - PLOG_FIGURE_COUNTER),
+                  plog_profile_counter_name(matching->from, figure - PLOG_FIGURE_COUNTER)) != 0;
 }
 
 static void join_stepping(struct plog_stepping *into, const struct plog_stepping *from) {
@@ -103,12 +118,14 @@ static void join_columns(const struct matching *matching, enum plog_table_id tab
         if (!from->columns[figure] && (matching->same_rank || !into->tables[table].columns[figure]))
             continue;
         struct plog_stat *column = plog_profile_column(into, table, figure);
+        bool foreign = is_another_counter(matching, (int)figure);
         for (int row = 0; column && row < into->tables[table].count; row++)
-            column[row] = join(matching, figure, plog_profile_stat(into, table, row, figure),
-                               plog_profile_stat(matching->from, table, sources[row] - 1, figure));
+            column[row] =
+                join(matching, figure, plog_profile_stat(into, table, row, figure),
+                     plog_profile_stat(matching->from, table, foreign ? PLOG_ABSENT : sources[row] - 1, figure));
     }
-    if (sources)
-        join_steps(matching, table, sources);
+    for (enum plog_side side = 0; sources && side < PLOG_SIDES; side++)
+        join_steps(matching, table, side, sources);
     free(sources);
 }
 
@@ -120,6 +137,7 @@ static void merge(struct plog_profile *into, const struct plog_profile *from, bo
         ready = ready && matching.rows[table];
     }
     if (ready) {
+        join_facts(&matching);
         for (enum plog_table_id table = 0; table < PLOG_TABLES; table++) {
             for (int row = 0; row < from->tables[table].count; row++)
                 matching.rows[table][row] = match_row(&matching, table, from->tables[table].rows[row]);

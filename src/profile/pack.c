@@ -53,9 +53,11 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
             if (present)
                 pack_column(profile, table_id, figure, packed);
         }
-        int step_rows = table->step_capacity < table->count ? table->step_capacity : table->count;
-        PLOG_PACK(packed, step_rows);
-        plog_buffer_add(packed, table->steps, (size_t)step_rows * sizeof *table->steps);
+        for (int side = 0; side < PLOG_SIDES; side++) {
+            int step_rows = table->step_capacity[side] < table->count ? table->step_capacity[side] : table->count;
+            PLOG_PACK(packed, step_rows);
+            plog_buffer_add(packed, table->steps[side], (size_t)step_rows * sizeof(struct plog_step_stat));
+        }
     }
 }
 
@@ -73,12 +75,14 @@ static void unpack_table(struct plog_profile *profile, enum plog_table_id table,
         if (present)
             unpack_column(profile, table, figure, reader);
     }
-    int step_rows;
-    PLOG_UNPACK(reader, step_rows);
-    struct plog_step_stat *steps = step_rows > 0 ? plog_profile_step_column(profile, table) : NULL;
-    reader->failed |= step_rows > 0 && !steps;
-    if (steps)
-        plog_reader_take(reader, steps, (size_t)step_rows * sizeof *steps);
+    for (enum plog_side side = 0; side < PLOG_SIDES; side++) {
+        int step_rows;
+        PLOG_UNPACK(reader, step_rows);
+        struct plog_step_stat *steps = step_rows > 0 ? plog_profile_step_column(profile, table, side) : NULL;
+        reader->failed |= step_rows > 0 && !steps;
+        if (steps)
+            plog_reader_take(reader, steps, (size_t)step_rows * sizeof *steps);
+    }
 }
 
 bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer *packed) {

@@ -17,7 +17,8 @@ void plog_profile_free(struct plog_profile *profile) {
     for (struct plog_table *table = profile->tables; table < profile->tables + PLOG_TABLES; table++) {
         free(table->rows);
         free(table->index);
-        free(table->steps);
+        for (int side = 0; side < PLOG_SIDES; side++)
+            free(table->steps[side]);
         for (int figure = 0; figure < PLOG_FIGURES; figure++)
             free(table->columns[figure]);
     }
@@ -107,10 +108,11 @@ struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_ta
     return NULL;
 }
 
-struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table_id) {
+struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table_id,
+                                                enum plog_side side) {
     struct plog_table *table = &profile->tables[table_id];
-    if (PLOG_RESERVE(table->steps, table->step_capacity, table->count))
-        return table->steps;
+    if (PLOG_RESERVE(table->steps[side], table->step_capacity[side], table->count))
+        return table->steps[side];
     fail(profile);
     return NULL;
 }
@@ -148,16 +150,22 @@ struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog
     return plog_stat_of(0, profile->first_rank);
 }
 
-bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table_id, int row,
+bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
                         struct plog_step_stat *steps) {
+    return plog_profile_steps_on(profile, table, row, PLOG_ON_HOST, steps);
+}
+
+bool plog_profile_steps_on(const struct plog_profile *profile, enum plog_table_id table_id, int row,
+                           enum plog_side side, struct plog_step_stat *steps) {
+    const unsigned unknown = side == PLOG_ON_HOST ? PLOG_ROW_STEPS_UNKNOWN : PLOG_ROW_DEVICE_STEPS_UNKNOWN;
     const struct plog_table *table = &profile->tables[table_id];
     *steps =
         (struct plog_step_stat){.max_step = profile->stepping.first_step, .max_rank = profile->stepping.first_rank};
-    if (row >= 0 && row < table->count && table->rows[row].flags & PLOG_ROW_STEPS_UNKNOWN)
+    if (row >= 0 && row < table->count && table->rows[row].flags & unknown)
         return false;
-    if (row >= 0 && row < table->step_capacity && table->steps[row].max > 0)
-        *steps = table->steps[row];
-    return profile->stepping.ranks > 0;
+    if (row >= 0 && row < table->step_capacity[side] && table->steps[side][row].max > 0)
+        *steps = table->steps[side][row];
+    return profile->stepping.ranks > 0 && (side == PLOG_ON_HOST || steps->max > 0);
 }
 
 int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name) {
@@ -179,13 +187,33 @@ bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure 
     if (figure >= PLOG_FIGURE_MESSAGES && figure <= PLOG_FIGURE_REDUCTIONS &&
         profile->facts[PLOG_FACT_MPI_WRAPPERS].known)
         return true;
-    /* Empty messages are counted too, and their bytes are a true zero. */
-    if (figure == PLOG_FIGURE_BYTES)
-        figure = PLOG_FIGURE_MESSAGES;
-    if (figure == PLOG_FIGURE_RECEIVED_BYTES)
-        figure = PLOG_FIGURE_RECEIVES;
+    if (plog_figure_is_counter((int)figure))
+        return profile->facts[PLOG_FACT_COUNTER + figure - PLOG_FIGURE_COUNTER].known;
+    if (figure == PLOG_FIGURE_MEMORY_GROWTH || figure == PLOG_FIGURE_MEMORY_SHRINKAGE ||
+        figure == PLOG_FIGURE_PEAK_MEMORY)
+        return profile->tables[PLOG_TABLE_RUN].columns[PLOG_FIGURE_PEAK_MEMORY] != NULL;
+    /* Empty messages and copies are counted too, by the figure before, and their bytes are a true zero. */
+    if (figure == PLOG_FIGURE_BYTES || figure == PLOG_FIGURE_RECEIVED_BYTES || figure == PLOG_FIGURE_TO_GPU_BYTES ||
+        figure == PLOG_FIGURE_TO_HOST_BYTES)
+        figure--;
     return (int)figure >= PLOG_AMOUNTS || profile->tables[PLOG_TABLE_STAGES].columns[figure] ||
            profile->tables[PLOG_TABLE_EVENTS].columns[figure];
+}
+
+bool plog_profile_shows(const struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure) {
+    bool optional = plog_figure_is_extra((int)figure) || figure == PLOG_FIGURE_PEAK_MEMORY;
+    return plog_figure_is_in(figure, table) && (!optional || plog_profile_measured(profile, figure));
+}
+
+const char *plog_profile_counter_name(const struct plog_profile *profile, int place) {
+    return plog_profile_fact_text(profile, (enum plog_fact)(PLOG_FACT_COUNTER + place));
+}
+
+bool plog_profile_has_counters(const struct plog_profile *profile) {
+    bool any = false;
+    for (int place = 0; place < PLOG_MOST_COUNTERS; place++)
+        any |= profile->facts[PLOG_FACT_COUNTER + place].known;
+    return any;
 }
 
 bool plog_profile_lacks_traffic(const struct plog_profile *profile) {

@@ -9,6 +9,7 @@
  *   SECTIONS        a section, in the order of enum plog_section; all four, or none
  *   SECTION_EVENTS  an event           a section's row   the class
  *   SECTION_KINDS   a kind             a section's row
+ *   GPUS            a model            the device number  the bus address
  *   NOTES           a PLogSetInfo key                    the value
  *   WARNINGS        a cause            the error code    the explanation
  */
@@ -24,11 +25,12 @@
 enum { PLOG_ABSENT = -1 };
 
 enum plog_row_flag {
-    PLOG_ROW_STAGE = 1,         /* A tree row that is a stage. Part of the row's key. */
-    PLOG_ROW_INVISIBLE = 2,     /* Some rank made this stage invisible. */
-    PLOG_ROW_PRINTED = 4,       /* Some rank has printed this warning. */
-    PLOG_ROW_STEPS_UNKNOWN = 8, /* On some rank a call of this event that spanned steps was never ended. */
-    PLOG_ROW_WRAPPED = 16       /* An MPI call that the wrappers timed. */
+    PLOG_ROW_STAGE = 1,                /* A tree row that is a stage. Part of the row's key. */
+    PLOG_ROW_INVISIBLE = 2,            /* Some rank made this stage invisible. */
+    PLOG_ROW_PRINTED = 4,              /* Some rank has printed this warning. */
+    PLOG_ROW_STEPS_UNKNOWN = 8,        /* On some rank a call of this event that spanned steps was never ended. */
+    PLOG_ROW_WRAPPED = 16,             /* An MPI call that the wrappers timed. */
+    PLOG_ROW_DEVICE_STEPS_UNKNOWN = 32 /* On some rank its timers were read out of their steps' order. */
 };
 
 struct plog_row {
@@ -42,14 +44,17 @@ struct plog_row {
     int order;      /* Its place on that rank: of registration, or else of first use. */
 };
 
+/* Whose time in a step. */
+enum plog_side { PLOG_ON_HOST, PLOG_ON_DEVICE, PLOG_SIDES };
+
 struct plog_table {
     struct plog_row *rows;
     int count, capacity;
     /* Null for a figure that is zero in every row, so that what a run does not measure costs nothing. */
     struct plog_stat *columns[PLOG_FIGURES];
     int column_capacity[PLOG_FIGURES];
-    struct plog_step_stat *steps; /* Likewise. */
-    int step_capacity;
+    struct plog_step_stat *steps[PLOG_SIDES]; /* Likewise. */
+    int step_capacity[PLOG_SIDES];
     int *index; /* Open addressing: a row's number plus one. */
     uint32_t index_mask;
 };
@@ -82,7 +87,8 @@ int plog_profile_row(struct plog_profile *profile, enum plog_table_id table, int
 int plog_profile_run_row(struct plog_profile *profile);
 /* Gives a column with room for every row, or null. */
 struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
-struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table);
+struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table,
+                                                enum plog_side side);
 /* For a one-rank profile. */
 void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
                       double amount);
@@ -98,11 +104,18 @@ struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog
 /* Gives false, and zeros, if the row has no time in each step to tell: no step was counted, or it is not known. */
 bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
                         struct plog_step_stat *steps);
+bool plog_profile_steps_on(const struct plog_profile *profile, enum plog_table_id table, int row, enum plog_side side,
+                           struct plog_step_stat *steps);
 int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name);
 const char *plog_profile_text(const struct plog_profile *profile, int name);
 const char *plog_profile_fact_text(const struct plog_profile *profile, enum plog_fact fact);
 /* False of work that no rank ever declared, and that the MPI wrappers did not watch for. */
 bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure figure);
+/* True of a figure that the data formats have in this table: an extra one, only if it was measured. */
+bool plog_profile_shows(const struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
+/* Gives "" for a place that has no counter. */
+const char *plog_profile_counter_name(const struct plog_profile *profile, int place);
+bool plog_profile_has_counters(const struct plog_profile *profile);
 /* True of an MPI program whose messages neither the wrappers nor the program counted. */
 bool plog_profile_lacks_traffic(const struct plog_profile *profile);
 

@@ -4,6 +4,7 @@
 #include "event/events.h"
 #include "event/recorder.h"
 #include "event/tally.h"
+#include "runtime/gpu.h"
 #include "stage/stages.h"
 
 struct query {
@@ -69,10 +70,12 @@ static PLogErr answer(const char *call, struct query query, PLogMetric metric, d
         return error;
     query.figure = plog_figure_of_metric(metric);
     bool is_open_time = metric == PLOG_METRIC_OPEN_TIME;
-    if (query.figure == PLOG_FIGURES && !is_open_time && metric != PLOG_METRIC_GPU_TIME)
+    if (query.figure == PLOG_FIGURES && !is_open_time)
         return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given %d, which is no metric; the call is ignored", metric);
-    if (!plog_is_recording() || metric == PLOG_METRIC_GPU_TIME)
+    if (!plog_is_recording())
         return PLOG_SUCCESS;
+    if (metric == PLOG_METRIC_GPU_TIME)
+        plog_gpu_collect(false);
 
     int64_t reading = plog_clock_ticks();
     plog_lock(PLOG_LOCK_RECORDER);

@@ -62,10 +62,11 @@ static bool store(struct plog_options *options, const struct plog_option *option
     } else if (option->type == PLOG_OPTION_COUNT) {
         memcpy(plain, &value->plain.count, sizeof value->plain.count);
     } else if (option->type == PLOG_OPTION_WORDS) {
+        struct plog_buffer *list = &options->lists[option->offset];
         if (replace || value->words.size == 0)
-            plog_buffer_free(&options->exclusions);
-        plog_buffer_add(&options->exclusions, value->words.bytes, value->words.size);
-        stored &= !options->exclusions.failed;
+            plog_buffer_free(list);
+        plog_buffer_add(list, value->words.bytes, value->words.size);
+        stored &= !list->failed;
     } else if (option->type == PLOG_OPTION_VIEWS) {
         if (replace || value->views.count == 0)
             plog_outputs_free(&options->views);
@@ -131,21 +132,25 @@ void plog_options_view_by_default(struct plog_options *options) {
 void plog_options_pack(const struct plog_options *options, struct plog_buffer *packed) {
     PLOG_PACK(packed, options->plain);
     plog_outputs_pack(&options->views, packed);
-    for (const char *word = NULL; (word = plog_buffer_next_word(&options->exclusions, word));)
-        plog_buffer_add_word(packed, word);
-    plog_buffer_add_word(packed, "");
+    for (int list = 0; list < PLOG_LISTS; list++) {
+        for (const char *word = NULL; (word = plog_buffer_next_word(&options->lists[list], word));)
+            plog_buffer_add_word(packed, word);
+        plog_buffer_add_word(packed, "");
+    }
 }
 
 void plog_options_unpack(struct plog_options *options, struct plog_reader *reader) {
     plog_options_free(options);
     PLOG_UNPACK(reader, options->plain);
     plog_outputs_unpack(&options->views, reader);
-    for (const char *word; *(word = plog_reader_word(reader));)
-        plog_buffer_add_word(&options->exclusions, word);
+    for (int list = 0; list < PLOG_LISTS; list++)
+        for (const char *word; *(word = plog_reader_word(reader));)
+            plog_buffer_add_word(&options->lists[list], word);
 }
 
 void plog_options_free(struct plog_options *options) {
     plog_outputs_free(&options->views);
-    plog_buffer_free(&options->exclusions);
+    for (int list = 0; list < PLOG_LISTS; list++)
+        plog_buffer_free(&options->lists[list]);
     *options = (struct plog_options){0};
 }

@@ -8,7 +8,7 @@
 
 struct plog_options {
     struct plog_outputs views;
-    struct plog_buffer exclusions; /* Words. */
+    struct plog_buffer lists[PLOG_LISTS]; /* Of words. */
     struct plog_plain_options plain;
 };
 

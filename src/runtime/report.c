@@ -4,7 +4,10 @@
 #include "base/warnings.h"
 #include "comm/comm.h"
 #include "comm/gather.h"
+#include "event/recorder.h"
 #include "profile/pack.h"
+#include "runtime/counting.h"
+#include "runtime/gpu.h"
 #include "runtime/network.h"
 #include "runtime/notes.h"
 #include "runtime/run.h"
@@ -65,9 +68,17 @@ static PLogErr report(const struct request *request, struct plan plan) {
     struct plog_buffer own_packed = {0};
     plog_profile_init(&profile, plog_run.rank);
     if (plan.figures) {
+        if (!request->final) {
+            if (plog_run_may_use_devices())
+                plog_gpu_collect(true);
+            plog_recorder_catch_up_listeners();
+        }
         /* A view reads the clock only now: other threads have run on while this one waited for the plan. */
         plog_snapshot_figures(&profile, request->final ? request->reading : plog_clock_ticks(), plan.sections);
         plog_notes_copy(&profile);
+        plog_counting_describe(&profile);
+        if (plog_run_may_use_devices())
+            plog_gpu_describe(&profile);
         plog_identity_describe_rank(&plog_run.identity, &profile);
     }
     if (plan.sections)

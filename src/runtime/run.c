@@ -9,6 +9,9 @@
 #include "comm/comm.h"
 #include "event/events.h"
 #include "event/recorder.h"
+#include "runtime/counting.h"
+#include "runtime/gpu.h"
+#include "runtime/mirror.h"
 #include "runtime/network.h"
 #include "runtime/notes.h"
 #include "runtime/report.h"
@@ -55,8 +58,9 @@ PLogErr plog_run_apply_options(void) {
         plog_options_print_help();
     plog_run.options.plain.help = false;
     plog_warnings_set_strict(plog_run.options.plain.strict);
+    plog_gpu_set_options(plog_run.options.plain.gpu_fence, plog_run.options.plain.gpu_verbose, plog_run.rank);
     plog_steps_skip(plog_run.options.plain.skip_steps);
-    return plog_events_exclude(&plog_run.options.exclusions);
+    return plog_events_exclude(&plog_run.options.lists[PLOG_LIST_EXCLUSIONS]);
 }
 
 static bool share_options(void) {
@@ -93,12 +97,23 @@ static bool is_forked_child(void) {
     return getpid() != plog_run.identity.process;
 }
 
+bool plog_run_may_use_devices(void) {
+    return !plog_run.exiting && !is_forked_child();
+}
+
 bool plog_run_prepare_to_report(void) {
     if (is_forked_child() && plog_comm_mpi_state() != PLOG_MPI_UNUSED)
         return false;
     if (!plog_run.exiting)
         plog_run_join_ranks();
     return true;
+}
+
+static PLogErr start_listeners(void) {
+    static const struct plog_options none;
+    const struct plog_options *options = plog_run.options.plain.disable ? &none : &plog_run.options;
+    PLogErr error = plog_counting_start(&options->lists[PLOG_LIST_COUNTERS], options->plain.memory);
+    return plog_first_error(error, plog_mirror_start(options->plain.ranges));
 }
 
 PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
@@ -118,6 +133,7 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
 
     PLogErr error = plog_run_apply_options();
     PLogErr option_error = plog_run_check(&complaints, &plog_run.options.views);
+    option_error = plog_first_error(option_error, start_listeners());
     /* The same on all ranks, for a program that stops on it. */
     error = plog_first_error(implicit ? option_error : plog_comm_from_root(option_error), error);
 
@@ -132,11 +148,12 @@ static void release(bool silently) {
     plog_recorder_release();
     plog_network_forget();
     plog_identity_free(&plog_run.identity);
-    plog_run.running = plog_run.implicit = false;
+    plog_run.running = plog_run.implicit = plog_run.shown = false;
 }
 
 void plog_run_discard(void) {
     plog_recorder_stop(false);
+    plog_gpu_finish(true);
     plog_clock_stop();
     release(is_forked_child());
     plog_options_forget_environment(&plog_run.options);
@@ -149,9 +166,10 @@ PLogErr plog_run_end(const char *lateness) {
     PLogErr error = plog_recorder_stop(true);
     error = plog_first_error(error, plog_steps_check_closed());
     plog_clock_stop();
+    plog_gpu_finish(!plog_run_may_use_devices());
     if (lateness && was_recording)
         error = plog_warn(PLOG_ERR_LATE_FINALIZE, plog_run.implicit ? "MPI_Finalize" : "PLogFinalize", "%s", lateness);
-    if (plog_environment(PLOG_RUN_VARIABLE))
+    if (plog_environment(PLOG_RUN_VARIABLE) && !plog_run.shown)
         plog_options_view_by_default(&plog_run.options);
 
     /* A forked child has only a stale copy of the figures, which must not replace its parent's report. */
@@ -170,8 +188,8 @@ PLogErr plog_run_end(const char *lateness) {
 static void at_mpi_finalize(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
-    if (plog_run.running)
-        plog_run_end(plog_run.implicit ? NULL : "was not called before MPI_Finalize; the run is reported up to there");
+    if (plog_run.running && !plog_run.implicit)
+        plog_run_end("was not called before MPI_Finalize; the run is reported up to there");
     plog_run_leave(&guard);
 }
 

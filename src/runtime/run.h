@@ -12,6 +12,7 @@ struct plog_run {
     int depth;     /* Of PLogInitialize calls. */
     bool running;  /* False at a depth above 0 once MPI_Finalize has ended the run. */
     bool implicit; /* The MPI wrappers began it, at a depth of 0. */
+    bool shown;    /* The program has itself sent a report to standard output. */
     bool exiting;
     struct plog_options options; /* For this run, or for the next. */
     struct plog_identity identity;
@@ -39,6 +40,9 @@ PLogErr plog_run_apply_options(void);
 
 /* Collective if MPI has started since PLogInitialize. False in the forked child of a rank, which must not report. */
 bool plog_run_prepare_to_report(void);
+/* False at exit, when a GPU runtime may be gone, and in a forked child. */
+bool plog_run_may_use_devices(void);
+
 /* Gives this rank's number if its reports cannot be merged with those of the job's other ranks, else -1. */
 int plog_run_lone_rank(void);
 struct plog_path_codes plog_run_path_codes(void);

@@ -11,6 +11,7 @@
 #include "profile/merge.h"
 #include "stage/stages.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* One thread on its way into a profile. */
@@ -138,6 +139,7 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
     double rate = plog_clock_rate();
     struct plog_tally_totals totals = {0};
     double pairs = 0;
+    double listening = 0;
 
     plog_lock(PLOG_LOCK_RECORDER);
     const struct plog_thread *main_thread = PLOG_LOAD(plog_recorder.main);
@@ -151,6 +153,8 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
         pairs = (double)plog_larger(totals.begins, join_workers(profile, reading, with_sections));
         pairs += step_cost_of_a_path * plog_snapshot_steps(profile, reading, rate);
     }
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
+        listening = fmax(listening, (double)PLOG_LOAD(thread->listening_nanoseconds) / 1e9);
     int64_t ticks = plog_larger(reading - plog_recorder.reset_reading, totals.ticks);
     plog_unlock(PLOG_LOCK_RECORDER);
 
@@ -158,7 +162,7 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_TIME, (double)ticks);
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_PAUSED, (double)(ticks - totals.ticks));
     turn_ticks_to_seconds(profile, rate);
-    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_OVERHEAD, pairs * plog_overhead_per_call());
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_OVERHEAD, pairs * plog_overhead_per_call() + listening);
     if (PLOG_LOAD(plog_traffic_is_wrapped))
         plog_profile_set_number(profile, PLOG_FACT_MPI_WRAPPERS, 1);
     plog_profile_derive(profile);

@@ -2,6 +2,7 @@
 #include "base/kinds.h"
 #include "event/events.h"
 #include "runtime/snapshot.h"
+#include "stage/device_steps.h"
 #include "stage/section_tally.h"
 
 #include <math.h>
@@ -51,7 +52,7 @@ static void copy_into_row(const struct step_copy *copy, enum plog_table_id table
         copy->profile->tables[table].rows[row].flags |= PLOG_ROW_STEPS_UNKNOWN;
         return;
     }
-    struct plog_step_stat *column = plog_profile_step_column(copy->profile, table);
+    struct plog_step_stat *column = plog_profile_step_column(copy->profile, table, PLOG_ON_HOST);
     if (column)
         column[row] = (struct plog_step_stat){.mean = (double)series->sum / copy->steps / copy->rate,
                                               .min = (double)series->min / copy->rate,
@@ -74,6 +75,11 @@ static int loop_row(struct plog_profile *profile, const struct plog_node *event)
     return section_row(profile, &wanted);
 }
 
+static int flat_row(const struct plog_profile *profile, const struct plog_node *event) {
+    int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, event->stage->name);
+    return plog_profile_find(profile, PLOG_TABLE_EVENTS, stage, event->name);
+}
+
 static void copy_series(void *context, const struct plog_node *node, bool all_stages,
                         const struct plog_series *series) {
     const struct step_copy *copy = context;
@@ -83,9 +89,27 @@ static void copy_series(void *context, const struct plog_node *node, bool all_st
         copy_into_row(copy, PLOG_TABLE_SECTION_EVENTS, loop_row(copy->profile, node), series);
         return;
     }
-    int stage = plog_profile_find(copy->profile, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage->name);
-    copy_into_row(copy, PLOG_TABLE_EVENTS, plog_profile_find(copy->profile, PLOG_TABLE_EVENTS, stage, node->name),
-                  series);
+    copy_into_row(copy, PLOG_TABLE_EVENTS, flat_row(copy->profile, node), series);
+}
+
+/* The steps that launched nothing are zeros. */
+static void copy_device_series(void *context, const struct plog_node *node, struct plog_device_series series) {
+    const struct step_copy *copy = context;
+    enum plog_table_id table = node ? PLOG_TABLE_EVENTS : PLOG_TABLE_RUN;
+    int row = node ? flat_row(copy->profile, node) : plog_profile_run_row(copy->profile);
+    struct plog_step_stat *column = plog_profile_step_column(copy->profile, table, PLOG_ON_DEVICE);
+    if (row == PLOG_ABSENT || !column || series.steps == 0)
+        return;
+    double busy = (double)series.steps;
+    double steps = fmax(copy->steps, busy);
+    double squares = series.squares + series.mean * series.mean * busy * (steps - busy) / steps;
+    copy->profile->tables[table].rows[row].flags |= series.out_of_order ? PLOG_ROW_DEVICE_STEPS_UNKNOWN : 0;
+    column[row] = (struct plog_step_stat){.mean = series.mean * busy / steps,
+                                          .min = busy < steps ? 0 : series.min,
+                                          .max = series.max,
+                                          .sd = sqrt(squares / steps),
+                                          .max_step = (double)series.max_step,
+                                          .max_rank = copy->profile->first_rank};
 }
 
 double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double rate) {
@@ -98,6 +122,7 @@ double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double
         profile->stepping = (struct plog_stepping){copy.steps, 1, profile->first_rank, (double)totals.first_number};
     copy_into_row(&copy, PLOG_TABLE_RUN, run, &totals.time);
     bool complete = plog_steps_visit_series(reading, copy_series, &copy);
+    plog_device_visit_steps(copy_device_series, &copy);
     profile->incomplete |= totals.incomplete || !complete;
     return totals.path_visits;
 }

@@ -75,6 +75,8 @@ PLogErr PLogView(PLogViewer viewer) {
     if (plog_run.running) {
         /* A rank with a bad handle takes part all the same, or the others would wait for it. */
         const struct PLogViewerData *used = live ? viewer : &nothing;
+        for (int at = 0; at < used->outputs.count; at++)
+            plog_run.shown |= used->stream ? used->stream == stdout : !*used->outputs.items[at].path;
         if (plog_run_prepare_to_report())
             error = plog_first_error(error, plog_report_now(&used->outputs, used->stream));
     }

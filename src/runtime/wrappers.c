@@ -82,13 +82,19 @@ const struct plog_link *PLogPrivateLink(void) {
     return &own_link;
 }
 
+static bool is_the_shared_library(void) {
+    Dl_info place;
+    return dladdr(&own_link, &place) && place.dli_fname && strstr(place.dli_fname, PLOG_SHARED_LIBRARY);
+}
+
 __attribute__((constructor)) static void offer_this_copy(void) {
+    /* A copy inside a shared object may have lost its calls to one that was loaded earlier. */
+    const struct plog_link *(*volatile link_in_use)(void) = PLogPrivateLink;
+    if (is_the_shared_library() || link_in_use() != &own_link)
+        return;
     const struct plog_link **offer = dlsym(RTLD_DEFAULT, "PLogPrivateOffer");
-    void *symbol = offer ? dlsym(RTLD_DEFAULT, "PLogPrivateLink") : NULL;
-    const struct plog_link *(*usual_link)(void);
-    memcpy(&usual_link, &symbol, sizeof symbol);
-    if (offer && !(symbol && usual_link() == &own_link))
+    if (offer)
         *offer = &own_link;
-    /* A failed lookup must not be left for the program's own dlerror(). */
-    (void)dlerror();
+    else /* A failed lookup must not be left for the program's own dlerror(). */
+        (void)dlerror();
 }

@@ -3,6 +3,7 @@
 #include "base/kinds.h"
 #include "base/standard_names.h"
 #include "event/events.h"
+#include "stage/device_steps.h"
 
 #include <math.h>
 
@@ -22,7 +23,8 @@ struct surroundings {
     bool communicating;                  /* In an event of an MPI kind. */
     const struct plog_node *mpi_counter; /* The innermost event under one of TRUST's names for MPI. */
     int mpi_counter_depth;
-    bool tabled; /* In an event that has a row in the .TU. */
+    bool device_timed; /* GPU timers tell the time of the GPU kinds here, and the host's is not used. */
+    bool tabled;       /* In an event that has a row in the .TU. */
 };
 
 struct times {
@@ -41,6 +43,13 @@ static bool is_leaf(const struct plog_node *node) {
     return plog_node_type(node) > PLOG_NODE_ANCHOR;
 }
 
+static bool has_device_time(const struct walk *walk, const struct plog_node *node, bool or_below) {
+    bool found = plog_look_amount(&walk->look, node, PLOG_FIGURE_GPU_TIME) > 0;
+    for (const struct plog_node *child = node->first_child; or_below && child && !found; child = child->next_sibling)
+        found = has_device_time(walk, child, true);
+    return found;
+}
+
 static struct surroundings enter(const struct walk *walk, struct surroundings around, const struct plog_node *node) {
     if (!is_counter(node)) {
         around.section = plog_section_of(node);
@@ -48,11 +57,13 @@ static struct surroundings enter(const struct walk *walk, struct surroundings ar
     }
     PLogKind kind = plog_event_locked(node->key).kind;
     around.depth++;
+    around.device_timed =
+        around.device_timed || has_device_time(walk, node, plog_kind_info(kind)->group == PLOG_GROUP_GPU);
     around.kinds |= 1U << kind;
     if (plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY) > 0)
         around.quantified |= 1U << kind;
     around.communicating |= plog_kind_info(kind)->group == PLOG_GROUP_MPI;
-    around.tabled = around.tabled || (plog_is_tabled(node->name) && !plog_event_locked(node->key).wrapped);
+    around.tabled = around.tabled || (plog_is_tabled(node->name) && !node->is_mpi_call);
     if (plog_is_mpi_counter(node->name)) {
         around.mpi_counter = node;
         around.mpi_counter_depth = around.depth;
@@ -92,9 +103,39 @@ static void give_to_section(const struct walk *walk, const struct surroundings *
     /* The GPU's kinds and communication are shares of one whole, so a GPU kind has only its innermost time. */
     row.table = PLOG_TABLE_SECTION_KINDS;
     for (row.kind = PLOG_KIND_COMPUTE + 1; around->kinds >> row.kind; row.kind++)
-        if (around->kinds >> row.kind & 1U &&
-            (plog_kind_info(row.kind)->group != PLOG_GROUP_GPU || row.kind == around->gpu_kind))
+        if (around->kinds >> row.kind & 1U && (plog_kind_info(row.kind)->group != PLOG_GROUP_GPU ||
+                                               (row.kind == around->gpu_kind && !around->device_timed)))
             give(walk, row, PLOG_FIGURE_TIME, self);
+}
+
+/* Outside the GPU's kinds, what was timed on the device is a copy if it only copied one way, and else a kernel. */
+static PLogKind implied_gpu_kind(const struct walk *walk, const struct plog_node *node) {
+    bool to_gpu = plog_look_amount(&walk->look, node, PLOG_FIGURE_TO_GPU_BYTES) > 0;
+    bool to_host = plog_look_amount(&walk->look, node, PLOG_FIGURE_TO_HOST_BYTES) > 0;
+    if (to_gpu == to_host || plog_look_amount(&walk->look, node, PLOG_FIGURE_FLOPS) > 0)
+        return PLOG_KIND_GPU_KERNEL;
+    return to_gpu ? PLOG_KIND_GPU_TO_DEVICE : PLOG_KIND_GPU_TO_HOST;
+}
+
+static void give_to_gpu(const struct walk *walk, const struct surroundings *around, enum plog_section section,
+                        const struct plog_node *node, const double *figures) {
+    bool implied = plog_kind_info(around->gpu_kind)->group != PLOG_GROUP_GPU;
+    double seconds = plog_device_part(&walk->look, node, PLOG_FIGURE_GPU_TIME, around->section, section);
+    if (!PLOG_LOAD(node->extras) || (implied && seconds == 0))
+        return;
+    struct plog_section_row row = {.table = PLOG_TABLE_SECTION_KINDS,
+                                   .section = section,
+                                   .kind = implied ? implied_gpu_kind(walk, node) : around->gpu_kind};
+    give(walk, row, PLOG_FIGURE_GPU_TIME, seconds);
+    if (implied && is_counter(node))
+        give(walk, row, PLOG_FIGURE_COUNT, figures[PLOG_MARK_BEGINS] + figures[PLOG_MARK_EXTRA_CALLS]);
+    if ((row.kind == PLOG_KIND_GPU_TO_DEVICE || row.kind == PLOG_KIND_GPU_TO_HOST) &&
+        !(around->quantified >> row.kind & 1U))
+        give(
+            walk, row, PLOG_FIGURE_QUANTITY,
+            plog_device_part(&walk->look, node,
+                             row.kind == PLOG_KIND_GPU_TO_DEVICE ? PLOG_FIGURE_TO_GPU_BYTES : PLOG_FIGURE_TO_HOST_BYTES,
+                             around->section, section));
 }
 
 /* What an event adds to its own row. */
@@ -188,6 +229,7 @@ static PLOG_NOINLINE void give_shares(const struct walk *walk, const struct plog
         double self = own[section][PLOG_MARK_TICKS] > 0 ? own[section][PLOG_MARK_TICKS] : 0;
         total->of[section] += self;
         give_to_section(walk, inside, section, node, own[section], self);
+        give_to_gpu(walk, inside, section, node, own[section]);
         if (is_counter(node))
             give_to_event(walk, outside, section, node, own[section], self, total->of[section]);
         else if (node->key == PLOG_ANCHOR_KEY && is_counter(node->parent))

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/warnings.h"
+#include "event/listeners.h"
 #include "event/recorder.h"
 #include "event/stage_node.h"
 #include "stage/stages.h"
@@ -24,6 +25,7 @@ static bool is_active(PLogStage stage) {
 static void settle(struct plog_thread *thread) {
     thread->stage_inactive = !is_active(PLOG_LOAD(stack.top)) || !is_active(plog_stack_top());
     plog_thread_settle(thread);
+    plog_listeners_catch_up(thread);
 }
 
 PLogErr plog_stack_start(bool enabled) {

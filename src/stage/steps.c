@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/warnings.h"
+#include "stage/device_steps.h"
 #include "stage/stack.h"
 
 /* Under the recorder's lock. */
@@ -158,6 +159,7 @@ void plog_steps_release(void) {
     plog_lock(PLOG_LOCK_RECORDER);
     plog_series_free();
     plog_phases_free();
+    plog_device_steps_free();
     memset(&steps, 0, sizeof steps);
     plog_unlock(PLOG_LOCK_RECORDER);
 }
@@ -171,6 +173,10 @@ static struct plog_step_totals totals_at(int64_t reading, struct plog_counted_st
     if (steps.open)
         count_open_step(&totals, &look, step);
     return totals;
+}
+
+struct plog_step_moment plog_steps_moment(void) {
+    return (struct plog_step_moment){steps.totals.progress, steps.open && !steps.skipping, steps.begun, steps.number};
 }
 
 struct plog_step_totals plog_steps_totals(int64_t reading) {

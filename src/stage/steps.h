@@ -15,6 +15,12 @@ struct plog_step_totals {
     double path_visits; /* For the overhead: call paths, summed over steps. */
 };
 
+struct plog_step_moment {
+    enum plog_progress progress;
+    bool counts; /* In a step that is not skipped. */
+    int64_t begun, number;
+};
+
 /* Has no effect once a step has begun. */
 void plog_steps_skip(int64_t count);
 bool plog_steps_have_begun(void);
@@ -23,6 +29,7 @@ PLogErr plog_steps_check_closed(void);
 void plog_steps_release(void);
 
 /* These need the recorder's lock, and a run. The visitor is called only if a step has been counted. */
+struct plog_step_moment plog_steps_moment(void);
 struct plog_step_totals plog_steps_totals(int64_t reading);
 bool plog_steps_visit_series(int64_t reading, plog_series_visitor *visit, void *context);
 

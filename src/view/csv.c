@@ -1,17 +1,53 @@
+#include "base/array.h"
 #include "base/kinds.h"
 #include "profile/listing.h"
 #include "view/escape.h"
 #include "view/formats.h"
 
-static void write_labels(struct plog_out *out) {
-    plog_out_text(out, "stage,event,class,kind,ranks");
+/* Extras come last, and only where they were measured, so that the other columns always keep their places. */
+static bool has_columns(const struct plog_profile *profile, enum plog_figure figure, bool extras) {
+    return plog_figure_is_extra((int)figure) == extras && plog_profile_shows(profile, PLOG_TABLE_EVENTS, figure);
+}
+
+static void write_figure_labels(struct plog_out *out, const struct plog_profile *profile, bool extras) {
     for (int place = 0; place < PLOG_FIGURES; place++) {
         enum plog_figure figure = plog_figure_in_order(place);
-        for (int part = 0; plog_figure_is_in(figure, PLOG_TABLE_EVENTS) && part < PLOG_STAT_PARTS; part++)
-            plog_out_format(out, ",%s_%s", plog_figure_info(figure)->key, plog_stat_part_name(part));
+        for (int part = 0; has_columns(profile, figure, extras) && part < PLOG_STAT_PARTS; part++) {
+            struct plog_buffer label = {0};
+            plog_buffer_format(&label, "%s_%s",
+                               plog_figure_is_counter((int)figure)
+                                   ? plog_profile_counter_name(profile, (int)figure - PLOG_FIGURE_COUNTER)
+                                   : plog_figure_info(figure)->key,
+                               plog_stat_part_name(part));
+            plog_out_needs(out, !label.failed);
+            plog_out_text(out, ",");
+            plog_out_csv_field(out, plog_buffer_text(&label));
+            plog_buffer_free(&label);
+        }
     }
+}
+
+static void write_figures(struct plog_out *out, const struct plog_profile *profile, enum plog_table_id table, int row,
+                          bool extras) {
+    for (int place = 0; place < PLOG_FIGURES; place++) {
+        enum plog_figure figure = plog_figure_in_order(place);
+        if (!has_columns(profile, figure, extras))
+            continue;
+        struct plog_stat stat = plog_profile_stat(profile, table, row, figure);
+        for (int part = 0; part < PLOG_STAT_PARTS; part++) {
+            plog_out_text(out, ",");
+            if (plog_profile_measured(profile, figure))
+                plog_out_exact(out, plog_stat_part(&stat, part));
+        }
+    }
+}
+
+static void write_labels(struct plog_out *out, const struct plog_profile *profile) {
+    plog_out_text(out, "stage,event,class,kind,ranks");
+    write_figure_labels(out, profile, false);
     for (int part = 0; part < PLOG_STEP_PARTS; part++)
         plog_out_format(out, ",per_step_%s", plog_step_part_name(part));
+    write_figure_labels(out, profile, true);
     plog_out_text(out, "\r\n");
 }
 
@@ -25,15 +61,7 @@ static void write_row(struct plog_out *out, const struct plog_profile *profile, 
     plog_out_text(out, ",");
     plog_out_csv_field(out, plog_profile_text(profile, described->detail));
     plog_out_format(out, ",%s,%d", is_event ? plog_kind_info(described->kind)->key : "", described->ranks);
-    for (int place = 0; place < PLOG_FIGURES; place++) {
-        enum plog_figure figure = plog_figure_in_order(place);
-        struct plog_stat stat = plog_profile_stat(profile, table, row, figure);
-        for (int part = 0; plog_figure_is_in(figure, PLOG_TABLE_EVENTS) && part < PLOG_STAT_PARTS; part++) {
-            plog_out_text(out, ",");
-            if (plog_profile_measured(profile, figure))
-                plog_out_exact(out, plog_stat_part(&stat, part));
-        }
-    }
+    write_figures(out, profile, table, row, false);
     struct plog_step_stat steps;
     bool has_steps = is_event && plog_profile_steps(profile, table, row, &steps);
     for (int part = 0; part < PLOG_STEP_PARTS; part++) {
@@ -41,6 +69,7 @@ static void write_row(struct plog_out *out, const struct plog_profile *profile, 
         if (has_steps)
             plog_out_exact(out, plog_step_part(&steps, part));
     }
+    write_figures(out, profile, table, row, true);
     plog_out_text(out, "\r\n");
 }
 
@@ -50,7 +79,7 @@ void plog_write_csv(struct plog_out *out, const struct plog_view *view) {
     plog_out_needs(out, plog_listing_make(&stages, profile, PLOG_TABLE_STAGES, PLOG_ORDER_ARRIVAL));
     plog_out_needs(out, plog_listing_make(&events, profile, PLOG_TABLE_EVENTS, PLOG_ORDER_ARRIVAL));
     if (!view->continues)
-        write_labels(out);
+        write_labels(out, profile);
     for (int at = 0; at < stages.count; at++) {
         int stage = stages.entries[at].row;
         write_row(out, profile, stage, PLOG_TABLE_STAGES, stage);

@@ -75,6 +75,35 @@ static void add_size(struct plog_buffer *list, const struct plog_fact_value *fac
         plog_buffer_format(list, "%s%s%s", list->size ? ", " : "", name, plog_cell_memory(fact->number).text);
 }
 
+static bool is_first_of_its_model(const struct plog_table *gpus, int row) {
+    int first = 0;
+    while (gpus->rows[first].name != gpus->rows[row].name)
+        first++;
+    return first == row;
+}
+
+void plog_write_gpus(struct plog_out *out, const struct plog_profile *profile, bool in_detail) {
+    const struct plog_table *gpus = &profile->tables[PLOG_TABLE_GPUS];
+    for (int row = 0; row < gpus->count; row++) {
+        const struct plog_row *gpu = &gpus->rows[row];
+        double memory = plog_profile_stat(profile, PLOG_TABLE_GPUS, row, PLOG_FIGURE_GPU_MEMORY).max;
+        struct plog_buffer value = {0};
+        if (!in_detail && !is_first_of_its_model(gpus, row))
+            continue;
+        if (in_detail)
+            plog_buffer_format(&value, "device %d%s%s: ", gpu->owner, gpu->detail == PLOG_ABSENT ? "" : " at ",
+                               plog_profile_text(profile, gpu->detail));
+        plog_buffer_add_text(&value, plog_profile_text(profile, gpu->name));
+        if (memory > 0)
+            plog_buffer_format(&value, ", %s", plog_cell_memory(memory).text);
+        if (!in_detail)
+            plog_buffer_format(&value, ", %s", plog_profile_fact_text(profile, PLOG_FACT_GPU_RUNTIME));
+        if (!in_detail && profile->facts[PLOG_FACT_GPU_DRIVER].known)
+            plog_buffer_format(&value, ", driver %s", plog_profile_fact_text(profile, PLOG_FACT_GPU_DRIVER));
+        finish_field(out, "GPU", &value);
+    }
+}
+
 static void write_machine(struct plog_out *out, const struct plog_profile *profile) {
     const struct plog_fact_value *facts = profile->facts;
     struct plog_buffer value = {0};
@@ -92,6 +121,7 @@ static void write_machine(struct plog_out *out, const struct plog_profile *profi
     finish_field(out, "Caches", &value);
     add_size(&value, &facts[PLOG_FACT_MEMORY_BYTES], "");
     finish_field(out, "Memory", &value);
+    plog_write_gpus(out, profile, false);
     write_text_fact(out, profile, "MPI", PLOG_FACT_MPI);
 }
 
@@ -142,6 +172,18 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
         plog_buffer_format(&value, "%s (%s)", plog_cell_seconds(paused.mean).text,
                            plog_cell_share(paused.mean, time.mean).text);
     finish_field(out, "Paused", &value);
+    struct plog_stat device = of_run(profile, PLOG_FIGURE_GPU_TIME);
+    if (device.max > 0)
+        plog_buffer_format(&value, "%s (%s)", plog_cell_seconds(device.mean).text,
+                           plog_cell_share(device.mean, time.mean).text);
+    finish_field(out, "Device time", &value);
+    struct plog_stat peak = of_run(profile, PLOG_FIGURE_PEAK_MEMORY);
+    if (peak.max > 0)
+        plog_buffer_format(&value, "%s resident", plog_cell_memory(peak.max).text);
+    if (peak.max > 0 && profile->ranks > 1)
+        plog_buffer_format(&value, " on rank %d; the least is %s, and the sum %s", peak.max_rank,
+                           plog_cell_memory(peak.min).text, plog_cell_memory(peak.sum).text);
+    finish_field(out, "Peak memory", &value);
     if (threads.max > 1)
         plog_buffer_format(&value, "%s%.0f a rank recorded; an event's time is that of the rank's slowest thread",
                            threads.min < threads.max ? "up to " : "", threads.max);

@@ -1,6 +1,7 @@
 #include "base/errors.h"
 #include "base/kinds.h"
 #include "base/sections.h"
+#include "profile/derive.h"
 #include "profile/listing.h"
 #include "view/formats.h"
 #include "view/json_writer.h"
@@ -16,24 +17,42 @@ struct document {
 
 typedef void row_writer(const struct document *document, enum plog_table_id table, int row);
 
-static void write_figures(const struct document *document, enum plog_table_id table, int row) {
+static void write_figure(const struct document *document, const char *key, enum plog_table_id table, int row,
+                         enum plog_figure figure) {
     struct plog_json *json = document->json;
+    struct plog_stat stat = plog_profile_stat(document->profile, table, row, figure);
+    if (document->one_rank) {
+        plog_json_number(json, key, stat.sum);
+        return;
+    }
+    plog_json_open(json, key, '{', PLOG_JSON_ONE_LINE);
+    for (int part = 0; part < PLOG_STAT_PARTS; part++)
+        plog_json_number(json, plog_stat_part_name(part), plog_stat_part(&stat, part));
+    plog_json_close(json, '}');
+}
+
+static void write_counters(const struct document *document, enum plog_table_id table, int row) {
+    plog_json_open(document->json, plog_figure_info(PLOG_FIGURE_COUNTER)->key, '{', PLOG_JSON_LINES);
+    for (int place = 0; place < PLOG_MOST_COUNTERS; place++) {
+        const char *name = plog_profile_counter_name(document->profile, place);
+        if (*name)
+            write_figure(document, name, table, row, (enum plog_figure)(PLOG_FIGURE_COUNTER + place));
+    }
+    plog_json_close(document->json, '}');
+    double per_cycle = plog_profile_ipc(document->profile, table, row);
+    if (per_cycle >= 0)
+        plog_json_number(document->json, "instructions_per_cycle", per_cycle);
+}
+
+static void write_figures(const struct document *document, enum plog_table_id table, int row) {
     for (int place = 0; place < PLOG_FIGURES; place++) {
         enum plog_figure figure = plog_figure_in_order(place);
-        if (!plog_figure_is_in(figure, table))
-            continue;
         bool is_untimed = (table == PLOG_TABLE_STAGES || table == PLOG_TABLE_SECTIONS) && figure == PLOG_FIGURE_SELF;
-        const char *key = is_untimed ? "untimed" : plog_figure_info(figure)->key;
-        struct plog_stat stat = plog_profile_stat(document->profile, table, row, figure);
-        if (document->one_rank) {
-            plog_json_number(json, key, stat.sum);
-            continue;
-        }
-        plog_json_open(json, key, '{', PLOG_JSON_ONE_LINE);
-        for (int part = 0; part < PLOG_STAT_PARTS; part++)
-            plog_json_number(json, plog_stat_part_name(part), plog_stat_part(&stat, part));
-        plog_json_close(json, '}');
+        if (!plog_figure_is_counter((int)figure) && plog_profile_shows(document->profile, table, figure))
+            write_figure(document, is_untimed ? "untimed" : plog_figure_info(figure)->key, table, row, figure);
     }
+    if (plog_figure_is_in(PLOG_FIGURE_COUNTER, table) && plog_profile_has_counters(document->profile))
+        write_counters(document, table, row);
 }
 
 static void write_ranks_and_figures(const struct document *document, enum plog_table_id table, int row) {
@@ -51,9 +70,10 @@ static void write_rows_of(const struct document *document, const char *key, enum
     plog_json_close(document->json, ']');
 }
 
-static void write_step_stat(const struct document *document, const char *key, enum plog_table_id table, int row) {
+static void write_step_stat(const struct document *document, const char *key, enum plog_table_id table, int row,
+                            enum plog_side side) {
     struct plog_step_stat steps;
-    if (!plog_profile_steps(document->profile, table, row, &steps))
+    if (!plog_profile_steps_on(document->profile, table, row, side, &steps))
         return;
     plog_json_open(document->json, key, '{', PLOG_JSON_ONE_LINE);
     for (int part = 0; part < PLOG_STEP_PARTS; part++)
@@ -77,7 +97,8 @@ static void write_event(const struct document *document, enum plog_table_id tabl
         plog_json_number(document->json, "depth", event->depth);
     write_ranks_and_figures(document, table, row);
     if (table == PLOG_TABLE_EVENTS || event->owner == PLOG_SECTION_LOOP)
-        write_step_stat(document, "per_step", table, row);
+        write_step_stat(document, "per_step", table, row, PLOG_ON_HOST);
+    write_step_stat(document, "gpu_per_step", table, row, PLOG_ON_DEVICE);
     plog_json_close(document->json, '}');
 }
 
@@ -140,6 +161,24 @@ static void write_warning(const struct document *document, enum plog_table_id ta
     plog_json_close(document->json, '}');
 }
 
+static void write_gpu(const struct document *document, enum plog_table_id table, int row) {
+    const struct plog_profile *profile = document->profile;
+    const struct plog_row *gpu = plog_profile_at(profile, table, row);
+    double memory = plog_profile_stat(profile, table, row, PLOG_FIGURE_GPU_MEMORY).max;
+    plog_json_open(document->json, NULL, '{', PLOG_JSON_ONE_LINE);
+    plog_json_text(document->json, "name", plog_profile_text(profile, gpu->name));
+    plog_json_text(document->json, "runtime", plog_profile_fact_text(profile, PLOG_FACT_GPU_RUNTIME));
+    plog_json_text(document->json, "driver", plog_profile_fact_text(profile, PLOG_FACT_GPU_DRIVER));
+    plog_json_number(document->json, "device", gpu->owner);
+    if (memory > 0)
+        plog_json_number(document->json, plog_figure_info(PLOG_FIGURE_GPU_MEMORY)->key, memory);
+    if (!document->one_rank)
+        plog_json_number(document->json, "ranks", gpu->ranks);
+    else if (gpu->detail != PLOG_ABSENT)
+        plog_json_text(document->json, "bus", plog_profile_text(profile, gpu->detail));
+    plog_json_close(document->json, '}');
+}
+
 static void write_fact(const struct document *document, enum plog_fact fact) {
     const struct plog_fact_value *value = &document->profile->facts[fact];
     if (value->known && value->text == PLOG_ABSENT)
@@ -149,7 +188,7 @@ static void write_fact(const struct document *document, enum plog_fact fact) {
 }
 
 static void write_facts(const struct document *document, bool of_machine) {
-    for (enum plog_fact fact = 0; fact < PLOG_FACTS; fact++)
+    for (enum plog_fact fact = 0; fact < PLOG_LISTED_FACTS; fact++)
         if (plog_fact_info(fact)->of_machine == of_machine)
             write_fact(document, fact);
 }
@@ -165,7 +204,7 @@ static void write_run(const struct document *document) {
         plog_json_flag(json, "incomplete", true);
     plog_json_open(json, "not_measured", '[', PLOG_JSON_ONE_LINE);
     for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++)
-        if (!plog_profile_measured(profile, figure))
+        if (plog_profile_shows(profile, PLOG_TABLE_EVENTS, figure) && !plog_profile_measured(profile, figure))
             plog_json_text(json, NULL, plog_figure_info(figure)->key);
     plog_json_close(json, ']');
     plog_json_open(json, "info", '{', PLOG_JSON_LINES);
@@ -202,7 +241,8 @@ static void write_tables(const struct document *document) {
                      plog_profile_stat(document->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_STEPS).max);
     plog_json_number(document->json, "skipped",
                      plog_profile_stat(document->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_SKIPPED_STEPS).max);
-    write_step_stat(document, "time", PLOG_TABLE_RUN, 0);
+    write_step_stat(document, "time", PLOG_TABLE_RUN, 0, PLOG_ON_HOST);
+    write_step_stat(document, "gpu_time", PLOG_TABLE_RUN, 0, PLOG_ON_DEVICE);
     plog_json_close(document->json, '}');
     write_rows_of(document, "sections", PLOG_TABLE_SECTIONS, PLOG_ABSENT, write_section);
 }
@@ -213,6 +253,7 @@ static void write_rank(void *json, const struct plog_profile *profile) {
     plog_json_number(json, "rank", profile->first_rank);
     write_fact(&document, PLOG_FACT_HOST);
     write_fact(&document, PLOG_FACT_BINDING);
+    write_rows_of(&document, "gpus", PLOG_TABLE_GPUS, PLOG_ABSENT, write_gpu);
     write_figures(&document, PLOG_TABLE_RUN, 0);
     write_tables(&document);
     close_document(&document);
@@ -227,7 +268,7 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_run(&document);
     plog_json_open(&json, "machine", '{', PLOG_JSON_LINES);
     write_facts(&document, true);
-    write_empty_list(&json, "gpus");
+    write_rows_of(&document, "gpus", PLOG_TABLE_GPUS, PLOG_ABSENT, write_gpu);
     plog_json_close(&json, '}');
     write_tables(&document);
     write_empty_list(&json, "findings");

@@ -73,6 +73,7 @@ struct report {
     const struct plog_profile *profile;
     struct totals run;
     struct plog_listing stages, events, objects;
+    bool memory, gpu; /* Each adds columns. */
 };
 
 /* A stage's number is its place among those that were used. */
@@ -103,6 +104,47 @@ static void write_percentages(struct plog_out *out, struct totals share, int fir
                     share.bytes, share.reductions);
 }
 
+static double sum_of(const struct report *report, int row, enum plog_figure figure) {
+    return plog_profile_stat(report->profile, PLOG_TABLE_EVENTS, row, figure).sum;
+}
+
+/* The first three are of PETSc's own allocator. */
+static void write_memory_columns(const struct report *report, int row) {
+    double change = sum_of(report, row, PLOG_FIGURE_MEMORY_GROWTH) - sum_of(report, row, PLOG_FIGURE_MEMORY_SHRINKAGE);
+    plog_out_format(report->out, " %5.0f   %5.0f   %5.0f   %5.0f", 0., 0., 0., change / 1e6);
+}
+
+static void write_gpu_columns(const struct report *report, int row) {
+    double ranks = report->profile->ranks;
+    double flops = sum_of(report, row, PLOG_FIGURE_GPU_FLOPS);
+    double time = plog_profile_stat(report->profile, PLOG_TABLE_EVENTS, row, PLOG_FIGURE_GPU_TIME).max;
+    if (flops > 0 && time == 0)
+        plog_out_text(report->out, "    n/a ");
+    else
+        plog_out_format(report->out, "   %5.0f", ratio(flops / 1e6, time));
+    plog_out_format(report->out, "   %4.0f %3.2e %4.0f %3.2e %2.0f",
+                    sum_of(report, row, PLOG_FIGURE_TO_GPU_COPIES) / ranks,
+                    sum_of(report, row, PLOG_FIGURE_TO_GPU_BYTES) / 1e6 / ranks,
+                    sum_of(report, row, PLOG_FIGURE_TO_HOST_COPIES) / ranks,
+                    sum_of(report, row, PLOG_FIGURE_TO_HOST_BYTES) / 1e6 / ranks,
+                    100 * ratio(flops, sum_of(report, row, PLOG_FIGURE_FLOPS)));
+}
+
+static void write_event_heading(const struct report *report) {
+    enum { MEMORY_WIDTH = 29, GPU_WIDTH = 39 };
+    struct plog_out *out = report->out;
+    plog_out_text(out, "Event                Count      Time (sec)     Flop                              --- Global "
+                       "---  --- Stage ----  Total");
+    plog_out_format(out, "%s%s\n", report->memory ? "  Malloc EMalloc MMalloc RMI" : "",
+                    report->gpu ? "   GPU    - CpuToGpu -   - GpuToCpu - GPU" : "");
+    plog_out_text(out, "                   Max Ratio  Max     Ratio   Max  Ratio  Mess   AvgLen  Reduct  %T %F %M %L "
+                       "%R  %T %F %M %L %R Mflop/s");
+    plog_out_format(out, "%s%s\n", report->memory ? " Mbytes Mbytes Mbytes Mbytes" : "",
+                    report->gpu ? " Mflop/s Count   Size   Count   Size  %F" : "");
+    plog_out_repeat(out, '-', report->memory * MEMORY_WIDTH + report->gpu * GPU_WIDTH);
+    write_rule(out, '-');
+}
+
 static void write_event(const struct report *report, int row, struct totals stage) {
     const struct plog_profile *profile = report->profile;
     struct plog_out *out = report->out;
@@ -117,7 +159,12 @@ static void write_event(const struct report *report, int row, struct totals stag
                     ratio(flops.max, flops.min), own.messages, ratio(own.bytes, own.messages), own.reductions);
     write_percentages(out, percentages(own, report->run), 2);
     write_percentages(out, percentages(own, stage), 3);
-    plog_out_format(out, " %5.0f\n", ratio(own.flops / 1e6, time.max));
+    plog_out_format(out, " %5.0f", ratio(own.flops / 1e6, time.max));
+    if (report->memory)
+        write_memory_columns(report, row);
+    if (report->gpu)
+        write_gpu_columns(report, row);
+    plog_out_text(out, "\n");
 }
 
 static void write_events(const struct report *report, int number, int stage) {
@@ -158,6 +205,9 @@ void plog_write_petsc_info(struct plog_out *out, const struct plog_view *view) {
     plog_out_needs(out, plog_listing_make(&report.stages, profile, PLOG_TABLE_STAGES, PLOG_ORDER_ARRIVAL));
     plog_out_needs(out, plog_listing_make(&report.events, profile, PLOG_TABLE_EVENTS, PLOG_ORDER_ARRIVAL));
     plog_out_needs(out, plog_listing_make(&report.objects, profile, PLOG_TABLE_OBJECTS, PLOG_ORDER_ARRIVAL));
+    report.memory = plog_profile_measured(profile, PLOG_FIGURE_PEAK_MEMORY);
+    for (enum plog_figure figure = PLOG_FIGURE_GPU_TIME; figure <= PLOG_FIGURE_TO_HOST_BYTES; figure++)
+        report.gpu |= plog_profile_measured(profile, figure);
     plog_write_title(out, profile, "performance summary");
     plog_write_header(out, profile);
     write_run(out, profile, report.run);
@@ -169,11 +219,7 @@ void plog_write_petsc_info(struct plog_out *out, const struct plog_view *view) {
     plog_out_text(out, "\n");
     write_rule(out, '-');
     write_rule(out, '-');
-    plog_out_text(out, "Event                Count      Time (sec)     Flop                              --- Global "
-                       "---  --- Stage ----  Total\n"
-                       "                   Max Ratio  Max     Ratio   Max  Ratio  Mess   AvgLen  Reduct  %T %F %M %L "
-                       "%R  %T %F %M %L %R Mflop/s\n");
-    write_rule(out, '-');
+    write_event_heading(&report);
     for_each_stage(&report, write_events);
     write_rule(out, '-');
     plog_out_text(out, "\nObject Type          Creations   Destructions. Reports information only for process 0.\n");

@@ -160,8 +160,9 @@ static void write_locals(void *out, const struct plog_profile *profile) {
         plog_out_text(out, "\n");
     }
     /* PETSc too writes a zero where it has not measured memory, and scripts expect a number. */
-    plog_out_format(out, "LocalObjects[%d] = %.0f\nLocalMemory[%d] = 0.\n", rank,
-                    plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_CREATED).sum, rank);
+    plog_out_format(out, "LocalObjects[%d] = %.0f\nLocalMemory[%d] = %.0f.\n", rank,
+                    plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_CREATED).sum, rank,
+                    plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_PEAK_MEMORY).sum);
 }
 
 void plog_write_petsc_detail(struct plog_out *out, const struct plog_view *view) {

@@ -16,18 +16,28 @@ static void add_row(struct plog_grid *grid, const struct plog_profile *profile, 
     plog_grid_cell(grid, "On rank", profile->ranks > 1 ? plog_cell_number(steps->max_rank) : nothing);
 }
 
+static void add_device_row(struct plog_grid *grid, const struct plog_profile *profile, enum plog_table_id table,
+                           int row, int depth) {
+    struct plog_step_stat steps;
+    if (plog_profile_steps_on(profile, table, row, PLOG_ON_DEVICE, &steps))
+        add_row(grid, profile, "(on the device)", depth, &steps);
+}
+
 static void add_stage(struct plog_grid *grid, const struct plog_profile *profile, int stage,
                       const struct plog_listing *events) {
     bool headed = false;
     for (struct plog_span span = plog_listing_span(events, stage); span.first < span.end; span.first++) {
         int row = events->entries[span.first].row;
         struct plog_step_stat steps;
-        if (!plog_profile_steps(profile, PLOG_TABLE_EVENTS, row, &steps) || steps.max == 0)
+        if (!plog_profile_steps(profile, PLOG_TABLE_EVENTS, row, &steps) ||
+            (steps.max == 0 &&
+             !plog_profile_steps_on(profile, PLOG_TABLE_EVENTS, row, PLOG_ON_DEVICE, &(struct plog_step_stat){0})))
             continue;
         if (!headed)
             plog_grid_heading(grid, plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage));
         headed = true;
         add_row(grid, profile, plog_profile_row_name(profile, PLOG_TABLE_EVENTS, row), 1, &steps);
+        add_device_row(grid, profile, PLOG_TABLE_EVENTS, row, 2);
     }
 }
 
@@ -57,6 +67,7 @@ void plog_write_steps(struct plog_out *out, const struct plog_profile *profile, 
         return;
     struct plog_grid grid = {.title = "Time in a step"};
     add_row(&grid, profile, "(whole step)", 0, &whole);
+    add_device_row(&grid, profile, PLOG_TABLE_RUN, 0, 1);
     for (int at = 0; at < stages->count; at++)
         if (plog_profile_stage_is_visible(profile, stages->entries[at].row))
             add_stage(&grid, profile, stages->entries[at].row, events);

@@ -14,5 +14,7 @@ void plog_write_summary(struct plog_out *out, const struct plog_view *view) {
     if (profile->ranks > 1)
         plog_out_text(out, "Calls, times and iterations are means over ranks. Other work is summed; Flop/s is over the "
                            "slowest rank's time.\n");
+    if (profile->ranks > 1 && plog_profile_has_counters(profile))
+        plog_out_text(out, "Counters are summed over threads and ranks.\n");
     plog_write_warnings(out, profile);
 }

@@ -63,12 +63,13 @@ static void add_work_row(struct plog_grid *grid, const struct plog_profile *prof
                          const char *name) {
     bool has_work = false;
     for (enum plog_figure figure = 0; (int)figure < PLOG_AMOUNTS; figure++)
-        has_work |= plog_profile_stat(profile, table, row, figure).sum > 0;
+        has_work |= !plog_figure_is_extra((int)figure) && plog_profile_stat(profile, table, row, figure).sum > 0;
     if (!has_work)
         return;
     plog_grid_row(grid, name, 0);
     for (enum plog_figure figure = 0; (int)figure < PLOG_AMOUNTS; figure++) {
-        plog_grid_cell(grid, plog_figure_info(figure)->label, work_cell(profile, table, row, figure));
+        if (!plog_figure_is_extra((int)figure))
+            plog_grid_cell(grid, plog_figure_info(figure)->label, work_cell(profile, table, row, figure));
         if (figure != PLOG_FIGURE_FLOPS)
             continue;
         double flops = plog_profile_stat(profile, table, row, figure).sum;
@@ -84,7 +85,7 @@ static void add_object_row(struct plog_grid *grid, const struct plog_profile *pr
             plog_grid_cell(grid, plog_figure_info(figure)->label, work_cell(profile, PLOG_TABLE_OBJECTS, row, figure));
 }
 
-static void write_titled(struct plog_grid *grid, struct plog_out *out, const char *what, const char *stage_name) {
+void plog_write_titled(struct plog_grid *grid, struct plog_out *out, const char *what, const char *stage_name) {
     struct plog_buffer title = {0};
     if (grid->rows > 0)
         plog_buffer_format(&title, "%s in %s", what, stage_name);
@@ -111,9 +112,10 @@ static void write_stage(struct plog_out *out, const struct plog_profile *profile
         add_object_row(&classes, profile, objects->entries[span.first].row);
 
     const char *stage_name = plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage);
-    write_titled(&times, out, "Events", stage_name);
-    write_titled(&work, out, "Work", stage_name);
-    write_titled(&classes, out, "Objects", stage_name);
+    plog_write_titled(&times, out, "Events", stage_name);
+    plog_write_titled(&work, out, "Work", stage_name);
+    plog_write_device_tables(out, profile, stage, events);
+    plog_write_titled(&classes, out, "Objects", stage_name);
 }
 
 void plog_write_tables(struct plog_out *out, const struct plog_profile *profile) {

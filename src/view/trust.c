@@ -45,15 +45,20 @@ static void write_system(struct plog_out *out, const char *label, const struct p
 
 static void write_gpu(struct plog_out *out, const struct plog_profile *profile,
                       const struct plog_trust_labels *labels) {
-    bool used = profile->facts[PLOG_FACT_GPU].known;
+    bool known = profile->tables[PLOG_TABLE_GPUS].count > 0;
+    bool used = known;
     for (enum plog_section section = 0; section < PLOG_SECTIONS; section++)
         used |= plog_profile_group_ran(profile, section, PLOG_GROUP_GPU);
-    write_line(out, labels->gpu,
-               used ? plog_profile_fact_text(profile, PLOG_FACT_GPU) : "No GPU used for the computation");
-    if (profile->facts[PLOG_FACT_CUDA_RUNTIME].known)
-        write_line(out, labels->runtime, plog_cell_cuda_version(profile->facts[PLOG_FACT_CUDA_RUNTIME].number).text);
-    if (profile->facts[PLOG_FACT_CUDA_DRIVER].known)
-        write_line(out, labels->driver, plog_cell_cuda_version(profile->facts[PLOG_FACT_CUDA_DRIVER].number).text);
+    const char *model = known ? plog_profile_row_name(profile, PLOG_TABLE_GPUS, 0) : "";
+    write_line(out, labels->gpu, used ? model : "No GPU used for the computation");
+    const char *runtime = plog_profile_fact_text(profile, PLOG_FACT_GPU_RUNTIME);
+    int length = (int)strcspn(runtime, " ");
+    if (!known || !labels->runtime)
+        return;
+    plog_out_format(out, "%.*s", length, runtime);
+    write_line(out, labels->runtime, runtime + length + (runtime[length] != '\0'));
+    plog_out_format(out, "%.*s", length, runtime);
+    write_line(out, labels->driver, plog_profile_fact_text(profile, PLOG_FACT_GPU_DRIVER));
 }
 
 void plog_trust_write_context(struct plog_out *out, const struct plog_profile *profile,

@@ -9,7 +9,7 @@
 /* Warm-up has no section of its own in these files. */
 const char *plog_trust_section_title(enum plog_section section);
 
-/* The labels of the context's lines, which differ between the files. */
+/* The labels of the context's lines, which differ between the files. "CUDA" or "HIP" goes before two of them. */
 struct plog_trust_labels {
     const char *date, *os, *cpu, *threads, *gpu, *runtime, *driver, *ranks, *version, *elements;
 };

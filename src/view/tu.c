@@ -76,8 +76,8 @@ static void write_introduction(struct plog_out *out, const struct plog_profile *
                                                     .cpu = "CPU model : ",
                                                     .threads = "Total number of threads:",
                                                     .gpu = "GPU model: ",
-                                                    .runtime = "CUDA runtime version: ",
-                                                    .driver = "CUDA drivers version: ",
+                                                    .runtime = " runtime version: ",
+                                                    .driver = " drivers version: ",
                                                     .ranks = "Nb procs used for the computation: ",
                                                     .version = "PLog version: ",
                                                     .elements = "Total number of elements used for the calculation: "};

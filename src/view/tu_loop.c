@@ -216,7 +216,7 @@ static void write_communication(const struct loop *loop) {
 
 /* Returns the kind's percentage of the loop. */
 static double write_gpu_row(const struct loop *loop, const char *label, PLogKind kind) {
-    double time = of_kind(loop, kind, PLOG_FIGURE_TIME).mean;
+    double time = of_kind(loop, kind, PLOG_FIGURE_TIME).mean + of_kind(loop, kind, PLOG_FIGURE_GPU_TIME).mean;
     double bytes = of_kind(loop, kind, PLOG_FIGURE_QUANTITY).mean;
     write_row_start(loop, "", label, time, PLOG_TU_DIGITS);
     write_calls(loop, of_kind(loop, kind, PLOG_FIGURE_COUNT).mean);

@@ -75,12 +75,6 @@ struct plog_cell plog_cell_plain(double value, int digits) {
     return trim_zeros(cell);
 }
 
-struct plog_cell plog_cell_cuda_version(double number) {
-    struct plog_cell cell;
-    (void)snprintf(cell.text, sizeof cell.text, "%d.%d", (int)number / 1000, (int)number % 1000 / 10);
-    return cell;
-}
-
 static struct plog_cell with_unit(struct plog_cell cell, const char *prefix, const char *unit) {
     if (*prefix || *unit)
         append(&cell, " ");

@@ -20,8 +20,6 @@ struct plog_cell plog_cell_memory(double bytes);
 struct plog_cell plog_cell_in_unit(double value, enum plog_unit unit);
 /* For scripts: at least this many significant digits, with no trailing zero, and no exponent within reason. */
 struct plog_cell plog_cell_plain(double value, int digits);
-/* "12.9" for 12090. */
-struct plog_cell plog_cell_cuda_version(double number);
 /* "12.5%" and "1.25". Empty if the whole is zero. */
 struct plog_cell plog_cell_share(double part, double whole);
 struct plog_cell plog_cell_ratio(double part, double whole);

@@ -2,6 +2,8 @@
  * ignores on this rank is given as null. */
 #include "calls.h"
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows neither PMPI_Wait nor the Test family. */
+
 #define WORLD MPI_COMM_WORLD
 #define NONE MPI_DATATYPE_NULL
 
@@ -184,7 +186,12 @@ static int copy_with_a_barrier(MPI_Comm comm, int key, void *state, void *value,
     return MPI_Barrier(MPI_COMM_SELF);
 }
 
-/* A call from inside a call, and MPI_Pcontrol. */
+static int say_farewell(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
+    return MPI_Ssend(out, 1, MPI_INT, 1, 0, WORLD);
+}
+
+/* A call from inside a call, MPI_Pcontrol, and a message from inside rank 0's MPI_Finalize. */
 void call_callbacks(void) {
     int key;
     MPI_Comm copy;
@@ -200,4 +207,13 @@ void call_callbacks(void) {
         PLAIN(Pcontrol, levels[at]);
         CALL(Allreduce, out, in, 1 << at, MPI_INT, MPI_SUM, WORLD), reset();
     }
+
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, say_farewell, &key, NULL);
+    if (rank == 0)
+        MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    else if (rank == 1)
+        CALL(Recv, in, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    MPI_Comm_free_keyval(&key);
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

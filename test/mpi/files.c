@@ -1,6 +1,8 @@
 /* Each way to write moves one more int than the last, and each way to read as many as its twin. */
 #include "calls.h"
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows neither PMPI_Wait nor the Test family. */
+
 static MPI_File file;
 static MPI_Request request;
 
@@ -49,3 +51,5 @@ void call_files(void) {
     if (rank == 0)
         PLAIN(File_delete, "data", MPI_INFO_NULL);
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

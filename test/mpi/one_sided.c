@@ -1,6 +1,8 @@
 /* Each rank works on its right neighbour's window. */
 #include "calls.h"
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows neither PMPI_Wait nor the Test family. */
+
 #define WORLD MPI_COMM_WORLD
 #define AT(place, count) right, place, count, MPI_INT
 
@@ -71,3 +73,5 @@ void call_one_sided(void) {
     for (int at = 0; at < 4; at++)
         PLAIN(Win_free, &windows[at]);
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

@@ -1,6 +1,8 @@
 /* Each rank sends to the right and receives from the left, always into a buffer with room to spare. */
 #include "calls.h"
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows neither PMPI_Wait nor the Test family. */
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -206,6 +208,14 @@ void call_errors(void) {
     PMPI_Send(out, 3, MPI_INT, right, 1, comm);
     PMPI_Send(out, 2, MPI_INT, right, 2, comm);
     PLAIN(Waitall, 2, two, MPI_STATUSES_IGNORE);
+
+    CALL(Recv_init, in, 1, MPI_INT, left, 3, comm, &receive);
+    PLAIN(Start, &receive);
+    PMPI_Send(out, 5, MPI_INT, right, 3, comm);
+    PMPI_Barrier(comm);
+    PLAIN(Waitall, 1, &receive, MPI_STATUSES_IGNORE);
+    if (receive != MPI_REQUEST_NULL)
+        PMPI_Request_free(&receive);
     PMPI_Comm_free(&comm);
 }
 
@@ -278,3 +288,5 @@ void call_threads(void) {
         pthread_join(threads[at], NULL);
     note_data();
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

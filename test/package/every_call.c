@@ -74,9 +74,12 @@ int main(int argc, char **argv) {
     bool active;
     double seconds, calls;
     int errors = PLogSetClock(NOTHING, NOTHING) | PLogSetOption("threshold", "1");
+    static void *stream;
     errors |= PLogInitialize(&argc, &argv);
     errors |= PLogSetInfo(PLogVersion(), PLogErrorString(PLOG_SUCCESS)) | PLogAddElements(1);
     errors |= PLogIsActive(&active) | PLogGetTime(&seconds) | PLogPause();
+    errors |= PLogGpuTimeBegin(stream) | PLogGpuFlops(1) | PLogCpuToGpu(8) | PLogGpuToCpu(8);
+    errors |= PLogGpuTimeEnd(stream);
     errors |= PLogResume() | PLogReset();
     errors |= use_stages(&stage);
     errors |= use_events();

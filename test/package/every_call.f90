@@ -64,8 +64,15 @@ program every_call
    nanoseconds = nanoseconds + 2000000000
    call PLogPause()
    nanoseconds = nanoseconds + 1000000000
+   call PLogGpuTimeBegin(c_null_ptr, ierr); call expect(ierr == PLOG_SUCCESS)
+   call PLogGpuTimeBegin(7_c_intptr_t)
+   call PLogGpuTimeEnd(c_null_ptr)
+   call PLogGpuTimeEnd(7_c_intptr_t, ierr); call expect(ierr == PLOG_SUCCESS)
    call PLogResume()
-   call PLogFlops(10d0)
+   call PLogCpuToGpu(32d0)
+   call PLogGpuToCpu(64d0)
+   call PLogGpuFlops(3d0)
+   call PLogFlops(7d0)
    call PLogQuantity(4d0)
    call PLogAddSend(8d0)
    call PLogAddReceive(16d0)

@@ -108,6 +108,11 @@ class Run(Case):
                       "import ctypes; ctypes.CDLL('./plugin.so').work()"])
         self.assert_stat(self.profile().event("MPI_Barrier")["count"], [1, 1])
 
+    def test_a_program_that_only_probes_for_mpi_goes_on(self):
+        self.compile("int MPI_Init() __attribute__((weak));\nint main(void) { return MPI_Init && !MPI_Init(0, 0); }")
+        self.execute([PLOGPERF, "run", "--", "./a.out"])
+        self.assertIn("has no MPI library", self.stderr)
+
     def test_a_static_program_runs_and_is_told(self):
         self.compile("int main(void) { return 3; }", "-static", "-o", "static")
         self.execute([PLOGPERF, "run", "--", "./static"], status=3)

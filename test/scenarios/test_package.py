@@ -65,8 +65,11 @@ class Package(Case):
         self.execute(["readelf", "-d", self.libraries / "libplogperf.so"])
         self.assertIn("soname: [libplogperf.so.0]", self.stdout)
 
+    def static_flags(self):
+        return ["-l:libplogperf.a" if flag == "-lplogperf" else flag for flag in self.flags("--static", "--libs")]
+
     def test_static_linking_through_pkg_config(self):
-        libs = ["-l:libplogperf.a" if flag == "-lplogperf" else flag for flag in self.flags("--static", "--libs")]
+        libs = self.static_flags()
         self.execute(["gcc", *self.flags("--cflags"), CONSUMER / "every_call.c", "-o", "program", *libs])
         self.check_report("./program")
 
@@ -145,6 +148,21 @@ class Package(Case):
             self.execute([os.environ["TEST_MPIFORT"], CONSUMER / "ranks.f90", "-o", "program", *flags])
             self.check_fortran_ranks("./program", self.environment)
 
+    @needs_mpi
+    def test_mpi_calls_and_events_that_are_all_in_a_library(self):
+        mpicc, static = os.environ["TEST_MPICC"], self.static_flags()
+        self.execute([mpicc, "-shared", "-fPIC", CONSUMER / "solver.c", "-o", "libsolver.so"])
+        program = [mpicc, CONSUMER / "solver_main.c", "-o", "program", *self.flags("--cflags"), "-Wl,--as-needed"]
+        for flags, prefix in ((self.flags("--libs", package="plogperf-mpi"), []),
+                              (static, [self.prefix / "bin" / "plogperf", "run", "--"])):
+            self.execute([*program, *flags, "./libsolver.so"])
+            self.check_solver([*prefix, "./program"], self.environment)
+
+    def check_solver(self, command, environment=None):
+        self.execute([*launcher(2), *command], {**(environment or {}), "PLOG_VIEW": "out.json"})
+        self.assertEqual(self.profile().paths(), [(), ("Solve",), ("Solve", "MPI_Barrier")])
+        (self.folder / "out.json").unlink()
+
     def build_in_every_language(self, *settings):
         if MPIEXEC:
             settings += (f"-DMPI_C_COMPILER={os.environ['TEST_MPICC']}",
@@ -158,6 +176,7 @@ class Package(Case):
         if MPIEXEC:
             self.check_fortran_ranks("build/ranks")
             self.check_fortran_ranks("build/ranks_static")
+            self.check_solver(["build/solver_main"])
 
     @needs_fortran
     def test_find_package_in_every_language(self):

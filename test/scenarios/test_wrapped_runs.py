@@ -8,6 +8,7 @@ MESSAGE, REDUCTION = 2, 3
 LINKED = (BUILD / "test" / "driver_wrapped",)
 RUN = (PLOGPERF, "run", "--", BUILD / "test" / "driver")
 RUN_STATIC = (PLOGPERF, "run", "--", BUILD / "test" / "driver_static")
+RUN_EXPORTING = (PLOGPERF, "run", "--", BUILD / "test" / "driver_exporting")
 
 
 def allreduce(script, seconds, operation="sum", number="double"):
@@ -31,7 +32,7 @@ class Nesting(Case):
                 allreduce(script, 2 + script.rank)
                 script.MPI_Sendrecv_replace(100)
 
-        for self.driver in LINKED, RUN, RUN_STATIC:
+        for self.driver in LINKED, RUN, RUN_STATIC, RUN_EXPORTING:
             with self.subTest(self.driver[-1].name):
                 profile = self.record(body, 2)
                 self.assert_stat(profile.node("S", "Solve", "MPI_Allreduce")["time"], [2, 3])
@@ -146,6 +147,10 @@ class OneReport(Case):
             self.assertEqual((self.reports(), self.stderr, self.syncs.value), (1, "", 1))
             self.assertRegex(self.stdout, r"(?s)key +value.*Run time +2.000 s")
             self.assertNotIn("MPI_Bcast", self.stdout)
+
+    def test_a_program_that_prints_its_own_report_gets_no_second(self):
+        self.record(lambda script: script.view("summary"), 2, ())
+        self.assertEqual(self.reports(), 1)
 
     def test_events_without_an_initialize_are_in_the_wrappers_run(self):
         def write(script):

@@ -61,7 +61,8 @@ def edges(rank, ranks):
 
 
 def errors(rank, ranks):
-    return {**each("Isend Bcast Allreduce Recv"), "Send": called(2), "Irecv": called(2), "Waitall": received(3)}
+    return {**each("Isend Bcast Allreduce Recv Recv_init Start"), **each("Send Irecv", called(2)),
+            "Waitall": received(3, 1, 2)}
 
 
 def new_requests(rank, ranks):
@@ -146,7 +147,8 @@ def files(rank, ranks):
 
 
 def callbacks(rank, ranks):
-    return {"Comm_dup": called(), "Allreduce": reduced(1 + 16 + 32, 3)}
+    farewell = {0: {"Ssend": sent(1)}, 1: {"Recv": received(1)}}.get(rank, {})
+    return {"Comm_dup": called(), "Allreduce": reduced(1 + 16 + 32, 3), **farewell}
 
 
 @needs_mpi
@@ -182,7 +184,7 @@ class Wrappers(Case):
                 with self.subTest(family=family, program=program, ranks=ranks):
                     self.execute([*launcher(ranks), PROGRAMS / program, family])
                     answers = self.answers(ranks)
-                    self.assertEqual(sum(each.count("error") for each in answers), 7 * ranks * (family == "errors"))
+                    self.assertEqual(sum(each.count("error") for each in answers), 8 * ranks * (family == "errors"))
                     self.execute([*launcher(ranks), *PLOGPERF_RUN, PROGRAMS / program, family])
                     self.assertEqual(self.answers(ranks), answers)
                     self.check_counts(expected_of, ranks)
@@ -196,7 +198,7 @@ class Wrappers(Case):
             families["new_requests"] = new_requests
         for family, expected_of in families.items():
             self.check_family(family, expected_of, ["calls", "calls_large"][:1 + self.has_mpi_4])
-        self.assertEqual(self.wrapped - self.seen, {"Init", "Init_thread", "Finalize", "Pcontrol"})
+        self.assertEqual(self.wrapped - self.seen, {"Init", "Init_thread", "Pcontrol"})
 
     def test_threads_that_all_call_mpi_at_once(self):
         self.check_family("threads", threads, ["calls"])

@@ -1,0 +1,46 @@
+/* A list of counters, from the kernel and from PAPI, and each thread's reading of them. */
+#ifndef PLOG_DEVICE_COUNTERS_H
+#define PLOG_DEVICE_COUNTERS_H
+
+#include "base/counter_names.h"
+#include "base/figures.h"
+#include "device/papi_backend.h"
+
+enum { PLOG_COUNTER_NAME_SIZE = 256 };
+
+/* A counter keeps its place even if it cannot count, so that places agree between ranks. */
+struct plog_counter_list {
+    int count;
+    struct plog_counter {
+        char name[PLOG_COUNTER_NAME_SIZE];
+        enum plog_counter_role role;
+        bool missing;
+    } items[PLOG_MOST_COUNTERS];
+    const struct plog_papi_backend *papi;
+};
+
+/* A name that is there already is not added again, and "rusage" stands for all of the kernel's. False if it is full. */
+bool plog_counters_add(struct plog_counter_list *list, const char *name);
+/* Gives -1 if the list has no such counter that counts. */
+int plog_counters_place(const struct plog_counter_list *list, enum plog_counter_role role);
+
+typedef void plog_counter_complaint(const char *name, const char *problem);
+
+/* Loads PAPI if it is needed, tries each counter on this thread, and marks those that are missing. */
+void plog_counters_try(struct plog_counter_list *list, plog_counter_complaint *complain);
+
+struct plog_counter_reader {
+    const struct plog_papi_backend *papi;
+    struct plog_papi_set *set;
+    int count;
+    int kernel_places[PLOG_KERNEL_COUNTERS];
+    int64_t values[PLOG_MOST_COUNTERS]; /* Running totals. CPU time is in nanoseconds. */
+};
+
+/* Returns a bit for each counter that fails on this thread. */
+unsigned plog_counters_open(struct plog_counter_reader *reader, const struct plog_counter_list *list,
+                            plog_counter_complaint *complain);
+void plog_counters_read(struct plog_counter_reader *reader);
+void plog_counters_close(const struct plog_counter_reader *reader);
+
+#endif

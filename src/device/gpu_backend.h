@@ -1,0 +1,56 @@
+/* What PLog needs of a GPU runtime. Any thread may call these. None changes the thread's device or its last error,
+ * creates a context, disturbs a stream capture, or waits unless it is asked to. */
+#ifndef PLOG_DEVICE_GPU_BACKEND_H
+#define PLOG_DEVICE_GPU_BACKEND_H
+
+#include "device/module.h"
+
+#include <stdint.h>
+
+enum { PLOG_MOST_GPUS = 64 };
+
+/* Where a stream runs. An event serves only there. */
+struct plog_gpu_place {
+    void *context;
+    uint64_t id; /* A device that has been reset has a new one. */
+    int device;
+};
+
+struct plog_gpu_result {
+    enum { PLOG_GPU_DONE, PLOG_GPU_NOT_YET, PLOG_GPU_CAPTURING, PLOG_GPU_FAILED } state;
+    const char *call, *why; /* Of a failure; they live as long as the process. */
+};
+
+struct plog_gpu_events {
+    void *start, *stop;
+};
+
+struct plog_gpu_description {
+    char name[256], bus[32];
+    uint64_t memory_bytes;
+};
+
+struct plog_gpu_versions {
+    int runtime[2], driver[2]; /* Major and minor; zeros where not known. */
+};
+
+struct plog_gpu_backend {
+    int version;
+    const char *name;
+    /* Fails if there is no device. */
+    struct plog_gpu_result (*start)(void);
+    struct plog_gpu_result (*locate)(void *stream, struct plog_gpu_place *place);
+    struct plog_gpu_result (*create)(const struct plog_gpu_place *place, struct plog_gpu_events *events);
+    void (*destroy)(const struct plog_gpu_place *place, const struct plog_gpu_events *events);
+    struct plog_gpu_result (*record)(const struct plog_gpu_place *place, void *event, void *stream);
+    struct plog_gpu_result (*wait)(const struct plog_gpu_place *place, void *event);
+    /* The stream may have been destroyed since. */
+    struct plog_gpu_result (*elapsed)(const struct plog_gpu_place *place, const struct plog_gpu_events *events,
+                                      void *stream, double *seconds);
+    /* A bit for each device that the program is known to use. */
+    uint64_t (*devices_in_use)(void);
+    void (*describe)(int device, struct plog_gpu_description *description);
+    struct plog_gpu_versions (*versions)(void);
+};
+
+#endif

@@ -1,0 +1,94 @@
+#include "device/papi_backend.h"
+
+#include <papi.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+/* PAPI wants an event set for each of its components. */
+struct plog_papi_set {
+    int count;
+    struct part {
+        int component, events, count;
+        int places[PLOG_PAPI_MOST_EVENTS];
+        bool running;
+    } parts[PLOG_PAPI_MOST_EVENTS];
+};
+
+static unsigned long thread_id(void) {
+    return (unsigned long)pthread_self();
+}
+
+static const char *problem_of(int result) {
+    if (result == PAPI_OK)
+        return NULL;
+    const char *text = PAPI_strerror(result);
+    return text ? text : "PAPI failed";
+}
+
+/* The program may use PAPI too, so this is never shut down. */
+static const char *initialize(void) {
+    const int built_with = (int)PAPI_VER_CURRENT;
+    int version = PAPI_is_initialized() ? built_with : PAPI_library_init(built_with);
+    if (version != built_with)
+        return version < 0 ? problem_of(version) : "PAPI's library is not of the version that PLog was built with";
+    return PAPI_is_initialized() & PAPI_THREAD_LEVEL_INITED ? NULL : problem_of(PAPI_thread_init(thread_id));
+}
+
+static struct plog_papi_set *create(void) {
+    return calloc(1, sizeof(struct plog_papi_set));
+}
+
+static const char *add(struct plog_papi_set *set, const char *name, int place) {
+    int code = 0;
+    int result = PAPI_event_name_to_code(name, &code);
+    int component = result == PAPI_OK ? PAPI_get_event_component(code) : result;
+    if (component < 0)
+        return problem_of(component);
+    struct part *part = set->parts;
+    while (part < set->parts + set->count && part->component != component)
+        part++;
+    if (part == set->parts + set->count) {
+        *part = (struct part){.component = component, .events = PAPI_NULL};
+        if ((result = PAPI_create_eventset(&part->events)) != PAPI_OK)
+            return problem_of(result);
+        set->count++;
+    }
+    if ((result = PAPI_add_event(part->events, code)) == PAPI_OK)
+        part->places[part->count++] = place;
+    return problem_of(result);
+}
+
+static unsigned start(struct plog_papi_set *set, const char **problem) {
+    unsigned failed = 0;
+    for (struct part *part = set->parts; part < set->parts + set->count; part++) {
+        int result = part->count ? PAPI_start(part->events) : PAPI_OK;
+        part->running = part->count && result == PAPI_OK;
+        for (int at = 0; result != PAPI_OK && at < part->count; at++) {
+            failed |= 1U << part->places[at];
+            *problem = problem_of(result);
+        }
+    }
+    return failed;
+}
+
+static void read_set(struct plog_papi_set *set, int64_t *values) {
+    long long counts[PLOG_PAPI_MOST_EVENTS];
+    for (const struct part *part = set->parts; part < set->parts + set->count; part++)
+        if (part->running && PAPI_read(part->events, counts) == PAPI_OK)
+            for (int at = 0; at < part->count; at++)
+                values[part->places[at]] = counts[at];
+}
+
+static void destroy(struct plog_papi_set *set) {
+    long long counts[PLOG_PAPI_MOST_EVENTS];
+    for (struct part *part = set->parts; PAPI_is_initialized() && part < set->parts + set->count; part++) {
+        if (part->running)
+            PAPI_stop(part->events, counts);
+        PAPI_cleanup_eventset(part->events);
+        PAPI_destroy_eventset(&part->events);
+    }
+    free(set);
+}
+
+PLOG_MODULE_EXPORT const struct plog_papi_backend PLogModule = {
+    PLOG_MODULE_VERSION, initialize, create, add, start, read_set, destroy};

@@ -1,0 +1,16 @@
+/* Named ranges for a GPU vendor's own profiler. They nest, on each thread. */
+#ifndef PLOG_DEVICE_RANGES_H
+#define PLOG_DEVICE_RANGES_H
+
+#include "device/module.h"
+
+struct plog_ranges {
+    int version;
+    int (*push)(const char *name);
+    int (*pop)(void);
+};
+
+/* ROCTX in a program that has it or HIP; else NVTX. Gives null and the problem. Needs the run's lock. */
+const struct plog_ranges *plog_ranges_load(struct plog_problem *problem);
+
+#endif

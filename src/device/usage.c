@@ -1,0 +1,56 @@
+#include "device/usage.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+int64_t plog_usage_cpu_nanoseconds(void) {
+    struct timespec spent = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    return (int64_t)spent.tv_sec * 1000000000 + spent.tv_nsec;
+}
+
+struct plog_usage plog_usage_of_thread(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return (struct plog_usage){usage.ru_minflt + usage.ru_majflt, usage.ru_nvcsw, usage.ru_nivcsw};
+}
+
+bool plog_resident_open(struct plog_resident *resident) {
+    struct stat status = {0};
+    resident->file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    bool opened = resident->file >= 0 && fstat(resident->file, &status) == 0;
+    resident->inode = status.st_ino;
+    return opened;
+}
+
+int64_t plog_resident_bytes(const struct plog_resident *resident) {
+    char text[128] = "";
+    const char *space = pread(resident->file, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    return space ? strtol(space, NULL, 10) * sysconf(_SC_PAGESIZE) : -1;
+}
+
+void plog_resident_close(const struct plog_resident *resident) {
+    struct stat status;
+    /* The program may have closed it, and have a file of its own under that number. */
+    if (fstat(resident->file, &status) == 0 && status.st_ino == resident->inode)
+        close(resident->file);
+}
+
+/* Unlike getrusage()'s peak, this one starts afresh at exec, and so leaves out the launcher. */
+int64_t plog_resident_peak(void) {
+    static const char label[] = "VmHWM:";
+    FILE *file = fopen("/proc/self/status", "re");
+    int64_t peak = 0;
+    for (char line[256]; file && fgets(line, sizeof line, file);)
+        if (strncmp(line, label, strlen(label)) == 0)
+            peak = strtol(line + strlen(label), NULL, 10) * 1024;
+    if (file)
+        (void)fclose(file);
+    return peak;
+}

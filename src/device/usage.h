@@ -1,0 +1,30 @@
+/* What the kernel counts, for the calling thread or the process. */
+#ifndef PLOG_DEVICE_USAGE_H
+#define PLOG_DEVICE_USAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct plog_usage {
+    int64_t page_faults, voluntary_switches, involuntary_switches;
+};
+
+/* Each costs a system call. getrusage() has CPU time too, but only as of the scheduler's last tick. */
+int64_t plog_usage_cpu_nanoseconds(void);
+struct plog_usage plog_usage_of_thread(void);
+
+/* The process's resident memory, read through a file that is kept open. */
+struct plog_resident {
+    int file;
+    ino_t inode;
+};
+
+bool plog_resident_open(struct plog_resident *resident);
+/* Gives -1 if it cannot be read. */
+int64_t plog_resident_bytes(const struct plog_resident *resident);
+void plog_resident_close(const struct plog_resident *resident);
+/* Gives 0 if it is not known. */
+int64_t plog_resident_peak(void);
+
+#endif

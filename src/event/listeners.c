@@ -1,0 +1,57 @@
+#include "event/listeners.h"
+
+#include <errno.h>
+
+/* Odd, so that opens and closes are both timed. */
+enum { EDGES_PER_TIMING = 31 };
+
+static _Atomic(const struct plog_listener *) listeners[PLOG_ATTACHMENTS];
+
+void plog_listeners_set(enum plog_attachment_id id, const struct plog_listener *listener) {
+    PLOG_RELEASE(listeners[id], listener);
+}
+
+bool plog_listeners_any(void) {
+    bool any = false;
+    for (int id = 0; id < PLOG_ATTACHMENTS; id++)
+        any |= PLOG_LOAD(listeners[id]) != NULL;
+    return any;
+}
+
+void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, bool opened, int64_t now) {
+    int error_number = errno;
+    uint64_t start = ++thread->edges % EDGES_PER_TIMING == 0 ? plog_clock_monotonic() : 0;
+    for (int id = 0; id < PLOG_ATTACHMENTS; id++) {
+        const struct plog_listener *listener = PLOG_ACQUIRE(listeners[id]);
+        if (listener && opened && listener->opened)
+            listener->opened(thread, node, now);
+        else if (listener && !opened && listener->closed)
+            listener->closed(thread, node, now);
+    }
+    if (start)
+        PLOG_OWNER_ADD(thread->listening_nanoseconds, (plog_clock_monotonic() - start) * EDGES_PER_TIMING);
+    errno = error_number;
+}
+
+void plog_listeners_catch_up(struct plog_thread *thread) {
+    if (!thread || !(PLOG_LOAD(thread->mode) & PLOG_MODE_LISTENED))
+        return;
+    int error_number = errno;
+    for (int id = 0; id < PLOG_ATTACHMENTS; id++) {
+        const struct plog_listener *listener = PLOG_ACQUIRE(listeners[id]);
+        if (listener && listener->catch_up)
+            listener->catch_up(thread);
+    }
+    errno = error_number;
+}
+
+void plog_thread_release_attachments(struct plog_thread *thread) {
+    int error_number = errno;
+    for (int id = 0; thread && id < PLOG_ATTACHMENTS; id++) {
+        struct plog_attachment *attachment = thread->attachments[id];
+        thread->attachments[id] = NULL;
+        if (attachment)
+            attachment->release(attachment);
+    }
+    errno = error_number;
+}

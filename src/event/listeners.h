@@ -1,0 +1,38 @@
+/* Optional recording, which follows begins and ends. While any listener does, threads take their general paths, so the
+ * fast ones know nothing of it. */
+#ifndef PLOG_EVENT_LISTENERS_H
+#define PLOG_EVENT_LISTENERS_H
+
+#include "event/thread.h"
+
+/* Each is called on the thread concerned, under no lock of the recorder's, and may be null. Opens and closes nest. */
+struct plog_listener {
+    void (*opened)(struct plog_thread *thread, struct plog_node *node, int64_t now);
+    void (*closed)(struct plog_thread *thread, struct plog_node *node, int64_t now);
+    /* The thread may have paused, resumed or been reset, or its figures are about to be read. */
+    void (*catch_up)(struct plog_thread *thread);
+};
+
+/* For the next run; null for none. */
+void plog_listeners_set(enum plog_attachment_id id, const struct plog_listener *listener);
+bool plog_listeners_any(void);
+
+void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, bool opened, int64_t now);
+void plog_listeners_catch_up(struct plog_thread *thread);
+
+/* On the thread itself, under no lock of the recorder's. */
+void plog_thread_release_attachments(struct plog_thread *thread);
+
+static inline void plog_thread_open_aloud(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    plog_thread_open(thread, node, now);
+    if (PLOG_LOAD(thread->mode) & PLOG_MODE_LISTENED)
+        plog_listeners_tell(thread, node, true, now);
+}
+
+static inline void plog_thread_close_aloud(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    plog_thread_close(thread, node, now);
+    if (PLOG_LOAD(thread->mode) & PLOG_MODE_LISTENED)
+        plog_listeners_tell(thread, node, false, now);
+}
+
+#endif
