@@ -98,13 +98,21 @@ static void names_in_one_buffer(void) {
         }
 }
 
-static struct cost measure(void (*run)(void)) {
+static struct cost measure_batches(void (*run)(void), int batches) {
     struct cost cost = {run, 0, 0};
-    for (int batch = 0; batch < BATCHES; batch++) {
+    for (int batch = 0; batch < batches; batch++) {
         keep_least(&cost.bare, bare_reads);
         keep_least(&cost.measured, run);
     }
     return cost;
+}
+
+static struct cost measure(void (*run)(void)) {
+    return measure_batches(run, BATCHES);
+}
+
+static struct cost measure_briefly(void (*run)(void)) {
+    return measure_batches(run, BATCHES / 30);
 }
 
 static atomic_int threads_measuring;
@@ -170,6 +178,16 @@ int main(int argc, char **argv) {
     PLogSetOption("clock", "monotonic");
     PLogInitialize(NULL, NULL);
     report("begin/end, on CLOCK_MONOTONIC", measure(one_event), no_target);
+    PLogFinalize();
+
+    PLogSetOption("counters", "rusage");
+    PLogInitialize(NULL, NULL);
+    report("begin/end, with -log_counters rusage", measure_briefly(one_event), no_target);
+    PLogFinalize();
+
+    PLogSetOption("memory", NULL);
+    PLogInitialize(NULL, NULL);
+    report("begin/end, with -log_memory", measure_briefly(one_event), no_target);
     PLogFinalize();
 
     PLogSetOption("disable", "yes");

@@ -1,5 +1,6 @@
 include(CMakePackageConfigHelpers)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME base)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/plogperf)
 set(headers plog.h plog_inline.h plog_compiled_out.h plog_scope.hpp)
 if(PLOGPERF_WITH_MPI)
@@ -11,7 +12,14 @@ install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/plog)
 get_property(exported GLOBAL PROPERTY PLOGPERF_EXPORTED)
 get_property(modules GLOBAL PROPERTY PLOGPERF_MODULES)
 install(TARGETS ${exported} EXPORT plogperf)
-install(TARGETS ${modules} DESTINATION ${CMAKE_INSTALL_LIBDIR})
+foreach(module IN LISTS modules)
+  # Those that need another library are packaged apart.
+  string(REGEX MATCH "cuda|hip|papi" component ${module})
+  if(NOT component)
+    set(component ${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME})
+  endif()
+  install(TARGETS ${module} DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT ${component})
+endforeach()
 if(PLOGPERF_WITH_FORTRAN)
   # A .mod file suits only the compiler that made it, so the source goes along for the others.
   install(DIRECTORY ${PROJECT_BINARY_DIR}/fortran/ src/fortran/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/plog/fortran

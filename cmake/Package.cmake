@@ -10,8 +10,14 @@ set(CPACK_PACKAGE_CONTACT "The PLog developers" CACHE STRING "The maintainer tha
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+set(CPACK_DEBIAN_BASE_DESCRIPTION
     "Reports where a simulation spends its time, over all MPI ranks.\nHolds the libraries, headers and command.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_BASE_PACKAGE_NAME plogperf)
+foreach(module CUDA HIP PAPI)
+  set(CPACK_DEBIAN_${module}_PACKAGE_DEPENDS "plogperf (= ${PROJECT_VERSION})")
+  set(CPACK_DEBIAN_${module}_DESCRIPTION "PLog's loadable module for ${module}.")
+endforeach()
 include(CPack)

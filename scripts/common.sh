@@ -28,7 +28,7 @@ need() {
 }
 
 need_to_build() {
-    need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev
+    need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev
     # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
     export PLOGPERF_MPICH_SUFFIX=
     if command -v mpicc.mpich >/dev/null; then
@@ -38,7 +38,8 @@ need_to_build() {
 
 need_to_test() {
     need_to_build
-    need clang git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl
+    need clang git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl \
+        libamdhip64-dev
 }
 
 # Shows a command's output only if it fails or warns.

@@ -25,3 +25,8 @@ if(PLOGPERF_WITH_MPI AND PLOGPERF_WITH_FORTRAN)
     target_link_libraries(ring PRIVATE plogperf::mpi MPI::MPI_Fortran)
   endif()
 endif()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  add_executable(heat_gpu heat_gpu.cu)
+  target_link_libraries(heat_gpu PRIVATE plogperf::plogperf)
+endif()

@@ -71,7 +71,8 @@ unsigned plog_counters_open(struct plog_counter_reader *reader, const struct plo
     for (int at = 0; at < list->count; at++) {
         if (!is_papis(&list->items[at]))
             continue;
-        const char *problem = reader->set ? reader->papi->add(reader->set, list->items[at].name, at) : "no memory";
+        const char *problem = reader->set ? reader->papi->add(reader->set, list->items[at].name, at)
+                                          : "PAPI could not take on this thread";
         if (problem)
             complain(list->items[at].name, problem);
         failed |= (unsigned)(problem != NULL) << at;

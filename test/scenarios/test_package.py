@@ -208,6 +208,7 @@ class Package(Case):
         package, = (self.folder / "made").glob("plogperf_*.deb")
         self.execute(["dpkg-deb", "--field", package, "Depends"])
         self.assertRegex(self.stdout, "libhwloc.*mpi")
+        self.assertNotRegex(self.stdout, "papi|hip|cuda")
         self.execute(["dpkg-deb", "--extract", package, "root"])
         self.check_command(self.folder / "root" / "usr")
 

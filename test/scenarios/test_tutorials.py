@@ -1,5 +1,6 @@
 """Each tutorial runs, gets its answer, and gives a report whose counts follow from its source."""
 
+import os
 import re
 
 from harness import BUILD, MAIN, Case, launcher, needs_fortran, needs_mpi
@@ -31,6 +32,18 @@ class Tutorials(Case):
         newton, update = (self.profile().event(name, "Time loop") for name in ("Newton", "Update"))
         self.assertEqual((self.profile()["steps"]["count"], newton["count"]["sum"]), (3, 3))
         self.assertEqual(update["count"]["sum"], newton["quantity"]["sum"] + 50)
+
+    def test_heat_gpu(self):
+        if not (TUTORIALS / "heat_gpu").exists():
+            self.skipTest("built without nvcc")
+        if not os.path.exists("/dev/nvidiactl"):
+            self.execute([TUTORIALS / "heat_gpu"], status=1)
+            self.assertRegex(self.stderr, "^heat_gpu: .*CUDA")
+            self.skipTest("there is no GPU")
+        self.execute([TUTORIALS / "heat_gpu", "-log_view=out.json", "-log_strict"])
+        stencil = self.profile().event("Stencil", "Time loop")
+        self.assertEqual(stencil["gpu_flops"]["sum"], 500 * 6 * 2048**2)
+        self.assertTrue(0 < stencil["gpu_time"]["sum"] < self.profile().stage("Time loop")["time"]["sum"])
 
     @needs_mpi
     @needs_fortran

@@ -24,6 +24,8 @@ static int run_here(struct call *call) {
     int result = run_plog_command(call);
     if (result == UNKNOWN_COMMAND)
         result = run_process_command(call);
+    if (result == UNKNOWN_COMMAND)
+        result = run_device_command(call);
 #ifdef WITH_MPI
     if (result == UNKNOWN_COMMAND)
         result = run_mpi_command(call);

@@ -15,12 +15,17 @@ struct call {
 };
 
 bool is(const struct call *call, const char *command);
+#define COMMAND(name, result)                                                                                          \
+    if (is(call, name))                                                                                                \
+    return result
+
 /* Registers the name; "#7" stands for the handle 7. */
 PLogEvent event_named(const char *name);
 
 /* Each gives the call's result, or UNKNOWN_COMMAND. */
 int run_plog_command(struct call *call);
 int run_process_command(struct call *call);
+int run_device_command(struct call *call);
 int run_mpi_command(struct call *call);
 
 #endif

@@ -62,10 +62,6 @@ static int run_clock_command(const struct call *call) {
     return is(call, "advance") ? PLOG_SUCCESS : PLogSetClock(scripted_clock, (void *)&nanoseconds);
 }
 
-#define COMMAND(name, result)                                                                                          \
-    if (is(call, name))                                                                                                \
-    return result
-
 int run_plog_command(struct call *call) {
     const char *const *word = call->words;
     PLogEvent event;

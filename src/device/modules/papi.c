@@ -14,6 +14,20 @@ struct plog_papi_set {
     } parts[PLOG_PAPI_MOST_EVENTS];
 };
 
+/* Looking up a name is not safe on several threads at once. */
+static pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+static _Thread_local int live_sets;
+
+/* PAPI would free the thread's sets too, so this waits for a later round of destructors while one is left. */
+static void forget_thread(void *value) {
+    if (live_sets > 0)
+        pthread_setspecific(exit_key, value);
+    else if (PAPI_is_initialized())
+        PAPI_unregister_thread();
+}
+
 static unsigned long thread_id(void) {
     return (unsigned long)pthread_self();
 }
@@ -31,14 +45,20 @@ static const char *initialize(void) {
     int version = PAPI_is_initialized() ? built_with : PAPI_library_init(built_with);
     if (version != built_with)
         return version < 0 ? problem_of(version) : "PAPI's library is not of the version that PLog was built with";
+    has_exit_key = has_exit_key || pthread_key_create(&exit_key, forget_thread) == 0;
     return PAPI_is_initialized() & PAPI_THREAD_LEVEL_INITED ? NULL : problem_of(PAPI_thread_init(thread_id));
 }
 
 static struct plog_papi_set *create(void) {
-    return calloc(1, sizeof(struct plog_papi_set));
+    /* PAPI 7.0 crashes on a name from a thread that it has not met. */
+    struct plog_papi_set *set = PAPI_register_thread() == PAPI_OK ? calloc(1, sizeof *set) : NULL;
+    live_sets += set != NULL;
+    if (set && has_exit_key)
+        pthread_setspecific(exit_key, &exit_key);
+    return set;
 }
 
-static const char *add(struct plog_papi_set *set, const char *name, int place) {
+static const char *add_locked(struct plog_papi_set *set, const char *name, int place) {
     int code = 0;
     int result = PAPI_event_name_to_code(name, &code);
     int component = result == PAPI_OK ? PAPI_get_event_component(code) : result;
@@ -58,6 +78,13 @@ static const char *add(struct plog_papi_set *set, const char *name, int place) {
     return problem_of(result);
 }
 
+static const char *add(struct plog_papi_set *set, const char *name, int place) {
+    pthread_mutex_lock(&naming);
+    const char *problem = add_locked(set, name, place);
+    pthread_mutex_unlock(&naming);
+    return problem;
+}
+
 static unsigned start(struct plog_papi_set *set, const char **problem) {
     unsigned failed = 0;
     for (struct part *part = set->parts; part < set->parts + set->count; part++) {
@@ -74,7 +101,7 @@ static unsigned start(struct plog_papi_set *set, const char **problem) {
 static void read_set(struct plog_papi_set *set, int64_t *values) {
     long long counts[PLOG_PAPI_MOST_EVENTS];
     for (const struct part *part = set->parts; part < set->parts + set->count; part++)
-        if (part->running && PAPI_read(part->events, counts) == PAPI_OK)
+        if (part->running && PAPI_is_initialized() && PAPI_read(part->events, counts) == PAPI_OK)
             for (int at = 0; at < part->count; at++)
                 values[part->places[at]] = counts[at];
 }
@@ -87,6 +114,7 @@ static void destroy(struct plog_papi_set *set) {
         PAPI_cleanup_eventset(part->events);
         PAPI_destroy_eventset(&part->events);
     }
+    live_sets--;
     free(set);
 }
 

@@ -1,0 +1,113 @@
+/* The stand-in as HIP's runtime, in which each call replaces the thread's last error; and ROCTX, which prints. */
+#include "device.h"
+
+#include <hip/hip_runtime_api.h>
+#include <stdio.h>
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+static hipError_t result_of(enum outcome outcome) {
+    const hipError_t results[] = {hipSuccess, hipErrorNotReady, hipErrorLaunchFailure};
+    program_has_error = outcome != FINE;
+    return results[outcome];
+}
+
+hipError_t hipPeekAtLastError(void) {
+    return program_has_error ? hipErrorInvalidValue : hipSuccess;
+}
+
+hipError_t hipGetLastError(void) {
+    hipError_t error = hipPeekAtLastError();
+    program_has_error = false;
+    return error;
+}
+
+const char *hipGetErrorString(hipError_t error) {
+    return error == hipErrorLaunchFailure ? "scripted failure" : "other";
+}
+
+hipError_t hipGetDeviceCount(int *count) {
+    *count = DEVICES;
+    return result_of(FINE);
+}
+
+hipError_t hipGetDevice(int *device) {
+    *device = current_device;
+    return result_of(FINE);
+}
+
+hipError_t hipSetDevice(int device) {
+    current_device = device;
+    return result_of(FINE);
+}
+
+int hipGetStreamDeviceId(hipStream_t stream) {
+    return stream_device(stream);
+}
+
+hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus *status, unsigned long long *id) {
+    *status = stream_is_capturing(stream) ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone;
+    *id = 0;
+    return result_of(FINE);
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
+    bool was_relaxed = relaxed_capture;
+    relaxed_capture = *mode == hipStreamCaptureModeRelaxed;
+    *mode = was_relaxed ? hipStreamCaptureModeRelaxed : hipStreamCaptureModeGlobal;
+    return result_of(FINE);
+}
+
+hipError_t hipEventCreate(hipEvent_t *event) {
+    return result_of(event_create((void **)event));
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+    return result_of(event_destroy(event));
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+    return result_of(event_record(event, stream));
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+    if (event_is_on_a_capturing_stream(event))
+        fault("a capture was broken");
+    return result_of(event_query(event));
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+    return result_of(event_wait(event));
+}
+
+hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop) {
+    return result_of(event_elapsed(milliseconds, start, stop));
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
+    *properties = (hipDeviceProp_t){.totalGlobalMem = (size_t)(device + 1) << 34, .pciBusID = 0x3b + device};
+    (void)snprintf(properties->name, sizeof properties->name, "Stand-in %c", 'A' + device);
+    return result_of(FINE);
+}
+
+hipError_t hipRuntimeGetVersion(int *version) {
+    *version = 60241133;
+    return result_of(FINE);
+}
+
+hipError_t hipDriverGetVersion(int *version) {
+    *version = 61041133;
+    return result_of(FINE);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+int roctxRangePushA(const char *name);
+int roctxRangePushA(const char *name) {
+    return printf("push %s\n", name);
+}
+
+int roctxRangePop(void);
+int roctxRangePop(void) {
+    return printf("pop\n");
+}
