@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STEPS = 3000, MOST_PATHS = 1000, STEPS_BETWEEN_BARE_READS = 10 };
+enum { STEPS = 3000, ALWAYS_KEPT = 1024, MOST_PATHS = 1000, STEPS_BETWEEN_BARE_READS = 10 };
 
 static PLogEvent events[MOST_PATHS];
 
@@ -40,7 +40,8 @@ static void time_edge(double *least, PLogErr (*volatile edge)(void)) {
 }
 
 static bool measure(const struct program *program) {
-    double begin = INFINITY, end = INFINITY, timer = INFINITY, bare = 0, ignored = 0;
+    double begin = INFINITY, end = INFINITY, kept_begin = INFINITY, kept_end = INFINITY, timer = INFINITY, bare = 0,
+           ignored = 0;
     PLogSetOption("skip_steps", program->skipped);
     PLogInitialize(NULL, NULL);
     PLogStagePush(program->in_time_loop ? PLOG_STAGE_TIME_LOOP : PLOG_STAGE_MAIN);
@@ -49,14 +50,17 @@ static bool measure(const struct program *program) {
             keep_least(&bare, bare_reads);
         time_edge(&timer, do_nothing);
         /* The first steps may be skipped ones, or have no paths yet. */
-        time_edge(step < STEPS / 10 ? &ignored : &begin, PLogStepBegin);
+        bool is_early = step < STEPS / 10;
+        time_edge(is_early ? &ignored : step < ALWAYS_KEPT ? &kept_begin : &begin, PLogStepBegin);
         run_events(program);
-        time_edge(step < STEPS / 10 ? &ignored : &end, PLogStepEnd);
+        time_edge(is_early ? &ignored : step < ALWAYS_KEPT ? &kept_end : &end, PLogStepEnd);
     }
     PLogStagePop();
     PLogFinalize();
     bool met = report(program->label, (struct cost){NULL, bare, (end - timer) / program->paths}, 0.3);
     report("    and its begin", (struct cost){NULL, bare, (begin - timer) / program->paths}, no_target);
+    report("    both, for a step that the history keeps",
+           (struct cost){NULL, bare, (kept_begin + kept_end - 2 * timer) / program->paths}, no_target);
     return met;
 }
 
@@ -99,6 +103,27 @@ static bool measure_memory(void) {
     return met;
 }
 
+/* The history is what steps take beyond the same calls with no steps. */
+static bool measure_history(void) {
+    const struct program program = {.paths = MOST_PATHS};
+    const double most_megabytes = 16;
+    size_t heap[2];
+    PLogInitialize(NULL, NULL);
+    run_events(&program);
+    heap[0] = memory_in_use().heap;
+    for (int step = 0; step < 10 * STEPS; step++) {
+        PLogStepBegin();
+        run_events(&program);
+        PLogStepEnd();
+    }
+    heap[1] = memory_in_use().heap;
+    PLogFinalize();
+    double megabytes = (double)(heap[1] - heap[0]) / 1e6;
+    printf("A full history takes %.1f MB; target %.0f  %s\n", megabytes, most_megabytes,
+           megabytes <= most_megabytes ? "met" : "MISSED");
+    return megabytes <= most_megabytes;
+}
+
 int main(void) {
     static const struct program programs[] = {
         {"step end, 1,000 paths in Time loop", 1000, true, true, "0"},
@@ -118,5 +143,6 @@ int main(void) {
     for (size_t at = 0; at < sizeof programs / sizeof programs[0]; at++)
         met &= measure(&programs[at]);
     met &= measure_memory();
+    met &= measure_history();
     return met ? 0 : 1;
 }

@@ -57,6 +57,12 @@ static const struct plog_figure_info figures[PLOG_FIGURES] = {
     [PLOG_FIGURE_COMMUNICATION_SHARE] = {"communication_share", NULL, NUMBER, PLOG_NO_METRIC, SECTIONS},
     [PLOG_FIGURE_WAITING_SHARE] = {"waiting_share", NULL, NUMBER, PLOG_NO_METRIC, SECTIONS},
     [PLOG_FIGURE_BANDWIDTH] = {"bandwidth", NULL, NUMBER, PLOG_NO_METRIC, SECTIONS},
+    [PLOG_FIGURE_COVERED] = {"covered", NULL, SECONDS, PLOG_NO_METRIC, RUN},
+    [PLOG_FIGURE_LOST] = {"lost", NULL, SECONDS, PLOG_NO_METRIC, FLAT},
+    [PLOG_FIGURE_DESCHEDULED] = {"descheduled", NULL, SECONDS, PLOG_NO_METRIC, 0},
+    [PLOG_FIGURE_OFF_CPU] = {"off_cpu", NULL, SECONDS, PLOG_NO_METRIC, 0},
+    [PLOG_FIGURE_SHARES_CORE] = {"shares_core", NULL, NUMBER, PLOG_NO_METRIC, 0},
+    [PLOG_FIGURE_CORE_WAIT] = {"core_wait", NULL, SECONDS, PLOG_NO_METRIC, 0},
 };
 
 const struct plog_figure_info *plog_figure_info(enum plog_figure figure) {

@@ -55,6 +55,13 @@ enum plog_figure {
     PLOG_FIGURE_COMMUNICATION_SHARE,
     PLOG_FIGURE_WAITING_SHARE,
     PLOG_FIGURE_BANDWIDTH,
+    /* These are for the findings. */
+    PLOG_FIGURE_COVERED,     /* By the performance map. */
+    PLOG_FIGURE_LOST,        /* In its slow patches. */
+    PLOG_FIGURE_DESCHEDULED, /* The part of that in which the rank had no core. */
+    PLOG_FIGURE_OFF_CPU,     /* Time less CPU time. */
+    PLOG_FIGURE_SHARES_CORE, /* 1 on a rank that has to. */
+    PLOG_FIGURE_CORE_WAIT,
     PLOG_FIGURES
 };
 
@@ -76,6 +83,11 @@ enum plog_unit {
 
 static inline bool plog_figure_is_extra(int figure) {
     return figure >= PLOG_FIRST_EXTRA && figure < PLOG_FIRST_EXTRA + PLOG_EXTRAS;
+}
+
+/* True of those that a report has only if they were measured. */
+static inline bool plog_figure_is_optional(int figure) {
+    return plog_figure_is_extra(figure) || figure == PLOG_FIGURE_PEAK_MEMORY || figure >= PLOG_FIGURE_COVERED;
 }
 
 static inline bool plog_figure_is_counter(int figure) {

@@ -1,6 +1,9 @@
 #include "base/kinds.h"
 
 #include "base/compiler.h"
+#include "base/standard_names.h"
+
+#include <string.h>
 
 const struct plog_kind_info *plog_kind_info(PLogKind kind) {
     static const struct plog_kind_info kinds[] = {
@@ -20,4 +23,13 @@ const struct plog_kind_info *plog_kind_info(PLogKind kind) {
         [PLOG_KIND_READ] = {"read", PLOG_QUANTITY_BYTES, PLOG_GROUP_OTHER, "IO"},
     };
     return kind >= 0 && kind < PLOG_COUNT_OF(kinds) ? &kinds[kind] : NULL;
+}
+
+enum plog_activity plog_kind_activity(PLogKind kind, bool wrapped, const char *name) {
+    enum plog_kind_group group = plog_kind_info(kind)->group;
+    if (kind == PLOG_KIND_WRITE || kind == PLOG_KIND_WRITE_PARALLEL || kind == PLOG_KIND_BACKUP ||
+        kind == PLOG_KIND_READ || (wrapped && strncmp(name, "MPI_File_", strlen("MPI_File_")) == 0))
+        return PLOG_DOING_IO;
+    bool communicates = group == PLOG_GROUP_MPI || group == PLOG_GROUP_EXCHANGE || wrapped || plog_is_sync_name(name);
+    return communicates ? PLOG_COMMUNICATING : PLOG_COMPUTING;
 }

@@ -2,6 +2,8 @@
 #ifndef PLOG_BASE_KINDS_H
 #define PLOG_BASE_KINDS_H
 
+#include "base/activities.h"
+
 #include <plog/plog.h>
 
 enum plog_quantity { PLOG_QUANTITY_ANY, PLOG_QUANTITY_ITERATIONS, PLOG_QUANTITY_BYTES };
@@ -19,6 +21,9 @@ struct plog_kind_info {
     enum plog_kind_group group;
     const char *family; /* TRUST's word for it, or null. */
 };
+
+/* What an event does, from its kind, whether the MPI wrappers time it, and its name. */
+enum plog_activity plog_kind_activity(PLogKind kind, bool wrapped, const char *name);
 
 /* Gives null for an unknown kind. */
 const struct plog_kind_info *plog_kind_info(PLogKind kind);

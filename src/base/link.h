@@ -17,6 +17,7 @@ enum { PLOG_RUN_LOWEST_DESCRIPTOR = 100 };
 
 struct plog_traffic {
     double sends, sent_bytes, receives, received_bytes, reductions, quantity;
+    int peer; /* Of a point-to-point call. */
 };
 
 /* The library's notes on a call in progress. */
@@ -34,7 +35,7 @@ struct plog_link {
     PLogEvent (*register_call)(const char *name, PLogKind kind);
     PLogEvent (*register_counter)(const char *name);
     /* `counter` may be 0. */
-    void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter);
+    void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller);
     void (*end)(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
     void (*set_profiling)(bool on);
     /* Collective over the world. With `implicit`, a run begins unless the program has shown that it makes its own. */

@@ -30,9 +30,9 @@ bool plog_locks_come_free(void) {
     return true;
 }
 
-/* A fork never waits for the run's lock, whose holder may be waiting for other ranks. */
+/* A fork never waits for the run's lock, whose holder may be waiting for other ranks; nor for the GPU's, under which a
+ * driver that is starting may itself fork. */
 static void before_fork(void) {
-    plog_lock(PLOG_LOCK_GPU);
     plog_lock(PLOG_LOCK_RECORDER);
     plog_lock(PLOG_LOCK_WARNINGS);
 }
@@ -40,12 +40,12 @@ static void before_fork(void) {
 static void after_fork(void) {
     pthread_mutex_unlock(&mutexes[PLOG_LOCK_WARNINGS]);
     pthread_mutex_unlock(&mutexes[PLOG_LOCK_RECORDER]);
-    pthread_mutex_unlock(&mutexes[PLOG_LOCK_GPU]);
 }
 
 static void after_fork_in_child(void) {
     after_fork();
     pthread_mutex_init(&mutexes[PLOG_LOCK_RUN], NULL);
+    pthread_mutex_init(&mutexes[PLOG_LOCK_GPU], NULL);
 }
 
 __attribute__((constructor)) static void prepare_for_forks(void) {

@@ -32,6 +32,10 @@ static const struct plog_option table[] = {
      "print each GPU timer to standard error, as it is read"},
     {"ranges", NULL, PLOG_OPTION_SWITCH, AT(ranges), "", PLOG_BEFORE_RUN,
      "mirror stages and events as NVTX or ROCTX ranges"},
+    {"variance", NULL, PLOG_OPTION_SWITCH, AT(variance), "", PLOG_BEFORE_RUN,
+     "map each rank's speed over time, on equal work, and name the cause of slow patches"},
+    {"period", NULL, PLOG_OPTION_SECONDS, AT(period), "SECONDS", PLOG_BEFORE_RUN,
+     "how often a slow rank is looked for; 30 by default"},
     {"clock", NULL, PLOG_OPTION_CHOICE, AT(monotonic_clock), "auto|monotonic", PLOG_BEFORE_RUN,
      "use CLOCK_MONOTONIC even where the processor's counter is trusted"},
     {"prefix", NULL, PLOG_OPTION_CHOICE, AT(plog_prefix), "log|plog", PLOG_BEFORE_RUN,
@@ -82,6 +86,12 @@ static bool read_percent(const char *value, double *percent) {
     return end > value && (!*end || strcmp(end, "%") == 0) && *percent >= 0 && *percent <= 100;
 }
 
+static bool read_seconds(const char *value, double *seconds) {
+    char *end;
+    *seconds = strtod(value, &end);
+    return end > value && (!*end || strcmp(end, "s") == 0) && *seconds >= 1e-3 && *seconds <= 1e9;
+}
+
 static bool read_count(const char *value, int64_t *count) {
     char *end;
     errno = 0;
@@ -99,6 +109,8 @@ const char *plog_option_read(const struct plog_option *option, const char *text,
         return read_choice(option->value, given, &value->on) ? NULL : option->value;
     case PLOG_OPTION_PERCENT:
         return read_percent(given, &value->number) ? NULL : "a percentage from 0 to 100, such as 0.5";
+    case PLOG_OPTION_SECONDS:
+        return read_seconds(given, &value->number) ? NULL : "a number of seconds, 0.001 or more";
     case PLOG_OPTION_COUNT:
         return read_count(given, &value->count) ? NULL : "a whole number, 0 or more";
     case PLOG_OPTION_WORDS:

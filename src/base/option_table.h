@@ -13,6 +13,7 @@ enum plog_option_type {
     PLOG_OPTION_SWITCH,
     PLOG_OPTION_CHOICE, /* Of two words; the second sets a bool. */
     PLOG_OPTION_PERCENT,
+    PLOG_OPTION_SECONDS,
     PLOG_OPTION_COUNT,
     PLOG_OPTION_WORDS,
     PLOG_OPTION_VIEWS
@@ -25,11 +26,16 @@ enum plog_list { PLOG_LIST_EXCLUSIONS, PLOG_LIST_COUNTERS, PLOG_LISTS };
 
 struct plog_plain_options {
     double threshold;
+    double period; /* 0 for the default. */
     int64_t skip_steps;
     bool per_rank, sync, disable, strict, help, plog_prefix, monotonic_clock;
-    bool memory, gpu_fence, gpu_verbose, ranges;
+    bool memory, gpu_fence, gpu_verbose, ranges, variance;
     enum plog_source sources[PLOG_MOST_OPTIONS];
 };
+
+static inline double plog_period(const struct plog_plain_options *options) {
+    return options->period > 0 ? options->period : 30;
+}
 
 struct plog_option {
     const char *name;

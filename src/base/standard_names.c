@@ -74,7 +74,14 @@ bool plog_is_mpi_counter(const char *name) {
     return standard && (standard->kind == PLOG_KIND_MESSAGE || standard->kind == PLOG_KIND_REDUCTION);
 }
 
+static const char sync_suffix[] = " (sync)";
+
+bool plog_is_sync_name(const char *name) {
+    size_t length = strlen(name);
+    return length > strlen(sync_suffix) && strcmp(name + length - strlen(sync_suffix), sync_suffix) == 0;
+}
+
 void plog_sync_name(const char *event, char name[PLOG_SYNC_NAME_SIZE]) {
-    static const char suffix[] = " (sync)";
-    (void)snprintf(name, PLOG_SYNC_NAME_SIZE, "%.*s%s", (int)(PLOG_SYNC_NAME_SIZE - sizeof suffix), event, suffix);
+    (void)snprintf(name, PLOG_SYNC_NAME_SIZE, "%.*s%s", (int)(PLOG_SYNC_NAME_SIZE - sizeof sync_suffix), event,
+                   sync_suffix);
 }

@@ -34,5 +34,6 @@ bool plog_is_mpi_counter(const char *name);
 enum { PLOG_SYNC_NAME_SIZE = PLOG_LONGEST_NAME + 1 };
 /* Gives the name of the event that holds an event's wait in PLogEventSync. */
 void plog_sync_name(const char *event, char name[PLOG_SYNC_NAME_SIZE]);
+bool plog_is_sync_name(const char *name);
 
 #endif

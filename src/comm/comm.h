@@ -21,6 +21,8 @@ int plog_comm_size(void);
 
 /* Collective. */
 void plog_comm_maximum(double *values, int count);
+/* Over the ranks that share this one's memory. */
+void plog_comm_sum_on_host(float *values, int count);
 int plog_comm_from_root(int value);
 /* Over MPI_COMM_WORLD itself, joined or not; only for when the program has done with it. */
 bool plog_comm_any_in_world(bool vote);

@@ -158,6 +158,14 @@ void plog_comm_maximum(double *values, int count) {
                        own.comm); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+void plog_comm_sum_on_host(float *values, int count) {
+    MPI_Comm host;
+    if (!own.joined || PMPI_Comm_split_type(own.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host) != MPI_SUCCESS)
+        return;
+    PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_FLOAT, MPI_SUM, host); /* NOLINT(performance-no-int-to-ptr) */
+    PMPI_Comm_free(&host);
+}
+
 int plog_comm_from_root(int value) {
     if (own.joined)
         PMPI_Bcast(&value, 1, MPI_INT, 0, own.comm);

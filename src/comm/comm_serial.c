@@ -36,6 +36,11 @@ void plog_comm_maximum(double *values, int count) {
     (void)count;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): its twin writes to them. */
+void plog_comm_sum_on_host(float *values, int count) {
+    (void)values, (void)count;
+}
+
 int plog_comm_from_root(int value) {
     return value;
 }

@@ -4,8 +4,8 @@
 #include "profile/merge.h"
 #include "profile/pack.h"
 
-/* No PLogErr is negative. */
-enum { ANOTHER_PASS = -1 };
+/* No PLogErr is negative. A request to rank n is FIRST_REQUEST - n. */
+enum { ANOTHER_PASS = -1, FIRST_REQUEST = -2 };
 
 static bool receive_profile(struct plog_profile *profile, int from) {
     struct plog_buffer packed = {0};
@@ -15,27 +15,78 @@ static bool receive_profile(struct plog_profile *profile, int from) {
     return received;
 }
 
-void plog_gather_merged(struct plog_profile *profile) {
+/* A binomial tree: each rank holds a run of consecutive ranks, so the order of merging is fixed. */
+static void climb_tree(void (*take)(void *context, int from), void (*give)(void *context, int to), void *context) {
     int rank = plog_comm_rank();
     int size = plog_comm_size();
-    /* A binomial tree: each rank holds a run of consecutive ranks, so the order of merging is fixed. */
     for (int64_t distance = 1; distance < size; distance *= 2) {
         if (rank & distance) {
-            struct plog_buffer packed = {0};
-            plog_profile_pack(profile, &packed);
-            plog_comm_send(&packed, rank - (int)distance);
-            plog_buffer_free(&packed);
+            give(context, rank - (int)distance);
             return;
         }
-        if (rank + distance < size) {
-            struct plog_profile later;
-            if (receive_profile(&later, rank + (int)distance))
-                plog_profile_merge(profile, &later);
-            else
-                profile->incomplete = true;
-            plog_profile_free(&later);
-        }
+        if (rank + distance < size)
+            take(context, rank + (int)distance);
     }
+}
+
+static void take_profile(void *context, int from) {
+    struct plog_profile *profile = context;
+    struct plog_profile later;
+    if (receive_profile(&later, from))
+        plog_profile_merge(profile, &later);
+    else
+        profile->incomplete = true;
+    plog_profile_free(&later);
+}
+
+static void give_profile(void *profile, int to) {
+    struct plog_buffer packed = {0};
+    plog_profile_pack(profile, &packed);
+    plog_comm_send(&packed, to);
+    plog_buffer_free(&packed);
+}
+
+void plog_gather_merged(struct plog_profile *profile) {
+    climb_tree(take_profile, give_profile, profile);
+}
+
+struct joining {
+    struct plog_buffer *bytes;
+    plog_buffer_joiner *join;
+};
+
+static void take_bytes(void *context, int from) {
+    const struct joining *joining = context;
+    struct plog_buffer later = {0};
+    if (plog_comm_receive(&later, from))
+        joining->join(joining->bytes, &later);
+    else
+        joining->bytes->failed = true;
+    plog_buffer_free(&later);
+}
+
+static void give_bytes(void *context, int to) {
+    plog_comm_send(((const struct joining *)context)->bytes, to);
+}
+
+bool plog_gather_everywhere(struct plog_buffer *bytes, plog_buffer_joiner *join) {
+    climb_tree(take_bytes, give_bytes, &(struct joining){bytes, join});
+    bool shared = plog_comm_share(bytes);
+    bytes->failed |= !shared;
+    return shared;
+}
+
+struct plog_whereabouts plog_gather_whereabouts(void *own, int rank) {
+    struct plog_whereabouts place = *(const struct plog_whereabouts *)own;
+    if (rank == plog_comm_rank() || plog_comm_size() == 1)
+        return place;
+    struct plog_buffer bytes = {0};
+    plog_comm_from_root(FIRST_REQUEST - rank);
+    bytes.failed |= !plog_comm_receive(&bytes, rank);
+    struct plog_reader reader = plog_reader_of(&bytes);
+    PLOG_UNPACK(&reader, place);
+    plog_buffer_free(&bytes);
+    return place;
 }
 
 bool plog_gather_each(const struct plog_buffer *own_packed, void (*visit)(void *, const struct plog_profile *),
@@ -53,9 +104,11 @@ bool plog_gather_each(const struct plog_buffer *own_packed, void (*visit)(void *
     return complete;
 }
 
-PLogErr plog_gather_finish(const struct plog_buffer *own_packed, PLogErr result) {
+PLogErr plog_gather_finish(const struct plog_buffer *own_packed, struct plog_whereabouts own_place, PLogErr result) {
+    const struct plog_buffer place = {.bytes = (char *)&own_place, .size = sizeof own_place};
     int word;
-    while ((word = plog_comm_from_root(result)) == ANOTHER_PASS)
-        plog_comm_send(own_packed, 0);
+    while ((word = plog_comm_from_root(result)) < 0)
+        if (word == ANOTHER_PASS || word == FIRST_REQUEST - plog_comm_rank())
+            plog_comm_send(word == ANOTHER_PASS ? own_packed : &place, 0);
     return word;
 }

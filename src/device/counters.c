@@ -85,11 +85,10 @@ unsigned plog_counters_open(struct plog_counter_reader *reader, const struct plo
     return failed | unstarted;
 }
 
-void plog_counters_read(struct plog_counter_reader *reader) {
+bool plog_counters_read(struct plog_counter_reader *reader) {
     const int *places = reader->kernel_places;
     int64_t totals[PLOG_KERNEL_COUNTERS] = {0};
-    if (reader->set)
-        reader->papi->read(reader->set, reader->values);
+    bool complete = !reader->set || reader->papi->read(reader->set, reader->values);
     if (places[PLOG_COUNTER_CPU_TIME] >= 0)
         totals[PLOG_COUNTER_CPU_TIME] = plog_usage_cpu_nanoseconds();
     if (places[PLOG_COUNTER_PAGE_FAULTS] >= 0 || places[PLOG_COUNTER_VOLUNTARY_SWITCHES] >= 0 ||
@@ -102,6 +101,7 @@ void plog_counters_read(struct plog_counter_reader *reader) {
     for (int role = 0; role < PLOG_KERNEL_COUNTERS; role++)
         if (places[role] >= 0)
             reader->values[places[role]] = totals[role];
+    return complete;
 }
 
 void plog_counters_close(const struct plog_counter_reader *reader) {

@@ -40,7 +40,8 @@ struct plog_counter_reader {
 /* Returns a bit for each counter that fails on this thread. */
 unsigned plog_counters_open(struct plog_counter_reader *reader, const struct plog_counter_list *list,
                             plog_counter_complaint *complain);
-void plog_counters_read(struct plog_counter_reader *reader);
+/* Returns false if PAPI's could not be read. */
+bool plog_counters_read(struct plog_counter_reader *reader);
 void plog_counters_close(const struct plog_counter_reader *reader);
 
 #endif

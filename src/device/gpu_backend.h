@@ -44,9 +44,8 @@ struct plog_gpu_backend {
     void (*destroy)(const struct plog_gpu_place *place, const struct plog_gpu_events *events);
     struct plog_gpu_result (*record)(const struct plog_gpu_place *place, void *event, void *stream);
     struct plog_gpu_result (*wait)(const struct plog_gpu_place *place, void *event);
-    /* The stream may have been destroyed since. */
     struct plog_gpu_result (*elapsed)(const struct plog_gpu_place *place, const struct plog_gpu_events *events,
-                                      void *stream, double *seconds);
+                                      double *seconds);
     /* A bit for each device that the program is known to use. */
     uint64_t (*devices_in_use)(void);
     void (*describe)(int device, struct plog_gpu_description *description);

@@ -5,7 +5,9 @@
 #include "base/warnings.h"
 #include "device/gpu_runtime.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { STARTS_PER_SWEEP = 64, MOST_BUSY_STREAMS = 32 };
@@ -14,6 +16,7 @@ struct plog_gpu_timer {
     struct plog_gpu_timer *next;
     enum { RUNNING, PENDING, ABANDONED } state;
     bool has_events;
+    uint64_t serial;
     struct plog_gpu_stream stream;
     struct plog_gpu_events events;
     struct plog_gpu_charge charge;
@@ -24,8 +27,17 @@ static struct {
     struct plog_gpu_timer *spare;
     int count;
     unsigned refusals;
-    uint64_t devices;
+    uint64_t devices, serial;
 } pool;
+
+/* A child cannot read its parent's timers, and another thread may have been changing the pool. */
+static void forget_pool(void) {
+    memset(&pool, 0, sizeof pool);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(NULL, NULL, forget_pool);
+}
 
 static PLogErr warn_of(struct plog_gpu_result result) {
     return plog_warn(PLOG_ERR_DEVICE, result.call, "made a GPU timer fail, so device times are too low: %s",
@@ -54,7 +66,7 @@ static void drop_events(struct plog_gpu_timer *timer) {
 static struct plog_gpu_result read_timer(struct plog_gpu_timer *timer, plog_gpu_collector *collect) {
     const struct plog_gpu_stream *stream = &timer->stream;
     double seconds = 0;
-    struct plog_gpu_result result = stream->backend->elapsed(&stream->place, &timer->events, stream->handle, &seconds);
+    struct plog_gpu_result result = stream->backend->elapsed(&stream->place, &timer->events, &seconds);
     if (result.state == PLOG_GPU_DONE)
         collect(&timer->charge, stream->place.device, seconds > 0 ? seconds : 0);
     if (result.state == PLOG_GPU_FAILED) {
@@ -70,23 +82,32 @@ static bool is_same_stream(const struct plog_gpu_stream *first, const struct plo
 
 struct pass {
     int collected;
-    bool worth_waiting;
+    uint64_t oldest_awaited; /* The serial of the first timer that waiting could bring in, or 0. */
 };
 
-/* Goes through the timers until it has met `most_busy` streams that are still at work. */
-static struct pass collect_timers(plog_gpu_collector *collect, int most_busy) {
+/* How far to go beyond a stream that is still at work. Statistics over steps need the steps in order. */
+enum reach { NO_FURTHER, TO_END_OF_STEP, TO_LAST_TIMER };
+
+static struct pass collect_timers(plog_gpu_collector *collect, enum reach reach) {
+    const int most_busy = reach == NO_FURTHER ? 1 : MOST_BUSY_STREAMS;
+    int64_t last_step = INT64_MAX;
     const struct plog_gpu_stream *busy[MOST_BUSY_STREAMS];
     int busy_count = 0;
     struct pass pass = {0};
     struct plog_gpu_timer *previous = NULL;
     for (struct plog_gpu_timer **link = &pool.launched, *timer; (timer = *link) && busy_count < most_busy;) {
+        if (timer->state == PENDING && timer->charge.steps_begun > last_step)
+            break;
         bool stays = timer->state == RUNNING;
         for (int at = 0; at < busy_count; at++)
             stays |= timer->state == PENDING && is_same_stream(busy[at], &timer->stream);
         if (!stays && timer->state == PENDING) {
             struct plog_gpu_result result = read_timer(timer, collect);
             stays = result.state == PLOG_GPU_NOT_YET;
-            pass.worth_waiting |= stays && !result.why;
+            if (stays && !result.why && !pass.oldest_awaited)
+                pass.oldest_awaited = timer->serial;
+            if (stays && reach == TO_END_OF_STEP)
+                last_step = timer->charge.steps_begun;
             if (stays)
                 busy[busy_count++] = &timer->stream;
         }
@@ -125,15 +146,16 @@ static struct plog_gpu_timer *take_timer(const struct plog_gpu_place *place) {
 
 static struct plog_gpu_timer *launch_timer(const struct plog_gpu_place *place, plog_gpu_collector *collect) {
     plog_lock(PLOG_LOCK_GPU);
-    collect_timers(collect, 1);
+    collect_timers(collect, NO_FURTHER);
     /* One slow stream must not hold up the others' timers; but a full pool is not searched at every start. */
     if (!pool.spare && pool.count == PLOG_MOST_GPU_TIMERS && pool.refusals++ % STARTS_PER_SWEEP == 0 &&
-        collect_timers(collect, MOST_BUSY_STREAMS).collected > 0)
+        collect_timers(collect, TO_LAST_TIMER).collected > 0)
         pool.refusals = 0;
     struct plog_gpu_timer *timer = take_timer(place);
     if (timer) {
         timer->state = RUNNING;
         timer->next = NULL;
+        timer->serial = ++pool.serial;
         *(pool.last_launched ? &pool.last_launched->next : &pool.launched) = timer;
         pool.last_launched = timer;
         pool.devices |= place->device < PLOG_MOST_GPUS ? UINT64_C(1) << place->device : 0;
@@ -195,18 +217,22 @@ void plog_gpu_timer_abandon(struct plog_gpu_timer *timer) {
 void plog_gpu_timers_collect(plog_gpu_collector *collect, bool wait) {
     static const uint64_t patience = UINT64_C(10000000000);
     const struct timespec nap = {.tv_nsec = 100000};
-    /* Other threads may go on launching, so it waits for no more timers than there can be now. */
-    int to_collect = PLOG_MOST_GPU_TIMERS;
-    for (uint64_t deadline = plog_clock_monotonic() + patience; to_collect > 0; nanosleep(&nap, NULL)) {
-        bool giving_up = plog_clock_monotonic() > deadline;
+    /* Other threads may go on launching, and those timers are not waited for. */
+    uint64_t latest = 0;
+    uint64_t awaited = 0;
+    for (uint64_t deadline = 0;; nanosleep(&nap, NULL)) {
         plog_lock(PLOG_LOCK_GPU);
-        struct pass pass = collect_timers(collect, giving_up ? MOST_BUSY_STREAMS : 1);
-        plog_unlock(PLOG_LOCK_GPU);
-        if (!wait || !pass.worth_waiting || giving_up)
-            return;
-        to_collect -= pass.collected;
-        if (pass.collected > 0)
+        latest = latest ? latest : pool.serial;
+        struct pass pass = collect_timers(collect, TO_END_OF_STEP);
+        if (pass.oldest_awaited != awaited)
             deadline = plog_clock_monotonic() + patience;
+        awaited = pass.oldest_awaited;
+        bool is_last = wait && (!awaited || plog_clock_monotonic() > deadline);
+        if (is_last)
+            collect_timers(collect, TO_LAST_TIMER);
+        plog_unlock(PLOG_LOCK_GPU);
+        if (!wait || is_last || awaited > latest)
+            return;
     }
 }
 

@@ -32,14 +32,15 @@ struct plog_gpu_stream {
 /* A stream that is being captured cannot be timed, which is no error. */
 PLogErr plog_gpu_locate(void *handle, struct plog_gpu_stream *stream);
 
-/* First collects what has completed. On an error `*timer` is null. */
+/* First collects what has completed. On an error `*started` is null. */
 PLogErr plog_gpu_timer_start(const struct plog_gpu_stream *stream, const struct plog_gpu_charge *charge,
-                             plog_gpu_collector *collect, struct plog_gpu_timer **timer);
+                             plog_gpu_collector *collect, struct plog_gpu_timer **started);
 /* Either hands the timer back to the pool. */
 PLogErr plog_gpu_timer_stop(struct plog_gpu_timer *timer, bool wait);
 void plog_gpu_timer_abandon(struct plog_gpu_timer *timer);
 
-/* Collects what has completed. With `wait` it goes on until all has, or nothing has for ten seconds. */
+/* Collects what has completed. With `wait` it goes on until all that was launched before has, or one timer has taken
+ * ten seconds. */
 void plog_gpu_timers_collect(plog_gpu_collector *collect, bool wait);
 /* Drops what is pending, with a warning. At exit the runtime may be gone, so events are left alone. */
 void plog_gpu_timers_free(bool exiting);

@@ -19,8 +19,8 @@ struct plog_papi_backend {
     const char *(*add)(struct plog_papi_set *set, const char *name, int place);
     /* Gives a bit for each place that does not count after all. */
     unsigned (*start)(struct plog_papi_set *set, const char **problem);
-    /* Leaves a value as it was if it cannot be read. */
-    void (*read)(struct plog_papi_set *set, int64_t *values);
+    /* Leaves a value as it was, and returns false, if it cannot be read. */
+    bool (*read)(struct plog_papi_set *set, int64_t *values);
     void (*destroy)(struct plog_papi_set *set);
 };
 

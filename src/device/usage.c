@@ -21,6 +21,23 @@ struct plog_usage plog_usage_of_thread(void) {
     return (struct plog_usage){usage.ru_minflt + usage.ru_majflt, usage.ru_nvcsw, usage.ru_nivcsw};
 }
 
+/* The second number of a line in /proc, or -1. */
+static int64_t second_number_in(int file) {
+    char text[128] = "";
+    const char *space = pread(file, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    return space ? strtoll(space, NULL, 10) : -1;
+}
+
+int64_t plog_usage_waited_nanoseconds(pid_t thread) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/self/task/%ld/schedstat", (long)thread);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int64_t waited = file >= 0 ? second_number_in(file) : 0;
+    if (file >= 0)
+        close(file);
+    return waited > 0 ? waited : 0;
+}
+
 bool plog_resident_open(struct plog_resident *resident) {
     struct stat status = {0};
     resident->file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
@@ -30,9 +47,8 @@ bool plog_resident_open(struct plog_resident *resident) {
 }
 
 int64_t plog_resident_bytes(const struct plog_resident *resident) {
-    char text[128] = "";
-    const char *space = pread(resident->file, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
-    return space ? strtol(space, NULL, 10) * sysconf(_SC_PAGESIZE) : -1;
+    int64_t pages = second_number_in(resident->file);
+    return pages < 0 ? -1 : pages * sysconf(_SC_PAGESIZE);
 }
 
 void plog_resident_close(const struct plog_resident *resident) {

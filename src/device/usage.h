@@ -14,6 +14,9 @@ struct plog_usage {
 int64_t plog_usage_cpu_nanoseconds(void);
 struct plog_usage plog_usage_of_thread(void);
 
+/* How long a thread of this process has been ready to run with no core; 0 where the kernel does not say. */
+int64_t plog_usage_waited_nanoseconds(pid_t thread);
+
 /* The process's resident memory, read through a file that is kept open. */
 struct plog_resident {
     int file;

@@ -102,6 +102,9 @@ PLogErr(PLogEventEnd)(PLogEvent event) {
 
 PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
     struct plog_node *node = plog_call_try_end(event);
+    /* Listeners take the call's work from the thread's totals as it closes. */
+    if (!node && plog_recorder_enter() && plog_is_amount(quantity))
+        plog_self->declared[PLOG_FIGURE_QUANTITY] += quantity;
     PLogErr error = node ? PLOG_SUCCESS : end_call(__func__, event, &node);
     if (!node)
         return error;

@@ -4,6 +4,8 @@
 
 /* Odd, so that opens and closes are both timed. */
 enum { EDGES_PER_TIMING = 31 };
+/* A timing beyond this has lost its core on the way, and must not stand for the others. */
+static const uint64_t longest_timing = 100000;
 
 static _Atomic(const struct plog_listener *) listeners[PLOG_ATTACHMENTS];
 
@@ -28,8 +30,9 @@ void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, boo
         else if (listener && !opened && listener->closed)
             listener->closed(thread, node, now);
     }
-    if (start)
-        PLOG_OWNER_ADD(thread->listening_nanoseconds, (plog_clock_monotonic() - start) * EDGES_PER_TIMING);
+    uint64_t timing = start ? plog_clock_monotonic() - start : 0;
+    if (timing > 0 && timing < longest_timing)
+        PLOG_OWNER_ADD(thread->listening_nanoseconds, timing * EDGES_PER_TIMING);
     errno = error_number;
 }
 

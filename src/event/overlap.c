@@ -118,7 +118,9 @@ struct plog_node *plog_overlap_end_detached(struct plog_thread *thread, struct p
     PLOG_OWNER_ADD(overlap->remainder_ticks, now - PLOG_LOAD(overlap->detached_at));
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++) {
         double total = work_so_far(thread, amount);
-        if (total > overlap->work_at_detaching[amount])
+        /* Device time comes too late to join a remainder, and the GPU's other figures must match it. */
+        bool is_gpus = amount >= PLOG_FIGURE_GPU_TIME && amount <= PLOG_FIGURE_TO_HOST_BYTES;
+        if (total > overlap->work_at_detaching[amount] && !is_gpus)
             PLOG_OWNER_ADD(overlap->remainder_work[amount], total - overlap->work_at_detaching[amount]);
     }
     return node;

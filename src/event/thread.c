@@ -46,6 +46,7 @@ void plog_thread_settle(struct plog_thread *thread) {
 
 void plog_thread_reset(struct plog_thread *thread, int64_t reading) {
     advance_to(thread, reading);
+    PLOG_STORE(thread->listening_nanoseconds, 0);
     int64_t restart = plog_thread_time_at(thread, reading);
     for (struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
         PLOG_STORE(node->calls, plog_node_calls_in_progress(node));

@@ -17,7 +17,13 @@ enum plog_mode {
     PLOG_MODE_LISTENED = 8     /* A listener follows its begins and ends. */
 };
 
-enum plog_attachment_id { PLOG_ATTACHED_COUNTERS, PLOG_ATTACHED_RANGES, PLOG_ATTACHED_GPU, PLOG_ATTACHMENTS };
+enum plog_attachment_id {
+    PLOG_ATTACHED_COUNTERS,
+    PLOG_ATTACHED_FRAGMENTS, /* After the counters, whose instructions it reads. */
+    PLOG_ATTACHED_RANGES,
+    PLOG_ATTACHED_GPU,
+    PLOG_ATTACHMENTS
+};
 
 /* The start of what an optional part keeps for one thread and one run. Only that thread uses or releases it. */
 struct plog_attachment {
@@ -61,6 +67,8 @@ struct plog_thread {
     _Atomic double lent[PLOG_AMOUNTS]; /* The part that a worker gave to the main thread's nodes. */
 
     struct plog_attachment *attachments[PLOG_ATTACHMENTS];
+    const void *mpi_caller; /* Of the latest wrapped call, for listeners. */
+    int mpi_peer;
     uint64_t edges;
     _Atomic uint64_t listening_nanoseconds; /* An estimate, from a sample of the edges. */
 

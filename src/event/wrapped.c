@@ -9,7 +9,8 @@ PLOG_ALWAYS_INLINE void open_counter(struct plog_node *counter, int64_t now) {
     PLOG_OWNER_ADD(counter->ticks, -now);
 }
 
-static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter) {
+static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter,
+                                        const void *caller) {
     *call = (struct plog_wrapped_call){0};
     struct plog_thread *thread = plog_recorder_enter();
     if (!thread || !event || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event]))
@@ -17,6 +18,7 @@ static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEven
     const struct plog_node *parent = PLOG_LOAD(thread->current);
     call->event = event;
     call->run = PLOG_LOAD(thread->run);
+    thread->mpi_caller = caller;
     plog_call_begin_general(event);
     struct plog_node *node = PLOG_LOAD(thread->current);
     if (node == parent || node->key != event)
@@ -27,14 +29,14 @@ static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEven
         open_counter(call->counter, PLOG_LOAD(node->began));
 }
 
-void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter) {
+void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller) {
     struct plog_thread *thread = plog_self;
     struct plog_node *node = plog_call_known_node(thread, event);
     struct plog_node *leaf = node && counter ? node->first_child : NULL;
     if (leaf && PLOG_UNLIKELY(leaf->key != plog_key(PLOG_NODE_COUNTER, counter)))
         leaf = plog_tree_find(thread, node, plog_key(PLOG_NODE_COUNTER, counter));
     if (PLOG_UNLIKELY(!node || (counter && !leaf))) {
-        begin_general(call, event, counter);
+        begin_general(call, event, counter, caller);
         return;
     }
     int64_t now = plog_thread_fast_now(thread);
@@ -91,6 +93,8 @@ static PLOG_NOINLINE void end_general(const struct plog_wrapped_call *call, cons
     int64_t now = plog_thread_now(thread);
     if (call->node)
         add_quantity_and_close_counter(call, traffic, now);
+    thread->mpi_peer = traffic->peer;
+    thread->declared[PLOG_FIGURE_QUANTITY] += traffic->quantity;
     plog_call_end_at(thread, call->event, now);
 }
 

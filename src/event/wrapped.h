@@ -4,7 +4,7 @@
 
 #include "base/link.h"
 
-void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter);
+void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller);
 void plog_wrapped_end(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
 
 #endif

@@ -61,7 +61,7 @@ PLOG_MPI_INLINE void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id
     const struct plog_link *link = plog_mpi_link();
     plog_mpi_busy = true;
     call->traffic = (struct plog_traffic){0};
-    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter]);
+    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter], __builtin_return_address(0));
 }
 
 PLOG_MPI_INLINE void plog_mpi_leave(const struct plog_mpi_call *call) {

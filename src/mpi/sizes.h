@@ -62,6 +62,7 @@ PLOG_MPI_INLINE void plog_mpi_add_arrival(struct plog_traffic *traffic, const MP
     if (status->MPI_SOURCE == MPI_PROC_NULL || status->MPI_SOURCE == MPI_ANY_SOURCE)
         return;
     traffic->receives++;
+    traffic->peer = traffic->sends > 0 ? traffic->peer : status->MPI_SOURCE;
     traffic->received_bytes += plog_mpi_bytes_in(status);
 }
 

@@ -12,11 +12,14 @@
 static const struct plog_traffic nothing;
 
 PLOG_MPI_INLINE struct plog_traffic sent(MPI_Count count, MPI_Datatype type, int peer) {
-    return peer == MPI_PROC_NULL ? nothing : (struct plog_traffic){.sends = 1, .sent_bytes = bytes(count, type)};
+    return peer == MPI_PROC_NULL ? nothing
+                                 : (struct plog_traffic){.sends = 1, .sent_bytes = bytes(count, type), .peer = peer};
 }
 
 PLOG_MPI_INLINE struct plog_traffic received(MPI_Count count, MPI_Datatype type, int peer) {
-    return peer == MPI_PROC_NULL ? nothing : (struct plog_traffic){.receives = 1, .received_bytes = bytes(count, type)};
+    return peer == MPI_PROC_NULL
+               ? nothing
+               : (struct plog_traffic){.receives = 1, .received_bytes = bytes(count, type), .peer = peer};
 }
 
 static struct plog_traffic fetched(MPI_Count count, MPI_Datatype type, MPI_Count in_count, MPI_Datatype in_type,

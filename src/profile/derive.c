@@ -69,17 +69,27 @@ static void derive_memory(struct plog_profile *profile, enum plog_table_id table
     }
 }
 
+/* Gives -1 if there is no such counter. */
+static double count_of(const struct plog_profile *profile, enum plog_table_id table, int row,
+                       enum plog_counter_role role) {
+    int place = plog_profile_counter_place(profile, role);
+    return place < 0 ? -1 : value_of(profile, table, row, (enum plog_figure)(PLOG_FIGURE_COUNTER + place));
+}
+
 double plog_profile_ipc(const struct plog_profile *profile, enum plog_table_id table, int row) {
-    double instructions = -1;
-    double cycles = 0;
-    for (int place = PLOG_MOST_COUNTERS - 1; place >= 0; place--) {
-        const char *name = plog_profile_counter_name(profile, place);
-        enum plog_counter_role role = *name ? plog_counter_role(name) : PLOG_COUNTER_OTHER;
-        if (role == PLOG_COUNTER_INSTRUCTIONS || role == PLOG_COUNTER_CYCLES)
-            *(role == PLOG_COUNTER_CYCLES ? &cycles : &instructions) =
-                value_of(profile, table, row, (enum plog_figure)(PLOG_FIGURE_COUNTER + place));
-    }
+    double instructions = count_of(profile, table, row, PLOG_COUNTER_INSTRUCTIONS);
+    double cycles = count_of(profile, table, row, PLOG_COUNTER_CYCLES);
     return instructions >= 0 && cycles > 0 ? instructions / cycles : -1;
+}
+
+static void derive_off_cpu(struct plog_profile *profile) {
+    const enum plog_table_id table = PLOG_TABLE_EVENTS;
+    int place = plog_profile_counter_place(profile, PLOG_COUNTER_CPU_TIME);
+    for (int row = 0; place >= 0 && row < profile->tables[table].count; row++)
+        plog_profile_set(profile, table, row, PLOG_FIGURE_OFF_CPU,
+                         fmax(value_of(profile, table, row, PLOG_FIGURE_TIME) -
+                                  value_of(profile, table, row, (enum plog_figure)(PLOG_FIGURE_COUNTER + place)),
+                              0));
 }
 
 static void derive_objects(struct plog_profile *profile) {
@@ -120,6 +130,7 @@ static void derive_section(struct plog_profile *profile, enum plog_section secti
 
 void plog_profile_derive(struct plog_profile *profile) {
     derive_run(profile);
+    derive_off_cpu(profile);
     derive_memory(profile, PLOG_TABLE_STAGES);
     derive_memory(profile, PLOG_TABLE_EVENTS);
     for (int section = 0; section < profile->tables[PLOG_TABLE_SECTIONS].count; section++)

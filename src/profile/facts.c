@@ -8,6 +8,7 @@ const struct plog_fact_info *plog_fact_info(enum plog_fact fact) {
         [PLOG_FACT_JOB] = {"job", false},
         [PLOG_FACT_OPENMP_THREADS] = {"openmp_threads", false},
         [PLOG_FACT_CLOCK] = {"clock", false},
+        [PLOG_FACT_CALL_COST] = {"call_cost", false},
         [PLOG_FACT_VERSION] = {"plog_version", false},
         [PLOG_FACT_LONE_RANK] = {"lone_rank", false},
         [PLOG_FACT_MPI_WRAPPERS] = {"mpi_wrappers", false},

@@ -11,6 +11,7 @@ enum plog_fact {
     PLOG_FACT_JOB,
     PLOG_FACT_OPENMP_THREADS,
     PLOG_FACT_CLOCK,
+    PLOG_FACT_CALL_COST, /* Real seconds for a begin and its end. */
     PLOG_FACT_VERSION,
     PLOG_FACT_LONE_RANK, /* Known only if the profile is one rank's because it could not be merged. */
 

@@ -143,6 +143,8 @@ static void merge(struct plog_profile *into, const struct plog_profile *from, bo
                 matching.rows[table][row] = match_row(&matching, table, from->tables[table].rows[row]);
             join_columns(&matching, table);
         }
+        into->incomplete |=
+            !plog_sample_merge(&into->sample, &from->sample, matching.rows) || !plog_map_merge(&into->map, &from->map);
         join_stepping(&into->stepping, &from->stepping);
         into->ranks += same_rank ? 0 : from->ranks;
     }

@@ -59,6 +59,8 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
             plog_buffer_add(packed, table->steps[side], (size_t)step_rows * sizeof(struct plog_step_stat));
         }
     }
+    plog_sample_pack(&profile->sample, packed);
+    plog_map_pack(&profile->map, packed);
 }
 
 static void unpack_table(struct plog_profile *profile, enum plog_table_id table, struct plog_reader *reader) {
@@ -104,5 +106,7 @@ bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer 
     }
     for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
         unpack_table(profile, table, &reader);
+    plog_sample_unpack(&profile->sample, &reader);
+    plog_map_unpack(&profile->map, &reader);
     return !reader.failed;
 }

@@ -22,6 +22,8 @@ void plog_profile_free(struct plog_profile *profile) {
         for (int figure = 0; figure < PLOG_FIGURES; figure++)
             free(table->columns[figure]);
     }
+    plog_sample_free(&profile->sample);
+    plog_map_free(&profile->map);
     plog_names_free(&profile->names);
     plog_profile_init(profile, 0);
 }
@@ -187,6 +189,8 @@ bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure 
     if (figure >= PLOG_FIGURE_MESSAGES && figure <= PLOG_FIGURE_REDUCTIONS &&
         profile->facts[PLOG_FACT_MPI_WRAPPERS].known)
         return true;
+    if (figure == PLOG_FIGURE_COVERED || figure == PLOG_FIGURE_LOST)
+        return profile->map.bin_seconds > 0;
     if (plog_figure_is_counter((int)figure))
         return profile->facts[PLOG_FACT_COUNTER + figure - PLOG_FIGURE_COUNTER].known;
     if (figure == PLOG_FIGURE_MEMORY_GROWTH || figure == PLOG_FIGURE_MEMORY_SHRINKAGE ||
@@ -201,12 +205,20 @@ bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure 
 }
 
 bool plog_profile_shows(const struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure) {
-    bool optional = plog_figure_is_extra((int)figure) || figure == PLOG_FIGURE_PEAK_MEMORY;
-    return plog_figure_is_in(figure, table) && (!optional || plog_profile_measured(profile, figure));
+    return plog_figure_is_in(figure, table) &&
+           (!plog_figure_is_optional((int)figure) || plog_profile_measured(profile, figure));
 }
 
 const char *plog_profile_counter_name(const struct plog_profile *profile, int place) {
     return plog_profile_fact_text(profile, (enum plog_fact)(PLOG_FACT_COUNTER + place));
+}
+
+int plog_profile_counter_place(const struct plog_profile *profile, enum plog_counter_role role) {
+    for (int place = 0; place < PLOG_MOST_COUNTERS; place++)
+        if (profile->facts[PLOG_FACT_COUNTER + place].known &&
+            plog_counter_role(plog_profile_counter_name(profile, place)) == role)
+            return place;
+    return -1;
 }
 
 bool plog_profile_has_counters(const struct plog_profile *profile) {

@@ -16,10 +16,13 @@
 #ifndef PLOG_PROFILE_PROFILE_H
 #define PLOG_PROFILE_PROFILE_H
 
+#include "base/counter_names.h"
 #include "base/figures.h"
 #include "base/names.h"
 #include "profile/facts.h"
+#include "profile/map.h"
 #include "profile/stat.h"
+#include "profile/step_sample.h"
 
 /* For no row, no owner or no name. */
 enum { PLOG_ABSENT = -1 };
@@ -65,6 +68,31 @@ struct plog_fact_value {
     double number;
 };
 
+enum plog_finding_kind {
+    PLOG_FINDING_IMBALANCE,
+    PLOG_FINDING_MOVING_IMBALANCE,
+    PLOG_FINDING_SPIKE,
+    PLOG_FINDING_DRIFT,
+    PLOG_FINDING_COMMUNICATION,
+    PLOG_FINDING_REDUCTIONS,
+    PLOG_FINDING_GPU_IDLE,
+    PLOG_FINDING_UNTIMED,
+    PLOG_FINDING_OVERHEAD,
+    PLOG_FINDING_BINDING,
+    PLOG_FINDING_NOISE,
+    PLOG_FINDING_KINDS
+};
+
+enum { PLOG_MOST_FINDINGS = 5 };
+
+struct plog_finding {
+    enum plog_finding_kind kind;
+    double cost;
+    int text, stage, event, host; /* Names, or PLOG_ABSENT. */
+    int rank;                     /* Or PLOG_ABSENT. */
+    double step;                  /* Or -1. */
+};
+
 struct plog_profile {
     int ranks, first_rank;
     bool incomplete;                          /* Memory ran out somewhere, and figures are missing. */
@@ -72,6 +100,11 @@ struct plog_profile {
     struct plog_stepping stepping;
     struct plog_names names;
     struct plog_table tables[PLOG_TABLES];
+    struct plog_step_sample sample;
+    struct plog_map map;
+    /* Made once the ranks are merged. The costliest comes first. */
+    int finding_count;
+    struct plog_finding findings[PLOG_MOST_FINDINGS];
 };
 
 /* Building. What finds no memory marks the profile incomplete; PLOG_ABSENT as a name or row is passed along. */
@@ -115,6 +148,8 @@ bool plog_profile_measured(const struct plog_profile *profile, enum plog_figure 
 bool plog_profile_shows(const struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
 /* Gives "" for a place that has no counter. */
 const char *plog_profile_counter_name(const struct plog_profile *profile, int place);
+/* Gives -1 if there is no such counter. */
+int plog_profile_counter_place(const struct plog_profile *profile, enum plog_counter_role role);
 bool plog_profile_has_counters(const struct plog_profile *profile);
 /* True of an MPI program whose messages neither the wrappers nor the program counted. */
 bool plog_profile_lacks_traffic(const struct plog_profile *profile);

@@ -18,7 +18,7 @@ static struct plan {
 
 struct counting {
     struct plog_attachment attachment;
-    bool ready, has_memory;
+    bool ready, has_memory, has_failed;
     pid_t process;
     struct plog_node *node; /* What the counts since the last reading belong to, if anything. */
     unsigned resets;
@@ -26,6 +26,9 @@ struct counting {
     struct plog_resident resident;
     int64_t resident_bytes;
 };
+
+/* For -log_variance, which takes them if they are there. */
+static const char unasked_name[] = "PAPI_TOT_INS";
 
 static void complain(const char *name, const char *problem) {
     plog_warn(PLOG_ERR_BAD_OPTION, name, "cannot be counted here, and the run goes on without it: %s", problem);
@@ -76,7 +79,10 @@ static void catch_up(struct plog_thread *thread) {
     struct plog_counter_reader *reader = &counting->reader;
     int64_t before[PLOG_MOST_COUNTERS];
     memcpy(before, reader->values, sizeof before);
-    plog_counters_read(reader);
+    if (!plog_counters_read(reader) && !counting->has_failed) {
+        counting->has_failed = true;
+        complain_on_thread("PAPI's events", "they could not be read, as after PAPI_shutdown");
+    }
 
     struct plog_node *node = counting->resets == thread->resets ? counting->node : NULL;
     for (int at = 0; node && at < reader->count; at++)
@@ -99,7 +105,12 @@ static void at_edge(struct plog_thread *thread, struct plog_node *node, int64_t 
     catch_up(thread);
 }
 
-PLogErr plog_counting_start(const struct plog_buffer *names, bool memory) {
+static void complain_unless_unasked(const char *name, const char *problem) {
+    if (strcmp(name, unasked_name) != 0)
+        complain(name, problem);
+}
+
+PLogErr plog_counting_start(const struct plog_buffer *names, bool memory, bool wants_instructions) {
     static const struct plog_listener listener = {at_edge, at_edge, catch_up};
     struct plan next = {.memory = memory};
     PLogErr error = PLOG_SUCCESS;
@@ -107,17 +118,25 @@ PLogErr plog_counting_start(const struct plog_buffer *names, bool memory) {
         if (!plog_counters_add(&next.list, name))
             error = plog_warn(PLOG_ERR_BAD_OPTION, name, "is left out: a run takes %d counters at most",
                               PLOG_MOST_COUNTERS);
-    plog_counters_try(&next.list, complain);
+    int asked = next.list.count;
+    if (wants_instructions && plog_counters_place(&next.list, PLOG_COUNTER_INSTRUCTIONS) < 0)
+        plog_counters_add(&next.list, unasked_name);
+    plog_counters_try(&next.list, next.list.count > asked ? complain_unless_unasked : complain);
     bool any = memory;
     for (int at = 0; at < next.list.count; at++) {
         any |= !next.list.items[at].missing;
-        error = next.list.items[at].missing ? PLOG_ERR_BAD_OPTION : error;
+        error = at < asked && next.list.items[at].missing ? PLOG_ERR_BAD_OPTION : error;
     }
     plog_lock(PLOG_LOCK_RECORDER);
     plan = next;
     plog_unlock(PLOG_LOCK_RECORDER);
     plog_listeners_set(PLOG_ATTACHED_COUNTERS, any ? &listener : NULL);
     return error;
+}
+
+int plog_counting_figure(enum plog_counter_role role) {
+    int place = plog_counters_place(&plan.list, role);
+    return place < 0 ? -1 : PLOG_FIGURE_COUNTER + place;
 }
 
 void plog_counting_describe(struct plog_profile *profile) {

@@ -3,12 +3,12 @@
 #include "base/guard.h"
 #include "base/lock.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "base/warnings.h"
 #include "device/gpu_runtime.h"
 #include "device/gpu_timers.h"
 #include "event/work.h"
 #include "stage/device_steps.h"
-#include "view/units.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -57,7 +57,7 @@ static bool store(struct plog_options *options, const struct plog_option *option
                   bool replace) {
     char *plain = (char *)&options->plain + option->offset;
     bool stored = !value->words.failed;
-    if (option->type == PLOG_OPTION_PERCENT) {
+    if (option->type == PLOG_OPTION_PERCENT || option->type == PLOG_OPTION_SECONDS) {
         memcpy(plain, &value->plain.number, sizeof value->plain.number);
     } else if (option->type == PLOG_OPTION_COUNT) {
         memcpy(plain, &value->plain.count, sizeof value->plain.count);

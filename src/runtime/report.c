@@ -6,7 +6,9 @@
 #include "comm/gather.h"
 #include "event/recorder.h"
 #include "profile/pack.h"
+#include "runtime/cores.h"
 #include "runtime/counting.h"
+#include "runtime/fragments.h"
 #include "runtime/gpu.h"
 #include "runtime/network.h"
 #include "runtime/notes.h"
@@ -21,9 +23,11 @@ struct request {
     bool final;
 };
 
-/* What the ranks agree on before each report. All but the first are rank 0's alone. */
+/* What the ranks agree on before each report. Most of it is rank 0's alone. */
 struct plan {
-    bool some_are_viewing, root_is_final, figures, ranks, sections;
+    bool some_are_viewing, root_is_final, figures, ranks, sections, map;
+    bool waited_for_cores; /* Some rank has, for long enough to ask why. */
+    double own_waiting_share;
 };
 
 static struct plan make_plan(const struct request *request) {
@@ -31,10 +35,18 @@ static struct plan make_plan(const struct request *request) {
     bool is_root = plog_comm_rank() == 0;
     bool writes = is_root && request->outputs->count > 0 && !options->disable;
     struct plog_needs needs = plog_outputs_needs(request->outputs, options->per_rank);
-    double votes[] = {!request->final, is_root && request->final, writes, writes && needs.ranks,
-                      writes && needs.sections};
+    const double least_waiting_share = 0.02;
+    double waiting_share = plog_cores_waiting_share();
+    double votes[] = {!request->final,
+                      is_root && request->final,
+                      writes,
+                      writes && needs.ranks,
+                      writes && needs.sections,
+                      writes && options->variance,
+                      waiting_share >= least_waiting_share};
     plog_comm_maximum(votes, PLOG_COUNT_OF(votes));
-    return (struct plan){votes[0] > 0, votes[1] > 0, votes[2] > 0, votes[3] > 0, votes[4] > 0};
+    return (struct plan){votes[0] > 0, votes[1] > 0, votes[2] > 0, votes[3] > 0,
+                         votes[4] > 0, votes[5] > 0, votes[6] > 0, waiting_share};
 }
 
 static void print_unprinted_warnings(const struct plog_profile *profile) {
@@ -74,16 +86,21 @@ static PLogErr report(const struct request *request, struct plan plan) {
             plog_recorder_catch_up_listeners();
         }
         /* A view reads the clock only now: other threads have run on while this one waited for the plan. */
+        plog_counting_describe(&profile);
         plog_snapshot_figures(&profile, request->final ? request->reading : plog_clock_ticks(), plan.sections);
         plog_notes_copy(&profile);
-        plog_counting_describe(&profile);
         if (plog_run_may_use_devices())
             plog_gpu_describe(&profile);
         plog_identity_describe_rank(&plog_run.identity, &profile);
     }
     if (plan.sections)
         plog_network_judge_waiting(&profile);
+    if (plan.map)
+        plog_fragments_map(&profile, plog_run.ranks);
+    if (plan.figures && plan.waited_for_cores)
+        plog_cores_judge(&profile, plan.own_waiting_share);
     plog_snapshot_warnings(&profile);
+    struct plog_whereabouts own_place = plog_profile_whereabouts(&profile);
     if (plan.ranks)
         plog_profile_pack(&profile, &own_packed);
     plog_gather_merged(&profile);
@@ -92,13 +109,15 @@ static PLogErr report(const struct request *request, struct plan plan) {
     if (plog_comm_rank() == 0) {
         if (plan.root_is_final)
             print_unprinted_warnings(&profile);
-        if (plan.figures)
+        if (plan.figures) {
+            plog_findings_make(&profile, plog_gather_whereabouts, &own_place);
             error = write_outputs(request, &profile, &own_packed);
+        }
         if (profile.incomplete)
             error = plog_first_error(error, plog_warn(PLOG_ERR_LIMIT, "the report", "is incomplete: memory ran out"));
     }
     plog_profile_free(&profile);
-    error = plog_gather_finish(&own_packed, error);
+    error = plog_gather_finish(&own_packed, own_place, error);
     plog_buffer_free(&own_packed);
     return error;
 }

@@ -9,7 +9,9 @@
 #include "comm/comm.h"
 #include "event/events.h"
 #include "event/recorder.h"
+#include "runtime/cores.h"
 #include "runtime/counting.h"
+#include "runtime/fragments.h"
 #include "runtime/gpu.h"
 #include "runtime/mirror.h"
 #include "runtime/network.h"
@@ -112,7 +114,10 @@ bool plog_run_prepare_to_report(void) {
 static PLogErr start_listeners(void) {
     static const struct plog_options none;
     const struct plog_options *options = plog_run.options.plain.disable ? &none : &plog_run.options;
-    PLogErr error = plog_counting_start(&options->lists[PLOG_LIST_COUNTERS], options->plain.memory);
+    PLogErr error =
+        plog_counting_start(&options->lists[PLOG_LIST_COUNTERS], options->plain.memory, options->plain.variance);
+    error = plog_first_error(
+        error, plog_fragments_start(options->plain.variance, plog_period(&options->plain), plog_run.rank));
     return plog_first_error(error, plog_mirror_start(options->plain.ranges));
 }
 
@@ -137,6 +142,7 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
     /* The same on all ranks, for a program that stops on it. */
     error = plog_first_error(implicit ? option_error : plog_comm_from_root(option_error), error);
 
+    plog_cores_start(plog_run.identity.thread);
     plog_clock_start(!options->monotonic_clock);
     return plog_first_error(error, plog_stack_start(!options->disable));
 }
@@ -144,6 +150,7 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
 static void release(bool silently) {
     PLOG_STORE(plog_run.sync, false);
     plog_comm_leave(silently);
+    plog_fragments_free();
     plog_steps_release();
     plog_recorder_release();
     plog_network_forget();

@@ -145,6 +145,8 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
     const struct plog_thread *main_thread = PLOG_LOAD(plog_recorder.main);
     if (main_thread)
         reading = plog_look_reading(main_thread, reading);
+    /* The findings need them wherever there are steps. */
+    with_sections |= main_thread && plog_steps_moment().begun > 0;
     if (with_sections)
         plog_snapshot_sections(profile, main_thread, reading);
     if (main_thread) {
@@ -152,6 +154,7 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
         plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_THREADS, 1);
         pairs = (double)plog_larger(totals.begins, join_workers(profile, reading, with_sections));
         pairs += step_cost_of_a_path * plog_snapshot_steps(profile, reading, rate);
+        plog_snapshot_history(profile, rate);
     }
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
         listening = fmax(listening, (double)PLOG_LOAD(thread->listening_nanoseconds) / 1e9);
@@ -163,6 +166,8 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_PAUSED, (double)(ticks - totals.ticks));
     turn_ticks_to_seconds(profile, rate);
     plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_OVERHEAD, pairs * plog_overhead_per_call() + listening);
+    plog_profile_set_number(profile, PLOG_FACT_CALL_COST,
+                            plog_overhead_per_call() + (pairs > 0 ? listening / pairs : 0));
     if (PLOG_LOAD(plog_traffic_is_wrapped))
         plog_profile_set_number(profile, PLOG_FACT_MPI_WRAPPERS, 1);
     plog_profile_derive(profile);

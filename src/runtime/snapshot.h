@@ -11,6 +11,10 @@ void plog_snapshot_warnings(struct plog_profile *profile);
 
 /* Its parts, which need the recorder's lock. */
 void plog_snapshot_describe_event(struct plog_profile *profile, struct plog_row *row, PLogEvent event);
+/* The row of a stage or an event in its flat table, or PLOG_ABSENT. */
+int plog_snapshot_row_of(const struct plog_profile *profile, const struct plog_node *node);
+/* In seconds, once all rows are there. */
+void plog_snapshot_history(struct plog_profile *profile, double rate);
 /* In ticks. Without a thread it adds the sections, empty. */
 void plog_snapshot_sections(struct plog_profile *profile, const struct plog_thread *thread, int64_t reading);
 /* In seconds, once all rows are there. Returns how many call paths the ends of steps have looked at. */

@@ -75,9 +75,9 @@ static int loop_row(struct plog_profile *profile, const struct plog_node *event)
     return section_row(profile, &wanted);
 }
 
-static int flat_row(const struct plog_profile *profile, const struct plog_node *event) {
-    int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, event->stage->name);
-    return plog_profile_find(profile, PLOG_TABLE_EVENTS, stage, event->name);
+int plog_snapshot_row_of(const struct plog_profile *profile, const struct plog_node *node) {
+    int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage->name);
+    return node == node->stage ? stage : plog_profile_find(profile, PLOG_TABLE_EVENTS, stage, node->name);
 }
 
 static void copy_series(void *context, const struct plog_node *node, bool all_stages,
@@ -89,14 +89,14 @@ static void copy_series(void *context, const struct plog_node *node, bool all_st
         copy_into_row(copy, PLOG_TABLE_SECTION_EVENTS, loop_row(copy->profile, node), series);
         return;
     }
-    copy_into_row(copy, PLOG_TABLE_EVENTS, flat_row(copy->profile, node), series);
+    copy_into_row(copy, PLOG_TABLE_EVENTS, plog_snapshot_row_of(copy->profile, node), series);
 }
 
 /* The steps that launched nothing are zeros. */
 static void copy_device_series(void *context, const struct plog_node *node, struct plog_device_series series) {
     const struct step_copy *copy = context;
     enum plog_table_id table = node ? PLOG_TABLE_EVENTS : PLOG_TABLE_RUN;
-    int row = node ? flat_row(copy->profile, node) : plog_profile_run_row(copy->profile);
+    int row = node ? plog_snapshot_row_of(copy->profile, node) : plog_profile_run_row(copy->profile);
     struct plog_step_stat *column = plog_profile_step_column(copy->profile, table, PLOG_ON_DEVICE);
     if (row == PLOG_ABSENT || !column || series.steps == 0)
         return;

@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/warnings.h"
 #include "stage/device_steps.h"
+#include "stage/history.h"
 #include "stage/stack.h"
 
 /* Under the recorder's lock. */
@@ -33,6 +34,7 @@ static void apply_resets(const struct plog_look *look) {
     steps.began = look->restart;
     plog_series_free();
     plog_phases_free();
+    plog_history_free();
 }
 
 /* Adds the open step to the totals. Returns false if it is left out of the statistics. */
@@ -53,8 +55,10 @@ static bool count_open_step(struct plog_step_totals *totals, const struct plog_l
 /* Returns whether a skipped step ended. */
 static bool end_open_step(int64_t reading, const struct plog_look *look) {
     struct plog_counted_step step;
-    if (count_open_step(&steps.totals, look, &step))
+    if (count_open_step(&steps.totals, look, &step)) {
         steps.totals.incomplete |= !plog_series_end_step(reading, step);
+        plog_history_end_step(reading, plog_larger(look->now - steps.began, 0));
+    }
     steps.totals.incomplete |= !plog_phases_mark_end(reading);
     steps.totals.path_visits += main_thread()->node_count;
     steps.totals.progress = PLOG_AFTER_A_STEP;
@@ -73,8 +77,10 @@ static bool begin_next_step(int64_t reading, const struct plog_look *look) {
     steps.began = look->now;
     steps.began_frozen = plog_thread_is_frozen(main_thread());
     steps.totals.progress = PLOG_IN_A_STEP;
-    if (!steps.skipping)
+    if (!steps.skipping) {
         steps.totals.incomplete |= !plog_series_begin_step(reading);
+        plog_history_begin_step(reading, steps.number, steps.numbered);
+    }
     return steps.skipping;
 }
 
@@ -159,6 +165,7 @@ void plog_steps_release(void) {
     plog_lock(PLOG_LOCK_RECORDER);
     plog_series_free();
     plog_phases_free();
+    plog_history_free();
     plog_device_steps_free();
     memset(&steps, 0, sizeof steps);
     plog_unlock(PLOG_LOCK_RECORDER);

@@ -6,7 +6,7 @@
 
 /* Extras come last, and only where they were measured, so that the other columns always keep their places. */
 static bool has_columns(const struct plog_profile *profile, enum plog_figure figure, bool extras) {
-    return plog_figure_is_extra((int)figure) == extras && plog_profile_shows(profile, PLOG_TABLE_EVENTS, figure);
+    return plog_figure_is_optional((int)figure) == extras && plog_profile_shows(profile, PLOG_TABLE_EVENTS, figure);
 }
 
 static void write_figure_labels(struct plog_out *out, const struct plog_profile *profile, bool extras) {

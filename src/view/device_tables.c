@@ -73,6 +73,12 @@ static void add_memory_row(struct plog_grid *grid, const struct subject *subject
     plog_grid_cell(grid, "Shrank by", shrinkage.max > 0 ? plog_cell_memory(shrinkage.mean) : nothing);
 }
 
+static struct plog_cell counter_cell(const char *name, double total) {
+    if (plog_counter_role(name) == PLOG_COUNTER_CPU_TIME)
+        return plog_cell_seconds(total);
+    return total < 1e6 ? plog_cell_number(total) : plog_cell_prefixed(total, "");
+}
+
 /* The counters from `first` up to `end`, and with the last of them all the instructions per cycle. */
 static void add_counters_row(struct plog_grid *grid, const struct subject *subject, const char *name, int first,
                              int end) {
@@ -81,9 +87,7 @@ static void add_counters_row(struct plog_grid *grid, const struct subject *subje
         const char *counter = plog_profile_counter_name(subject->profile, at);
         double total = stat_of(subject, PLOG_FIGURE_COUNTER + at).sum;
         if (*counter)
-            plog_grid_cell(grid, counter,
-                           plog_counter_role(counter) == PLOG_COUNTER_CPU_TIME ? plog_cell_seconds(total)
-                                                                               : plog_cell_number(total));
+            plog_grid_cell(grid, counter, counter_cell(counter, total));
     }
     double per_cycle =
         end == PLOG_MOST_COUNTERS ? plog_profile_ipc(subject->profile, subject->table, subject->row) : -1;

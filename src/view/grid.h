@@ -4,8 +4,8 @@
 #define PLOG_VIEW_GRID_H
 
 #include "base/array.h"
+#include "base/units.h"
 #include "view/out.h"
-#include "view/units.h"
 
 enum { PLOG_GRID_COLUMNS = 16 };
 

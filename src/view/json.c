@@ -4,7 +4,7 @@
 #include "profile/derive.h"
 #include "profile/listing.h"
 #include "view/formats.h"
-#include "view/json_writer.h"
+#include "view/json_why.h"
 
 enum { PROFILE_VERSION = 1 };
 
@@ -215,11 +215,6 @@ static void write_run(const struct document *document) {
     plog_json_close(json, '}');
 }
 
-static void write_empty_list(struct plog_json *json, const char *key) {
-    plog_json_open(json, key, '[', PLOG_JSON_ONE_LINE);
-    plog_json_close(json, ']');
-}
-
 static void open_document(struct document *document) {
     for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
         plog_out_needs(document->json->out,
@@ -271,7 +266,9 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_rows_of(&document, "gpus", PLOG_TABLE_GPUS, PLOG_ABSENT, write_gpu);
     plog_json_close(&json, '}');
     write_tables(&document);
-    write_empty_list(&json, "findings");
+    plog_json_history(&json, &view->profile->sample);
+    plog_json_map(&json, view->profile);
+    plog_json_findings(&json, view->profile);
     write_rows_of(&document, "warnings", PLOG_TABLE_WARNINGS, PLOG_ABSENT, write_warning);
     if (view->per_rank) {
         plog_json_open(&json, "per_rank", '[', PLOG_JSON_LINES);

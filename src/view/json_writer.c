@@ -52,3 +52,8 @@ void plog_json_flag(struct plog_json *json, const char *key, bool flag) {
     start_item(json, key);
     plog_out_text(json->out, flag ? "true" : "false");
 }
+
+void plog_json_null(struct plog_json *json, const char *key) {
+    start_item(json, key);
+    plog_out_text(json->out, "null");
+}

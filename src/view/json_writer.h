@@ -18,6 +18,7 @@ void plog_json_open(struct plog_json *json, const char *key, char bracket, enum 
 void plog_json_close(struct plog_json *json, char bracket);
 void plog_json_text(struct plog_json *json, const char *key, const char *text);
 void plog_json_number(struct plog_json *json, const char *key, double number);
+void plog_json_null(struct plog_json *json, const char *key);
 void plog_json_flag(struct plog_json *json, const char *key, bool flag);
 
 #endif

@@ -26,6 +26,10 @@ void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *prof
 /* Writes the grid as "WHAT in STAGE". */
 void plog_write_titled(struct plog_grid *grid, struct plog_out *out, const char *what, const char *stage_name);
 
+/* why.c */
+void plog_write_findings(struct plog_out *out, const struct plog_profile *profile);
+void plog_write_map(struct plog_out *out, const struct plog_profile *profile);
+
 /* device_tables.c */
 void plog_write_device_tables(struct plog_out *out, const struct plog_profile *profile, int stage,
                               const struct plog_listing *events);

@@ -7,7 +7,9 @@ void plog_write_summary(struct plog_out *out, const struct plog_view *view) {
     plog_write_header(out, profile);
     plog_out_text(out, "\n");
     plog_write_run_time(out, profile);
+    plog_write_findings(out, profile);
     plog_write_tables(out, profile);
+    plog_write_map(out, profile);
     plog_write_paragraph(out, "Share is of the run time. An event's time includes what runs inside it; self time does "
                               "not. A stage's time leaves out the stages pushed above it; untimed is its time under "
                               "no event.");

@@ -49,10 +49,6 @@ bool stream_is_capturing(const void *stream) {
     return stream_of(stream)->capturing;
 }
 
-bool event_is_on_a_capturing_stream(const void *event) {
-    return ((const struct event *)event)->stream->capturing;
-}
-
 /* Takes the lock. Returns false if the script has made this call fail, once. */
 static bool enter(const char *call, const struct event *event, bool is_safe_in_capture) {
     pthread_mutex_lock(&mutex);

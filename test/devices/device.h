@@ -27,10 +27,9 @@ bool stream_is_capturing(const void *stream);
 
 enum outcome event_create(void **event);
 enum outcome event_destroy(void *event);
-enum outcome event_record(void *event, const void *stream);
-enum outcome event_query(const void *event);
-enum outcome event_wait(const void *event);
+enum outcome event_record(void *handle, const void *stream);
+enum outcome event_query(const void *handle);
+enum outcome event_wait(const void *handle);
 enum outcome event_elapsed(float *milliseconds, const void *start, const void *stop);
-bool event_is_on_a_capturing_stream(const void *event);
 
 #endif

@@ -71,8 +71,7 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
 }
 
 hipError_t hipEventQuery(hipEvent_t event) {
-    if (event_is_on_a_capturing_stream(event))
-        fault("a capture was broken");
+    fault("hipEventQuery looks into a stream that may be gone");
     return result_of(event_query(event));
 }
 
@@ -81,7 +80,8 @@ hipError_t hipEventSynchronize(hipEvent_t event) {
 }
 
 hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop) {
-    return result_of(event_elapsed(milliseconds, start, stop));
+    enum outcome state = event_query(stop);
+    return result_of(state == FINE ? event_elapsed(milliseconds, start, stop) : state);
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {

@@ -22,7 +22,8 @@ CALLER = 'int work(void) { MPI_Init(0, 0); return MPI_Send("text", 1, "type", -2
 
 class Usage(Case):
     def test_help_and_version(self):
-        for words, text in (["--help"], "plogperf run "), (["run", "--help"], "--per_rank"), (["--version"], "plogperf 0."):
+        for words, text in ((["--help"], "plogperf run "), (["run", "--help"], "--per_rank"),
+                            (["--version"], "plogperf 0.")):
             self.execute([PLOGPERF, *words])
             self.assertIn(text, self.stdout)
 
@@ -92,12 +93,14 @@ class Run(Case):
         link = ["-L.", "-lmpi_other", f"-Wl,-rpath,{self.folder}"]
         self.compile(CALLER + "int main(void) { return work(); }", "-o", "linked", *link)
         self.compile(CALLER, "-shared", "-fPIC", "-o", "plugin.so", *link)
-        self.compile('#include <dlfcn.h>\nint main(void) { return ((int (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW), '
+        self.compile('#include <dlfcn.h>\n'
+                     'int main(void) { return ((int (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW), '
                      '"work"))(); }', "-o", "loading", "-ldl")
         for program in "linked", "loading":
             self.execute([PLOGPERF, "run", "--", "./" + program], status=7)
             self.assertEqual(self.stdout, "text 1 type -2 3 comm\n")
-            self.assertRegex(self.stderr, rf"^plogperf run: {program} was built on another MPI \(.*libmpi_other.so\).*\n$")
+            self.assertRegex(self.stderr,
+                             rf"^plogperf run: {program} was built on another MPI \(.*libmpi_other.so\).*\n$")
 
     @unittest.skipIf(SANITIZED, "the wrappers need a sanitizer's runtime in the program")
     def test_mpi_loaded_late_as_python_loads_it(self):

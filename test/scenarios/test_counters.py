@@ -50,7 +50,8 @@ class Papi(Case):
             self.assert_stat(profile.event("Inner")["counters"][CYCLES], [100 * share for share in shares])
             self.assert_stat(profile.event("Outer")["counters"][INSTRUCTIONS], [4010 + 300 * share for share in shares])
             self.assert_stat(profile.stage(MAIN)["counters"][INSTRUCTIONS], [20011 + 300 * share for share in shares])
-            self.assertEqual((profile.event("Inner")["instructions_per_cycle"], "instructions_per_cycle" in profile.stage("S")),
+            self.assertEqual((profile.event("Inner")["instructions_per_cycle"],
+                              "instructions_per_cycle" in profile.stage("S")),
                              (3, False))
             self.assertIn([str(300 * sum(shares)), str(100 * sum(shares)), "3.00"], fields(self.stdout, "Inner"))
             row, = (row for row in csv.DictReader(self.text("out.csv").splitlines()) if row["event"] == "Inner")
@@ -79,8 +80,18 @@ class Papi(Case):
             script.end("Open")
 
         profile = self.count(body)
-        self.assertEqual((self.instructions(profile), profile.stage_names()), ({MAIN: 31, "A": 3, "B": 6, "Open": 24}, [MAIN]))
+        self.assertEqual((self.instructions(profile), profile.stage_names()),
+                         ({MAIN: 31, "A": 3, "B": 6, "Open": 24}, [MAIN]))
         self.assertEqual(self.instructions(self.profile("early.json"))["Open"], 8)
+
+    def test_counts_that_the_programs_own_shutdown_cuts_off_are_said_to_be_too_low(self):
+        def body(script):
+            with script.event("A"):
+                script.device(1, 0)
+            script.device("shut"), script.timed("B", 0)
+
+        profile = self.count(body)
+        self.assertEqual((self.instructions(profile)["A"], profile.warned()), (1, [("device", "PAPI's events", 1, 0)]))
 
     def test_a_counter_that_the_machine_lacks_is_named_and_the_others_go_on(self):
         def body(script):
@@ -90,7 +101,8 @@ class Papi(Case):
         profile = self.count(body, 0, ("PAPI_BOGUS", INSTRUCTIONS, "PAPI_L3_ICW", "page_faults"), error=BAD_OPTION)
         self.assertEqual((list(profile.event("A")["counters"]), self.instructions(profile)["A"]),
                          ([INSTRUCTIONS, "page_faults"], 7))
-        self.assertEqual([each[:2] for each in profile.warned()], [("bad_option", "PAPI_BOGUS"), ("bad_option", "PAPI_L3_ICW")])
+        self.assertEqual([each[:2] for each in profile.warned()], [
+                         ("bad_option", "PAPI_BOGUS"), ("bad_option", "PAPI_L3_ICW")])
         self.assertEqual(self.stderr.count("cannot be counted here, and the run goes on"), 2)
 
 
@@ -135,7 +147,8 @@ class Kernel(Case):
             self.assertAlmostEqual(profile.event(name)["memory_shrinkage"]["max"] / PAGE, shrinkage, delta=300)
         peak = profile["run"]["peak_memory"]
         self.assertTrue(most * PAGE < peak["max"] < most * PAGE + 100e6)
-        self.assertRegex(self.stdout, r"(?s)\nPeak memory +[\d.]+ MiB resident.*\nResident memory in Main Stage +Grew by")
+        self.assertRegex(self.stdout,
+                         r"(?s)\nPeak memory +[\d.]+ MiB resident.*\nResident memory in Main Stage +Grew by")
         self.assertIn(f"LocalMemory[{peak['max_rank']}] = {peak['max']:.0f}.\n", self.text("d"))
         self.assertRegex(self.text("p"), r"\nGive .* -\d+\n")
 
@@ -160,7 +173,8 @@ class Ranges:
             if ranks:
                 script.mpi_finalize()
 
-        self.drive(write, ranks, ["-log_ranges"], environment={"NVTX_INJECTION64_PATH": str(DEVICES / "libnvtx_tool.so")})
+        self.drive(write, ranks, ["-log_ranges"],
+                   environment={"NVTX_INJECTION64_PATH": str(DEVICES / "libnvtx_tool.so")})
         return self.stdout.replace("push ", "(").replace("pop", ")").replace("\n", "")
 
     def test_they_nest_when_events_overlap_and_when_some_are_left_open(self):

@@ -9,6 +9,8 @@ from harness import TO_JSON, Case, needs_mpi
 FIXTURES = pathlib.Path(os.environ["TEST_SOURCE"]) / "test" / "fixtures"
 # These differ from run to run, or between machines.
 UNSETTLED = ("machine", "program", "command", "date", "plog_version", "overhead", "host", "binding", "text")
+# What is made of the figures is no part of the format.
+UNSETTLED += ("findings",)
 
 
 def saved_run(s):

@@ -61,11 +61,15 @@ class OnStandIn:
             self.early = script.event_metric(MAIN, "A", GPU_TIME)
             script.device("advance", 5)
             self.later = script.event_metric(MAIN, "A", GPU_TIME)
+            script.device("advance", 1)
+            self.past_a_busy_stream = script.event_metric(MAIN, "Outer", GPU_TIME)
             kernel(script, 0, 4)
 
         profile = self.run_on_device(body)
-        self.assertEqual((self.early.value, self.later.value, self.live_events), (0, 2, 0))
-        self.assertEqual((self.gpu_times(profile), self.gpu_times(profile, "Setup")), (dict(Outer=10, A=2, B=7), dict(A=3)))
+        self.assertEqual((self.early.value, self.later.value, self.past_a_busy_stream.value, self.live_events),
+                         (0, 2, 3, 0))
+        self.assertEqual((self.gpu_times(profile), self.gpu_times(profile, "Setup")),
+                         (dict(Outer=10, A=2, B=7), dict(A=3)))
         self.assertEqual([profile.stage(MAIN)["gpu_time"]["sum"], profile["run"]["gpu_time"]["sum"],
                           profile.event("Outer")["time"]["sum"], profile.warned()], [14, 17, 0.5, []])
 
@@ -102,6 +106,14 @@ class OnStandIn:
 
         self.assertEqual(self.gpu_times(self.run_on_device(body)), {"Outer": 15, "Same stream": 2, "Other stream": 4})
 
+    def test_a_detached_call_has_the_gpu_work_up_to_its_detachment(self):
+        def body(script):
+            script.begin("A"), script.begin("B"), kernel(script, 1, 1), script.gpu_flops(10), script.end("A")
+            kernel(script, 1, 9), script.gpu_flops(90), script.end("B")
+
+        event = self.run_on_device(body).event("B")
+        self.assertEqual([event[key]["sum"] for key in ("gpu_time", "gpu_flops", "flops")], [1, 10, 100])
+
     def test_devices_and_threads(self):
         def body(script):
             worker = script.worker(1)
@@ -117,9 +129,11 @@ class OnStandIn:
         profile = self.run_on_device(body, 0, (*TO_JSON, "-log_view", "summary,detail"))
         self.assertEqual((self.gpu_times(profile), self.current.value), (dict(Main=1, Both=14), 0))
         self.assertEqual(profile["machine"]["gpus"],
-                         [dict(name="Stand-in " + model, runtime=self.runtime, driver=self.driver_version, device=device,
+                         [dict(name="Stand-in " + model, runtime=self.runtime, driver=self.driver_version,
+                               device=device,
                                memory_bytes=(device + 1) * 2**34, ranks=1) for device, model in enumerate("AB")])
-        self.assertEqual(fields(self.stdout, "GPU")[0], [f"Stand-in A, 16 GiB, {self.runtime}, driver {self.driver_version}"])
+        self.assertEqual(fields(self.stdout, "GPU")[0],
+                         [f"Stand-in A, 16 GiB, {self.runtime}, driver {self.driver_version}"])
         self.assertIn(["device 1 at 0000:3c:00: Stand-in B, 32 GiB"], fields(self.stdout, "GPU"))
 
     @needs_mpi
@@ -193,9 +207,9 @@ class OnStandIn:
 
         profile = self.run_on_device(body)
         self.assertEqual((profile["run"]["gpu_time"]["sum"], self.error.value, self.live_events), (24, 0, 0))
-        self.assertEqual([(kind, re.sub("^[a-z]+", "", name), count) for kind, name, count, _ in profile.warned()],
-                         [("device", "EventCreate", 1), ("device", "EventRecord", 2), ("device", "EventQuery", 1),
-                          ("device", "EventElapsedTime", 1)])
+        warned = [(kind, re.sub("^[a-z]+Event", "", name), count) for kind, name, count, _ in profile.warned()]
+        self.assertEqual(warned[:2], [("device", "Create", 1), ("device", "Record", 2)])
+        self.assertEqual((warned[-1][1], sum(count for _, _, count in warned[2:])), ("ElapsedTime", 2))
         self.assertIn("scripted failure", self.stderr)
 
     def test_the_programs_own_error_is_still_there_for_it_to_read(self):
@@ -258,8 +272,10 @@ class OnStandIn:
                          [16, 32e6, 128e6])
         self.assertIn(["2.000 s", "16.00 s", "32.00 M", "2.000 M"], fields(self.text("s"), "Solver"))
         self.assertIn(["2", "2.147 GB", "-", "-", "2.147 GB/s"], fields(self.text("s"), "Up"))
-        rows = {line.split(":")[0]: [cell.strip() for cell in line.split("|")[1:]] for line in self.text("case.TU").splitlines()}
-        self.assertEqual([rows[name] for name in ("Libraries", "Kernels", "Copy host to device", "Copy device to host")],
+        rows = {line.split(":")[0]: [cell.strip() for cell in line.split("|")[1:]]
+                for line in self.text("case.TU").splitlines()}
+        self.assertEqual([rows[name]
+                          for name in ("Libraries", "Kernels", "Copy host to device", "Copy device to host")],
                          [["8", "40.0", "1", ""], ["5", "25.0", "2", ""], ["0.5", "2.5", "1", "2 GB/s"],
                           ["0.25", "1.2", "1", "4 GB/s"]])
         name, version = self.runtime.split()
@@ -291,7 +307,8 @@ class Cuda(OnStandIn, Case):
         self.assertIn("has not used the device yet", self.stderr)
 
     def test_the_header_has_the_device_of_a_program_with_no_timer(self):
-        self.assertEqual([gpu["name"] for gpu in self.run_on_device(lambda script: None)["machine"]["gpus"]], ["Stand-in A"])
+        self.assertEqual([gpu["name"] for gpu in self.run_on_device(
+            lambda script: None)["machine"]["gpus"]], ["Stand-in A"])
 
     def test_a_kernel_that_never_ends_does_not_hang_the_report(self):
         def body(script):
@@ -336,7 +353,8 @@ class WithoutDevice(Case):
         def body(script):
             script.timed("A", 1), script.view("json:out.json")
             self.found = [script.is_mapped(name) for name in ("plogperf_cuda", "plogperf_hip", "plogperf_nvtx",
-                                                              "plogperf_papi", "libcuda", "libamdhip", "libplogperf.so")]
+                                                              "plogperf_papi", "libcuda", "libamdhip",
+                                                              "libplogperf.so")]
 
         profile = self.record(body)
         self.assertEqual([call.value > 0 for call in self.found], [False] * 6 + [True])

@@ -57,7 +57,7 @@ class Package(Case):
         headers = "".join(path.read_text() for path in (self.prefix / "include" / "plog").glob("*.h"))
         calls = set(re.findall(r"^PLOG_API .*?(PLog\w+)\(", headers, re.M))
         self.execute(["nm", "-D", "--defined-only", self.libraries / "libplogperf.so"])
-        self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()}, 
+        self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()},
                          calls | {"PLogRecording", "PLogPrivateLink"})
         self.assertEqual("PLogSetComm" in calls, bool(MPIEXEC))
         used = set(re.findall(r"PLog\w+", (CONSUMER / "every_call.c").read_text() + (CONSUMER / "ranks.c").read_text()))
@@ -193,7 +193,8 @@ class Package(Case):
         self.build_in_every_language(f"-DGIT_URL=file://{origin}", f"-DPLOGPERF_MPI={'ON' if MPIEXEC else 'OFF'}")
 
     def check_command(self, prefix):
-        self.execute([*launcher(2), prefix / "bin" / "plogperf", "run", "--view=out.json", "--", PROGRAMS / "calls", "edges"])
+        self.execute([*launcher(2), prefix / "bin" / "plogperf", "run", "--view=out.json", "--",
+                      PROGRAMS / "calls", "edges"])
         self.assert_stat(self.profile().event("MPI_Ssend")["bytes"], [48, 48])
         (self.folder / "out.json").unlink()
 

@@ -54,6 +54,15 @@ class Tutorials(Case):
         self.assert_stat(self.profile().event("MPI_Allreduce")["quantity"], [8] * 3)
 
     @needs_mpi
+    def test_faults(self):
+        """Whether each is found depends on real time, and is for scripts/bench."""
+        self.execute([TUTORIALS / "faults", "unheard_of"], status=2)
+        self.assertIn("FAULT is one of: none imbalance", self.stderr)
+        self.execute([*launcher(2), TUTORIALS / "faults", "imbalance",
+                     "-log_view=out.json", "-log_variance", "-log_strict"])
+        self.assert_stat(self.profile().event("Assemble", "Time loop")["flops"], [2e8, 6e8])
+
+    @needs_mpi
     def test_heat(self):
         n, steps, images = 60, 20, []
         # Each cut between blocks is crossed by n points each way.

@@ -71,12 +71,13 @@ class Nesting(Case):
             allreduce(script, 2)
             script.end_with("MPI_Allreduce", 1, 24)
 
-        self.assertEqual(self.sums(self.record(body, 2).event("MPI_Allreduce"), "count", "time", "reductions", "quantity"),
-                         [2, 4, 2, 48])
+        event = self.record(body, 2).event("MPI_Allreduce")
+        self.assertEqual(self.sums(event, "count", "time", "reductions", "quantity"), [2, 4, 2, 48])
 
     def counters(self):
         lines = [line for line in self.text("case_csv.TU").splitlines() if not line.startswith("#")]
-        rows = [{key.strip(): value.strip() for key, value in row.items()} for row in csv.DictReader(lines, delimiter="\t")]
+        rows = [{key.strip(): value.strip() for key, value in row.items()}
+                for row in csv.DictReader(lines, delimiter="\t")]
         keys = "count", "total time", "time alone", "tps_max", "Quantity"
         return {row["Counter_name"]: [float(row[key]) for key in keys] for row in rows
                 if row["Overall_simulation_step"] == "Time loop statistics" and float(row["count"])}

@@ -42,7 +42,8 @@ def sends(rank, ranks):
     return {**{mode: sent(ints) for ints, mode in enumerate(modes, 1)},
             **each("Send_init Bsend_init Rsend_init Ssend_init Buffer_detach"),
             "Irecv": called(8), "Wait": received(36, 8, 8), "Recv_init": called(4), "Start": called(8),
-            "Startall": sent(persistent, 8, 8), "Waitall": received(persistent, 8, 4 + 4 * 3), "Request_free": called(8),
+            "Startall": sent(persistent, 8, 8), "Waitall": received(persistent, 8, 4 + 4 * 3),
+            "Request_free": called(8),
             "Sendrecv": {**sent(13 + rank), **received(13 + (rank - 1) % ranks)},
             "Sendrecv_replace": {**sent(14), **received(14)}}
 
@@ -128,7 +129,8 @@ def neighbours(rank, ranks, persistent):
 
 def one_sided(rank, ranks):
     return {**each("Win_create Win_allocate Win_allocate_shared Win_create_dynamic Win_lock Win_unlock Win_lock_all "
-                   "Win_unlock_all Win_flush Win_flush_local Win_flush_all Win_flush_local_all Win_sync Win_wait Waitall"),
+                   "Win_unlock_all Win_flush Win_flush_local Win_flush_all Win_flush_local_all Win_sync "
+                   "Win_wait Waitall"),
             **each("Win_post Win_start Win_complete", called(2)), "Win_fence": called(3), "Win_free": called(4),
             "Win_test": called(None), "Put": sent(1, 1, 2), "Accumulate": sent(2), "Get": received(3),
             "Get_accumulate": {**sent(4), **received(4 + 5, 2, 2)}, "Fetch_and_op": {**sent(1), **received(1)},

@@ -45,10 +45,10 @@ static int compute(double seconds) {
     return 0;
 }
 
-static int is_mapped(struct call *call) {
+static int is_mapped(struct call *call, const char *name) {
     FILE *maps = fopen("/proc/self/maps", "r");
     for (char line[1024]; fgets(line, sizeof line, maps);)
-        call->value += strstr(line, call->words[0]) != NULL;
+        call->value += strstr(line, name) != NULL;
     return fclose(maps);
 }
 
@@ -65,6 +65,6 @@ int run_device_command(struct call *call) {
     COMMAND("compute", compute(strtod(word, NULL)));
     COMMAND("cpu_seconds", (call->value = cpu_seconds(), 0));
     COMMAND("nap", nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL));
-    COMMAND("is_mapped", is_mapped(call));
+    COMMAND("is_mapped", is_mapped(call, word));
     return UNKNOWN_COMMAND;
 }

@@ -1,8 +1,8 @@
 /* Statistics over ranks, and numbers as people read them. */
 #include "support.h"
 
+#include "base/units.h"
 #include "profile/stat.h"
-#include "view/units.h"
 
 #include <math.h>
 

@@ -203,8 +203,7 @@ static struct plog_gpu_result wait_for(const struct plog_gpu_place *place, void 
 }
 
 static struct plog_gpu_result elapsed(const struct plog_gpu_place *place, const struct plog_gpu_events *events,
-                                      void *stream, double *seconds) {
-    (void)stream;
+                                      double *seconds) {
     CUstreamCaptureMode mode;
     struct plog_gpu_result result = enter(place, &mode);
     if (result.state != PLOG_GPU_DONE)

@@ -11,7 +11,8 @@ static const struct plog_gpu_result unread_error = {PLOG_GPU_FAILED, "hipPeekAtL
                                                     "the program has an error that it has yet to read"};
 
 static bool has_unread_error(void) {
-    return hipPeekAtLastError() != hipSuccess;
+    hipError_t error = hipPeekAtLastError();
+    return error != hipSuccess && error != hipErrorNotReady;
 }
 
 static struct plog_gpu_result result_of(const char *call, hipError_t error) {
@@ -113,20 +114,16 @@ static struct plog_gpu_result wait_for(const struct plog_gpu_place *place, void 
 }
 
 static struct plog_gpu_result elapsed(const struct plog_gpu_place *place, const struct plog_gpu_events *events,
-                                      void *stream, double *seconds) {
+                                      double *seconds) {
     (void)place;
-    bool capturing = false;
     if (has_unread_error())
         return (struct plog_gpu_result){PLOG_GPU_NOT_YET, unread_error.call, unread_error.why};
-    /* HIP refuses to query an event whose stream has begun to capture since. It checks stream handles itself. */
-    (void)ask_capture(stream, &capturing);
-    if (capturing)
-        return (struct plog_gpu_result){PLOG_GPU_NOT_YET, "hipEventQuery", "the stream is being captured"};
     float milliseconds = 0;
     hipStreamCaptureMode mode = relax();
-    struct plog_gpu_result result = result_of("hipEventQuery", hipEventQuery(events->stop));
-    if (result.state == PLOG_GPU_DONE)
-        result = result_of("hipEventElapsedTime", hipEventElapsedTime(&milliseconds, events->start, events->stop));
+    /* This tells "not ready" by itself. hipEventQuery would look into the event's stream, which may be gone or be
+     * capturing by now. */
+    struct plog_gpu_result result =
+        result_of("hipEventElapsedTime", hipEventElapsedTime(&milliseconds, events->start, events->stop));
     *seconds = milliseconds / 1e3;
     return restore(mode, result);
 }

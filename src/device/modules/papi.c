@@ -6,6 +6,7 @@
 
 /* PAPI wants an event set for each of its components. */
 struct plog_papi_set {
+    bool marked;
     int count;
     struct part {
         int component, events, count;
@@ -49,11 +50,27 @@ static const char *initialize(void) {
     return PAPI_is_initialized() & PAPI_THREAD_LEVEL_INITED ? NULL : problem_of(PAPI_thread_init(thread_id));
 }
 
+/* PAPI_shutdown clears the mark. After it, the same handles may be the program's own. */
+static bool is_alive(const struct plog_papi_set *set) {
+    void *mark = NULL;
+    return PAPI_is_initialized() &&
+           (!set->marked || (PAPI_get_thr_specific(PAPI_USR2_TLS, &mark) == PAPI_OK && mark == &exit_key));
+}
+
+static bool set_mark(void) {
+    void *mark = NULL;
+    return PAPI_get_thr_specific(PAPI_USR2_TLS, &mark) == PAPI_OK && (!mark || mark == &exit_key) &&
+           PAPI_set_thr_specific(PAPI_USR2_TLS, &exit_key) == PAPI_OK;
+}
+
 static struct plog_papi_set *create(void) {
     /* PAPI 7.0 crashes on a name from a thread that it has not met. */
     struct plog_papi_set *set = PAPI_register_thread() == PAPI_OK ? calloc(1, sizeof *set) : NULL;
-    live_sets += set != NULL;
-    if (set && has_exit_key)
+    if (!set)
+        return NULL;
+    live_sets++;
+    set->marked = set_mark();
+    if (has_exit_key)
         pthread_setspecific(exit_key, &exit_key);
     return set;
 }
@@ -98,17 +115,21 @@ static unsigned start(struct plog_papi_set *set, const char **problem) {
     return failed;
 }
 
-static void read_set(struct plog_papi_set *set, int64_t *values) {
+static bool read_set(struct plog_papi_set *set, int64_t *values) {
     long long counts[PLOG_PAPI_MOST_EVENTS];
-    for (const struct part *part = set->parts; part < set->parts + set->count; part++)
-        if (part->running && PAPI_is_initialized() && PAPI_read(part->events, counts) == PAPI_OK)
-            for (int at = 0; at < part->count; at++)
-                values[part->places[at]] = counts[at];
+    bool readable = is_alive(set);
+    for (const struct part *part = set->parts; readable && part < set->parts + set->count; part++) {
+        readable = !part->running ||
+                   (PAPI_num_events(part->events) == part->count && PAPI_read(part->events, counts) == PAPI_OK);
+        for (int at = 0; readable && part->running && at < part->count; at++)
+            values[part->places[at]] = counts[at];
+    }
+    return readable;
 }
 
 static void destroy(struct plog_papi_set *set) {
     long long counts[PLOG_PAPI_MOST_EVENTS];
-    for (struct part *part = set->parts; PAPI_is_initialized() && part < set->parts + set->count; part++) {
+    for (struct part *part = set->parts; is_alive(set) && part < set->parts + set->count; part++) {
         if (part->running)
             PAPI_stop(part->events, counts);
         PAPI_cleanup_eventset(part->events);

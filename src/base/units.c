@@ -1,4 +1,4 @@
-#include "view/units.h"
+#include "base/units.h"
 
 #include "base/compiler.h"
 

@@ -1,6 +1,6 @@
 /* Numbers for people: four significant digits and a unit. Each gives a short text by value. */
-#ifndef PLOG_VIEW_UNITS_H
-#define PLOG_VIEW_UNITS_H
+#ifndef PLOG_BASE_UNITS_H
+#define PLOG_BASE_UNITS_H
 
 #include "base/figures.h"
 

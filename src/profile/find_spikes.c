@@ -1,0 +1,140 @@
+/* One step in which an event took far longer than it does in the others. */
+#include "profile/inquiry.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct peak {
+    struct plog_step_stat steps;
+    double usual; /* 0 for an event that ran in no other step. */
+    bool stands_alone;
+};
+
+static double sampled_time(const struct plog_step_sample *sample, const struct plog_sampled_time *times, int at) {
+    return times ? times[at].total_max : sample->steps[at].max;
+}
+
+/* The usual time is the slowest rank's, in the median step among those in which the event ran. */
+static void judge_by_sample(const struct plog_profile *profile, const struct plog_sampled_time *times,
+                            struct peak *peak) {
+    enum { FEWEST_OTHERS = 3, MOST_REPEATS = 2 };
+    const struct plog_step_sample *sample = &profile->sample;
+    double *others = calloc((size_t)sample->step_count + 1, sizeof *others);
+    int count = 0;
+    for (int at = 0; others && at < sample->step_count; at++)
+        if ((double)sample->steps[at].number != peak->steps.max_step && sampled_time(sample, times, at) > 0)
+            others[count++] = sampled_time(sample, times, at);
+    peak->usual = count ? plog_median(others, count) : 0;
+    int repeats = 0;
+    for (int at = 0; at < count; at++)
+        repeats += others[at] > (peak->usual + peak->steps.max) / 2;
+    peak->stands_alone = count >= FEWEST_OTHERS && repeats <= MOST_REPEATS && repeats * 10 <= count;
+    free(others);
+}
+
+/* With no sample, one step must make up most of the variance. */
+static void judge_by_moments(const struct plog_profile *profile, int row, struct peak *peak) {
+    double samples = profile->stepping.steps;
+    double calls = plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, PLOG_FIGURE_COUNT).sum;
+    double excess = peak->steps.max - peak->steps.mean;
+    peak->usual = samples > 1 ? fmax(peak->steps.mean - excess / (samples - 1), 0) : 0;
+    peak->stands_alone = samples >= 4.0 * profile->stepping.ranks && 2 * calls >= samples &&
+                         2 * excess * excess >= peak->steps.sd * peak->steps.sd * samples;
+}
+
+/* PLOG_ABSENT stands for the whole step. Gives zeros for what is too small to matter. */
+static struct peak peak_of(const struct plog_inquiry *inquiry, int row) {
+    const struct plog_profile *profile = inquiry->profile;
+    struct peak peak = {0};
+    bool whole = row == PLOG_ABSENT;
+    if (!plog_profile_steps(profile, whole ? PLOG_TABLE_RUN : PLOG_TABLE_EVENTS, whole ? 0 : row, &peak.steps) ||
+        peak.steps.max < inquiry->least_cost / 2)
+        return (struct peak){0};
+    const struct plog_sampled_time *times = whole ? NULL : plog_sample_find(&profile->sample, PLOG_TABLE_EVENTS, row);
+    if (whole || times)
+        judge_by_sample(profile, times, &peak);
+    else
+        judge_by_moments(profile, row, &peak);
+    return peak;
+}
+
+static double excess_of(const struct peak *peak) {
+    return peak->steps.max - peak->usual;
+}
+
+static bool is_spike(const struct plog_inquiry *inquiry, const struct peak *peak) {
+    return peak->stands_alone && excess_of(peak) >= inquiry->least_cost && excess_of(peak) >= peak->usual / 2;
+}
+
+/* Other ranks wait for a delay in the same step, or at the start of the next. */
+static bool may_follow(const struct peak *later, const struct peak *earlier) {
+    double gap = later->steps.max_step - earlier->steps.max_step;
+    return (gap == 0 || gap == 1) && excess_of(earlier) >= excess_of(later) / 2;
+}
+
+/* An event is the better account of a delay if it is inside the other, and so usually shorter, or if the other only
+ * waits for it. */
+static bool explains(const struct plog_profile *profile, const struct peak *peaks, int cause, int row,
+                     const struct peak *peak) {
+    bool waits = row == PLOG_ABSENT || plog_is_communication(profile, row);
+    bool cause_waits = plog_is_communication(profile, cause);
+    if (cause == row || !may_follow(peak, &peaks[cause]))
+        return false;
+    if (row == PLOG_ABSENT || (waits && !cause_waits))
+        return true;
+    if (peak->steps.max_step != peaks[cause].steps.max_step)
+        return false;
+    if (peak->steps.max_rank != peaks[cause].steps.max_rank && !waits)
+        return false;
+    /* Around a wait, the wait is the better account; it is in turn explained, or stands. */
+    return peaks[cause].steps.max < peak->steps.max ||
+           (peaks[cause].steps.max == peak->steps.max &&
+            plog_profile_stat(profile, PLOG_TABLE_EVENTS, cause, PLOG_FIGURE_SELF).sum >
+                plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, PLOG_FIGURE_SELF).sum);
+}
+
+/* An event around the delay, on whichever rank, has not the self time to hold it. */
+static bool could_hold(const struct plog_inquiry *inquiry, int row, const struct peak *peak) {
+    const struct plog_step_sample *sample = &inquiry->profile->sample;
+    const struct plog_sampled_time *times = plog_sample_find(sample, PLOG_TABLE_EVENTS, row);
+    for (int at = 0; times && at < sample->step_count; at++)
+        if ((double)sample->steps[at].number == peak->steps.max_step)
+            return times[at].self_max >= excess_of(peak) / 2;
+    return plog_event_stat(inquiry, row, PLOG_FIGURE_SELF).max >= excess_of(peak) / 2;
+}
+
+static void consider(struct plog_inquiry *inquiry, const struct peak *peaks, int row, const struct peak *peak) {
+    const struct plog_profile *profile = inquiry->profile;
+    if (!is_spike(inquiry, peak) || (row != PLOG_ABSENT && !could_hold(inquiry, row, peak)))
+        return;
+    struct plog_suspect spike = plog_suspect_of(inquiry, PLOG_FINDING_SPIKE, PLOG_TABLE_EVENTS, row);
+    for (int other = 0; other < profile->tables[PLOG_TABLE_EVENTS].count; other++) {
+        if (excess_of(&peaks[other]) <= 0 || !could_hold(inquiry, other, &peaks[other]))
+            continue;
+        if (explains(profile, peaks, other, row, peak))
+            return;
+        if (other != row && plog_is_communication(profile, other) && may_follow(&peaks[other], peak) &&
+            excess_of(&peaks[other]) >= excess_of(peak) / 2)
+            spike.waiting = other;
+    }
+    spike.cost = excess_of(peak);
+    spike.rank = peak->steps.max_rank;
+    spike.step = peak->steps.max_step;
+    spike.found = peak->steps.max;
+    spike.usual = peak->usual;
+    plog_inquiry_add(inquiry, &spike);
+}
+
+void plog_suspect_spikes(struct plog_inquiry *inquiry) {
+    int count = inquiry->profile->tables[PLOG_TABLE_EVENTS].count;
+    struct peak *peaks = inquiry->profile->stepping.ranks ? calloc((size_t)count + 1, sizeof *peaks) : NULL;
+    if (!peaks)
+        return;
+    for (int row = 0; row < count; row++)
+        peaks[row] = peak_of(inquiry, row);
+    for (int row = 0; row < count; row++)
+        consider(inquiry, peaks, row, &peaks[row]);
+    const struct peak whole = peak_of(inquiry, PLOG_ABSENT);
+    consider(inquiry, peaks, PLOG_ABSENT, &whole);
+    free(peaks);
+}

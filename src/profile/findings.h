@@ -1,0 +1,20 @@
+/* Why a run was slow, from its merged profile. docs/findings.md has each rule. */
+#ifndef PLOG_PROFILE_FINDINGS_H
+#define PLOG_PROFILE_FINDINGS_H
+
+#include "profile/profile.h"
+
+struct plog_whereabouts {
+    char host[256], binding[256];
+};
+
+struct plog_whereabouts plog_profile_whereabouts(const struct plog_profile *profile);
+
+/* A merged profile has only its first rank's host, so another's is asked for when a finding names it. */
+typedef struct plog_whereabouts plog_rank_locator(void *context, int rank);
+
+void plog_findings_make(struct plog_profile *profile, plog_rank_locator *locate, void *context);
+
+const char *plog_finding_kind_name(enum plog_finding_kind kind);
+
+#endif

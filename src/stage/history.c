@@ -1,0 +1,151 @@
+#include "stage/history.h"
+
+#include "base/array.h"
+#include "base/hash.h"
+#include "event/look.h"
+
+#include <stdlib.h>
+
+enum { PAIR_PLACES = 4096, NOT_KEPT = -1 };
+
+static struct history {
+    struct plog_kept_steps kept;
+    int largest; /* The place of the largest hash, once all are taken. */
+    int open_place;
+    struct plog_kept_step open;
+    int16_t pair_at[PAIR_PLACES]; /* Open addressing: a pair's number plus one. */
+    struct thread_time {
+        int64_t self, total;
+    } of_thread[PLOG_KEPT_PAIRS];
+    /* By thread and node: its ticks when the open step began. */
+    struct marks {
+        int64_t *ticks;
+        int count, capacity;
+    } * marks;
+    int mark_capacity;
+} * history;
+
+/* A bijection, so that no two steps tie. */
+static uint64_t hash_of(int64_t number) {
+    uint64_t bits = (uint64_t)number * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return bits ^ bits >> 32;
+}
+
+static int place_for(struct plog_kept_step step, bool may_repeat) {
+    const struct plog_kept_steps *kept = &history->kept;
+    if (kept->count == PLOG_KEPT_STEPS && step.hash >= kept->steps[history->largest].hash)
+        return NOT_KEPT;
+    for (int at = 0; may_repeat && at < kept->count; at++)
+        if (kept->steps[at].number == step.number)
+            return NOT_KEPT;
+    return kept->count < PLOG_KEPT_STEPS ? kept->count : history->largest;
+}
+
+static bool mark_thread(const struct plog_thread *thread, int64_t reading) {
+    if (!PLOG_RESERVE(history->marks, history->mark_capacity, thread->number + 1))
+        return false;
+    struct marks *marks = &history->marks[thread->number];
+    if (!PLOG_RESERVE(marks->ticks, marks->capacity, thread->node_count))
+        return false;
+    const struct plog_look look = plog_look_at(thread, reading);
+    for (const struct plog_node *node = &thread->root; node; node = node->next_of_thread)
+        marks->ticks[node->number] = plog_look_ticks(&look, node);
+    marks->count = thread->node_count;
+    return true;
+}
+
+void plog_history_begin_step(int64_t reading, int64_t number, bool may_repeat) {
+    if (!history && !(history = calloc(1, sizeof *history)))
+        return;
+    history->open = (struct plog_kept_step){.number = number, .hash = hash_of(number)};
+    history->open_place = place_for(history->open, may_repeat);
+    for (const struct plog_thread *thread = NULL;
+         history->open_place != NOT_KEPT && (thread = plog_recorder_next(thread));)
+        if (!mark_thread(thread, reading))
+            history->open_place = NOT_KEPT;
+}
+
+/* Gives null where there is no room. */
+static struct thread_time *time_of(const struct plog_node *node) {
+    struct plog_kept_steps *kept = &history->kept;
+    uint32_t at = (uint32_t)plog_hash_pair((uint32_t)node->stage->key, (uint32_t)node->key) % PAIR_PLACES;
+    for (; history->pair_at[at]; at = (at + 1) % PAIR_PLACES) {
+        const struct plog_node *known = kept->pairs[history->pair_at[at] - 1].node;
+        if (known->key == node->key && known->stage->key == node->stage->key)
+            return &history->of_thread[history->pair_at[at] - 1];
+    }
+    /* A pair that came in after one was refused could not tell its zeros from those refusals. */
+    struct plog_kept_time *times =
+        kept->pair_count < PLOG_KEPT_PAIRS && !kept->lacks_pairs ? calloc(PLOG_KEPT_STEPS, sizeof *times) : NULL;
+    kept->lacks_pairs |= !times;
+    if (!times)
+        return NULL;
+    kept->pairs[kept->pair_count++] = (struct plog_kept_pair){node, times};
+    history->pair_at[at] = (int16_t)kept->pair_count;
+    return &history->of_thread[kept->pair_count - 1];
+}
+
+static void add_node(const struct plog_node *node, int64_t ticks) {
+    bool has_parent = node->parent && node->parent->key != PLOG_ANCHOR_KEY;
+    struct thread_time *outer = has_parent ? time_of(node->parent) : NULL;
+    struct thread_time *own = time_of(node);
+    if (outer)
+        outer->self -= ticks;
+    if (own) {
+        own->self += ticks;
+        own->total += node->outermost ? ticks : 0;
+    }
+}
+
+static void add_thread(const struct plog_thread *thread, int64_t reading) {
+    const struct plog_look look = plog_look_at(thread, reading);
+    const struct marks marks =
+        thread->number < history->mark_capacity ? history->marks[thread->number] : (struct marks){0};
+    for (const struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
+        int64_t ticks = plog_look_ticks(&look, node) - (node->number < marks.count ? marks.ticks[node->number] : 0);
+        if (ticks > 0 && plog_node_type(node) <= PLOG_NODE_STAGE)
+            add_node(node, ticks);
+    }
+    for (int pair = 0; pair < history->kept.pair_count; pair++) {
+        struct plog_kept_time *slowest = &history->kept.pairs[pair].times[history->open_place];
+        struct thread_time time = history->of_thread[pair];
+        slowest->self = (float)time.self > slowest->self ? (float)time.self : slowest->self;
+        slowest->total = (float)time.total > slowest->total ? (float)time.total : slowest->total;
+        history->of_thread[pair] = (struct thread_time){0};
+    }
+}
+
+void plog_history_end_step(int64_t reading, int64_t ticks) {
+    if (!history || history->open_place == NOT_KEPT)
+        return;
+    struct plog_kept_steps *kept = &history->kept;
+    for (int pair = 0; history->open_place < kept->count && pair < kept->pair_count; pair++)
+        kept->pairs[pair].times[history->open_place] = (struct plog_kept_time){0};
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
+        add_thread(thread, reading);
+    history->open.ticks = ticks;
+    kept->steps[history->open_place] = history->open;
+    kept->count += history->open_place == kept->count;
+    history->open_place = NOT_KEPT;
+    for (int at = 0; kept->count == PLOG_KEPT_STEPS && at < PLOG_KEPT_STEPS; at++)
+        if (kept->steps[at].hash > kept->steps[history->largest].hash)
+            history->largest = at;
+}
+
+const struct plog_kept_steps *plog_history_kept(void) {
+    return history && history->kept.count ? &history->kept : NULL;
+}
+
+void plog_history_free(void) {
+    if (!history)
+        return;
+    for (int pair = 0; pair < history->kept.pair_count; pair++)
+        free(history->kept.pairs[pair].times);
+    for (int thread = 0; thread < history->mark_capacity; thread++)
+        free(history->marks[thread].ticks);
+    free(history->marks);
+    free(history);
+    history = NULL;
+}

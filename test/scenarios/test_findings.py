@@ -1,0 +1,214 @@
+"""The kept steps, and each finding's words and cost, on runs with no jitter."""
+
+from harness import MAIN, TO_JSON, Case, needs_mpi
+from simulation import GPU_KERNEL, LOOP, MESSAGE, REDUCTION
+
+WITH_SUMMARY = (*TO_JSON, "-log_view", "summary")
+
+
+def hash_of(step):
+    bits = step * 0x9e3779b97f4a7c15 % 2**64
+    for _ in range(2):
+        bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93 % 2**64
+    return bits ^ bits >> 32
+
+
+def kept_of(steps):
+    return sorted(sorted(steps, key=hash_of)[:1024])
+
+
+def solver(seconds, steps=20, ranks=2, flops=lambda rank: 0):
+    """`seconds(step, rank)` in Solve, and then a reduction that lasts until the slowest rank has come."""
+    def body(script):
+        script.kind("Allreduce", REDUCTION)
+        with script.stage(LOOP):
+            for step in range(1, steps + 1):
+                with script.step():
+                    with script.event("Solve"):
+                        script.wait(seconds(step, script.rank)), script.flops(flops(script.rank))
+                    slowest = max(seconds(step, rank) for rank in range(ranks))
+                    script.timed("Allreduce", slowest - seconds(step, script.rank))
+    return body
+
+
+class Finding(Case):
+    def findings(self, body, ranks=0, arguments=WITH_SUMMARY):
+        self.found = self.record(body, ranks, arguments)
+        host = self.found["machine"]["host"]
+        return [(each["kind"], each["text"].replace(f"({host})", "(HOST)")) for each in self.found["findings"]]
+
+    def keys(self, *keys):
+        return [self.found["findings"][0].get(key) for key in keys]
+
+
+class History(Finding):
+    def test_a_short_run_keeps_every_step_but_the_skipped(self):
+        history = self.record(solver(lambda step, rank: step, 5, 1), 0, (*TO_JSON, "-log_skip_steps=2"))["history"]
+        self.assertEqual(history, dict(ranks=1, step=[3, 4, 5], min=[3, 4, 5], max=[3, 4, 5], sum=[3, 4, 5]))
+
+    @needs_mpi
+    def test_ranks_keep_the_same_steps_of_a_long_run(self):
+        def body(script):
+            for step in range(1, 3001):
+                with script.step():
+                    script.wait(step + script.rank)
+
+        history, kept = self.record(body, 3)["history"], kept_of(range(1, 3001))
+        self.assertEqual(history, dict(ranks=3, step=kept, min=kept, max=[step + 2 for step in kept],
+                                       sum=[3 * step + 3 for step in kept]))
+
+    def test_no_period_falls_in_step_with_the_kept_steps(self):
+        kept = self.record(solver(lambda step, rank: 1, 8192, 1))["history"]["step"]
+        for period in 2, 3, 4, 5, 8, 10, 16:
+            for phase in range(period):
+                share = sum(step % period == phase for step in kept) / 1024
+                self.assertAlmostEqual(share * period, 1, delta=0.35)
+
+    def test_a_reset_forgets_the_steps_before_it(self):
+        def body(script):
+            solver(lambda step, rank: 1, 3, 1)(script), script.reset(), solver(lambda step, rank: 2, 2, 1)(script)
+
+        self.assertEqual(self.record(body)["history"]["max"], [2, 2])
+
+    def test_a_spike_is_found_in_a_step_that_was_not_kept(self):
+        unkept = min(set(range(1, 3001)) - set(kept_of(range(1, 3001))))
+        self.assertEqual(self.findings(solver(lambda step, rank: 301 if step == unkept else 1, 3000, 1))[0][0], "spike")
+        self.assertEqual(self.keys("step", "cost", "event"), [unkept, 300, "Solve"])
+
+    @needs_mpi
+    def test_events_beyond_the_history_are_judged_by_their_totals(self):
+        def body(script):
+            for step in range(1, 13):
+                with script.step():
+                    for number in range(1010):
+                        script.timed(f"E{number}", 0.001)
+                    script.timed("Uneven", 1 + 2 * script.rank)
+                    script.timed("Late", 9 if (step, script.rank) == (7, 0) else 1)
+
+        self.findings(body, 2)
+        self.assertEqual([(each["kind"], each["event"], each["rank"], round(each["cost"], 6))
+                          for each in self.found["findings"]],
+                         [("imbalance", "Uneven", 1, 12), ("spike", "Late", 0, 8)])
+
+
+@needs_mpi
+class Ranks(Finding):
+    def test_imbalance_names_the_wait_and_does_not_count_it_again(self):
+        self.assertEqual(self.findings(solver(lambda step, rank: 1 + 6 * (rank == 1), ranks=3), 3), [(
+            "imbalance", 'Rank 1 (HOST) spends 140.0 s in "Solve", against a mean of 60.00 s, while the other ranks '
+                         'wait in "Allreduce"; this costs 80.00 s.')])
+        self.assertEqual(self.keys("cost", "stage", "event", "rank", "host", "step"),
+                         [80, LOOP, "Solve", 1, self.found["machine"]["host"], None])
+        self.assertRegex(self.stdout, r"(?s)\nFindings, the costliest first\n  imbalance +Rank 1 .*\nStage ")
+
+    def test_a_slow_rank_that_alternates_shows_in_no_total(self):
+        self.assertEqual(self.findings(solver(lambda step, rank: 1 + 2 * (rank == step % 2)), 2), [(
+            "moving_imbalance", 'In "Solve" the slowest rank changes from step to step, and takes 1.50 times the mean, '
+                                'while the other ranks wait in "Allreduce"; this costs 20.00 s.')])
+        self.assert_stat(self.found.event("Solve", LOOP)["time"], [40, 40])
+
+    def test_a_spike_and_a_slow_rank_with_the_same_totals_are_told_apart(self):
+        self.assertEqual(self.findings(solver(lambda step, rank: 1 + 10 * ((step, rank) == (7, 1))), 2), [(
+            "spike", 'In step 7, "Solve" took 11.00 s on rank 1 (HOST), against a usual 1.000 s, while the other ranks '
+                     'wait in "Allreduce"; this costs 10.00 s.')])
+        self.assertEqual([kind for kind, _ in self.findings(
+            solver(lambda step, rank: 1 + 0.5 * rank), 2)], ["imbalance"])
+
+    def test_a_rank_with_more_work_is_imbalance_and_one_slower_on_the_same_is_noise(self):
+        self.findings(solver(lambda step, rank: 1 + rank, flops=lambda rank: 100 + 100 * rank), 2)
+        self.assertEqual(self.keys("kind", "rank", "cost"), ["imbalance", 1, 10])
+        self.assertEqual(self.findings(solver(lambda step, rank: 1 + rank, flops=lambda rank: 100 + rank), 2), [(
+            "noise", 'Rank 1 (HOST) takes 40.00 s in "Solve" where the others take 20.00 s, on the same work, while '
+                     'the other ranks wait in "Allreduce"; this costs 20.00 s.')])
+
+    def test_a_rank_whose_wall_time_exceeds_its_cpu_time_is_noise(self):
+        def body(cpu_seconds):
+            def play(script):
+                with script.event("Solve"):
+                    script.compute(cpu_seconds[script.rank]), script.wait(0.1 + 0.1 * script.rank)
+            return play
+
+        arguments = (*TO_JSON, "-log_counters", "cpu_time")
+        (kind, text), = self.findings(body([0.1, 0.1]), 2, arguments)
+        self.assertEqual((kind, "as it was descheduled" in text), ("noise", True))
+        self.assertEqual([kind for kind, _ in self.findings(body([0.1, 0.2]), 2, arguments)], ["imbalance"])
+
+    def test_one_rank_that_is_slow_in_several_events_is_one_finding(self):
+        def body(script):
+            script.timed("A", 1 + 2 * script.rank), script.timed("B", 1 + 4 * script.rank)
+
+        self.assertEqual(self.findings(body, 2), [(
+            "imbalance", 'Rank 1 (HOST) spends 5.000 s in "B", against a mean of 3.000 s, and is slowest in 1 other '
+                         'event too; this costs 3.000 s.')])
+
+    def test_a_tenth_of_the_events_time_and_a_fiftieth_of_the_run_are_the_limits(self):
+        def body(excess, other):
+            return lambda script: (script.timed("A", 10 + excess * (2 * script.rank - 1)), script.timed("B", other))
+
+        for excess, other, count in (1.1, 0, 1), (0.9, 0, 0), (2, 85, 1), (2, 95, 0):
+            self.assertEqual(len(self.findings(body(excess, other), 2)), count, (excess, other))
+        self.assertNotIn("Findings", self.stdout)
+
+
+class Totals(Finding):
+    def test_drift(self):
+        self.assertEqual(self.findings(solver(lambda step, rank: 0.9 + step / 10, 20, 1)), [(
+            "drift", '"Solve" slows as the run goes on, from 1.000 s a step to 2.900 s; this costs 19.00 s.')])
+
+    def test_a_periodic_output_is_no_spike(self):
+        self.assertEqual(self.findings(solver(lambda step, rank: 1 + 9 * (step % 10 == 0), 100, 1)), [])
+
+    def test_communication_over_three_tenths(self):
+        def body(seconds):
+            return lambda script: (script.kind("Halo", MESSAGE), script.timed("Halo", seconds),
+                                   script.timed("Solve", 100 - seconds))
+
+        self.assertEqual(self.findings(body(29)), [])
+        self.assertEqual(self.findings(body(31)), [(
+            "communication", 'Communication takes 31.0% of the run, most of all in "Halo"; this costs 31.00 s.')])
+
+    def test_over_thirty_reductions_a_step(self):
+        def body(count):
+            def play(script):
+                script.kind("Dot", REDUCTION)
+                for _ in range(4):
+                    with script.step():
+                        script.timed("Solve", 10)
+                        for _ in range(count):
+                            script.timed("Dot", 0.1)
+            return play
+
+        self.assertEqual(self.findings(body(30)), [])
+        self.assertEqual(self.findings(body(31)), [(
+            "reductions", 'A step makes 31 reductions, which take longest in "Dot"; this costs 12.40 s.')])
+
+    def test_gpu_idle(self):
+        def body(script):
+            script.kind("Kernel", GPU_KERNEL), script.timed("Kernel", 1), script.timed("Host", 3)
+
+        self.assertEqual(self.findings(body), [(
+            "gpu_idle", "The GPU is busy for only 25.0% of the run; this costs 3.000 s.")])
+
+    def test_untimed(self):
+        self.assertEqual(self.findings(lambda script: (script.wait(1), script.timed("A", 3))), [(
+            "untimed", f'No event says what 25.0% of the run is spent on, most of all in "{MAIN}"; that is 1.000 s.')])
+
+    def test_an_event_too_short_to_time(self):
+        def body(script):
+            for _ in range(1000):
+                script.timed("Tiny", 5e-9)
+
+        (kind, text), = self.findings(body)
+        self.assertEqual((kind, self.keys("cost")), ("overhead", [1000 * self.found["run"]["call_cost"]]))
+        self.assertIn('"Tiny" is too short to time, at 5 ns a call', text)
+
+    def test_the_five_costliest_are_shown_in_order(self):
+        def body(script):
+            for step in range(1, 21):
+                with script.step():
+                    for number in range(1, 8):
+                        script.timed(f"E{number}", 1 + (10 + number) * (step == 2 * number))
+
+        self.findings(body)
+        self.assertEqual([(each["event"], each["step"], each["cost"]) for each in self.found["findings"]],
+                         [(f"E{number}", 2 * number, 10 + number) for number in (7, 6, 5, 4, 3)])
