@@ -48,6 +48,17 @@ if(PLOGPERF_HWLOC)
 endif()
 plogperf_settle_part(HWLOC "${hwloc_found}" "libhwloc-dev, 2.1 or later")
 
+plogperf_part(JANSSON "Read saved profiles, for plogperf view and diff")
+set(found OFF)
+if(PLOGPERF_JANSSON)
+  find_path(JANSSON_INCLUDE_DIR jansson.h)
+  find_library(JANSSON_LIBRARY jansson)
+  if(JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY)
+    set(found ON)
+  endif()
+endif()
+plogperf_settle_part(JANSSON ${found} libjansson-dev)
+
 plogperf_part(FORTRAN "Build the Fortran module")
 # As a subproject, PLog follows the project's own languages.
 if(PLOGPERF_FORTRAN AND NOT CMAKE_Fortran_COMPILER_LOADED AND (PROJECT_IS_TOP_LEVEL OR NOT PLOGPERF_FORTRAN STREQUAL AUTO))

@@ -28,7 +28,8 @@ need() {
 }
 
 need_to_build() {
-    need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev
+    need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev \
+        libjansson-dev
     # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
     export PLOGPERF_MPICH_SUFFIX=
     if command -v mpicc.mpich >/dev/null; then
@@ -40,6 +41,10 @@ need_to_test() {
     need_to_build
     need clang git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl \
         libamdhip64-dev
+}
+
+need_a_browser() {
+    need chromium chromium-driver python3-selenium fonts-dejavu-core
 }
 
 # Shows a command's output only if it fails or warns.

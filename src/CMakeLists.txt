@@ -43,10 +43,16 @@ add_library(plogperf_common OBJECT
   profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c profile/listing.c profile/map.c
   profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c
   view/csv.c view/deliver.c view/detail.c view/device_tables.c view/escape.c view/flamegraph.c view/formats.c
-  view/grid.c view/header.c view/help.c view/json.c view/json_why.c view/json_writer.c view/out.c view/path.c
-  view/petsc_info.c view/petsc_ranks.c view/spec.c view/steps_table.c view/summary.c view/tables.c view/tree.c
-  view/trust.c view/tu.c view/tu_csv.c view/tu_loop.c view/why.c)
+  view/grid.c view/header.c view/help.c view/html.c view/html_tables.c view/json.c view/json_why.c view/json_writer.c
+  view/out.c view/path.c view/petsc_info.c view/petsc_ranks.c view/spec.c view/steps_table.c view/summary.c
+  view/tables.c view/tree.c view/trust.c view/tu.c view/tu_csv.c view/tu_loop.c view/why.c)
 plogperf_compile(plogperf_common)
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/view/page)
+add_custom_command(OUTPUT html_page.c
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} -DOUTPUT=html_page.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+                   DEPENDS ${page}/page.html ${page}/style.css ${page}/script.js ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+                   VERBATIM)
+target_sources(plogperf_common PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/html_page.c)
 
 add_library(plogperf_objects OBJECT
   device/counters.c device/gpu_runtime.c device/gpu_timers.c device/machine.c device/module.c device/ranges.c
@@ -58,9 +64,9 @@ add_library(plogperf_objects OBJECT
   comm/gather.c comm/latency.c
   variance/alarm.c variance/bests.c variance/groups.c variance/survey.c
   runtime/cores.c runtime/counting.c runtime/fragments.c runtime/getters.c runtime/gpu.c runtime/identity.c
-  runtime/mirror.c runtime/network.c runtime/notes.c runtime/option_sources.c runtime/options.c runtime/report.c
-  runtime/run.c runtime/run_calls.c runtime/snapshot.c runtime/snapshot_history.c runtime/snapshot_steps.c
-  runtime/viewer.c runtime/wrappers.c)
+  runtime/keeper.c runtime/mirror.c runtime/network.c runtime/notes.c runtime/option_sources.c runtime/options.c
+  runtime/report.c runtime/run.c runtime/run_calls.c runtime/snapshot.c runtime/snapshot_history.c
+  runtime/snapshot_steps.c runtime/viewer.c runtime/wrappers.c)
 plogperf_compile(plogperf_objects)
 set_source_files_properties(device/module.c PROPERTIES
                             COMPILE_DEFINITIONS PLOG_INSTALLED_LIBRARIES="${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -46,7 +46,7 @@ endif()
 
 list(APPEND environment
      "TEST_DRIVER=$<TARGET_FILE:driver>" "TEST_BUILD=${PROJECT_BINARY_DIR}" "TEST_SOURCE=${PROJECT_SOURCE_DIR}"
-     "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
+     "TEST_JANSSON=$<$<BOOL:${PLOGPERF_WITH_JANSSON}>:1>" "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_tests)
@@ -74,10 +74,12 @@ foreach(source IN LISTS scenarios)
 endforeach()
 
 # These need large packages, and run only with `ctest --build-config All`.
+# The system's own Python is the one that has its packages.
+find_program(TEST_SYSTEM_PYTHON python3 HINTS /usr/bin)
 file(GLOB extras CONFIGURE_DEPENDS scenarios/extra_*.py)
 foreach(source IN LISTS extras)
   get_filename_component(name ${source} NAME_WE)
-  add_test(NAME scenarios/${name} CONFIGURATIONS All COMMAND Python3::Interpreter -m unittest -v ${name}
+  add_test(NAME scenarios/${name} CONFIGURATIONS All COMMAND ${TEST_SYSTEM_PYTHON} -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
   set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900 LABELS extras)
 endforeach()

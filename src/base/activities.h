@@ -3,7 +3,7 @@
 #define PLOG_BASE_ACTIVITIES_H
 
 enum plog_activity { PLOG_COMPUTING, PLOG_COMMUNICATING, PLOG_DOING_IO, PLOG_ACTIVITIES };
-enum plog_cause { PLOG_CAUSE_UNKNOWN, PLOG_DESCHEDULED, PLOG_PAGE_FAULTS, PLOG_SLOWER_CORE, PLOG_CAUSES };
+enum plog_cause { PLOG_CAUSE_UNKNOWN, PLOG_DESCHEDULED, PLOG_BLOCKED, PLOG_PAGE_FAULTS, PLOG_SLOWER_CORE, PLOG_CAUSES };
 
 enum {
     PLOG_MAP_BINS = 256,
@@ -18,7 +18,8 @@ static inline const char *plog_activity_name(enum plog_activity activity) {
 }
 
 static inline const char *plog_cause_name(enum plog_cause cause) {
-    static const char *const names[PLOG_CAUSES] = {"unknown", "descheduled", "page faults", "slower core"};
+    static const char *const names[PLOG_CAUSES] = {"unknown", "descheduled", "descheduled or blocked", "page faults",
+                                                   "slower core"};
     return names[cause];
 }
 

@@ -38,6 +38,12 @@ uint64_t plog_clock_monotonic(void) {
     return (uint64_t)now.tv_sec * UINT64_C(1000000000) + (uint64_t)now.tv_nsec;
 }
 
+double plog_clock_date(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / nanoseconds_per_second;
+}
+
 #if defined(__x86_64__)
 static const char counter_name[] = "tsc";
 

@@ -11,6 +11,8 @@ enum plog_clock_source { PLOG_CLOCK_COUNTER, PLOG_CLOCK_MONOTONIC, PLOG_CLOCK_CA
 
 /* Nanoseconds of CLOCK_MONOTONIC. */
 uint64_t plog_clock_monotonic(void);
+/* Seconds since 1970. */
+double plog_clock_date(void);
 
 /* The processor's own counter: the fast path's clock. */
 PLOG_ALWAYS_INLINE uint64_t plog_clock_counter(void) {

@@ -2,6 +2,8 @@
 
 #include "base/compiler.h"
 
+#include <string.h>
+
 struct error {
     const char *key;
     const char *meaning;
@@ -28,6 +30,13 @@ static const struct error *describe(PLogErr error) {
 
 const char *plog_error_key(PLogErr error) {
     return describe(error)->key;
+}
+
+PLogErr plog_error_with_key(const char *key) {
+    for (PLogErr error = 0; describe(error) != describe(-1); error++)
+        if (strcmp(describe(error)->key, key) == 0)
+            return error;
+    return PLOG_SUCCESS;
 }
 
 const char *PLogErrorString(PLogErr error) {

@@ -6,6 +6,8 @@
 
 /* Gives the word that reports use for the error, such as "left_open". */
 const char *plog_error_key(PLogErr error);
+/* Gives PLOG_SUCCESS for an unknown one. */
+PLogErr plog_error_with_key(const char *key);
 
 static inline PLogErr plog_first_error(PLogErr first, PLogErr second) {
     return first ? first : second;

@@ -34,8 +34,10 @@ static const struct plog_option table[] = {
      "mirror stages and events as NVTX or ROCTX ranges"},
     {"variance", NULL, PLOG_OPTION_SWITCH, AT(variance), "", PLOG_BEFORE_RUN,
      "map each rank's speed over time, on equal work, and name the cause of slow patches"},
+    {"snapshot", NULL, PLOG_OPTION_FOLDER, PLOG_LIST_SNAPSHOT, "DIR", PLOG_BEFORE_RUN,
+     "keep each rank's current profile there, for plogperf view DIR"},
     {"period", NULL, PLOG_OPTION_SECONDS, AT(period), "SECONDS", PLOG_BEFORE_RUN,
-     "how often a slow rank is looked for; 30 by default"},
+     "between snapshots, and between looks for a slow rank; 30 by default"},
     {"clock", NULL, PLOG_OPTION_CHOICE, AT(monotonic_clock), "auto|monotonic", PLOG_BEFORE_RUN,
      "use CLOCK_MONOTONIC even where the processor's counter is trusted"},
     {"prefix", NULL, PLOG_OPTION_CHOICE, AT(plog_prefix), "log|plog", PLOG_BEFORE_RUN,
@@ -117,6 +119,8 @@ const char *plog_option_read(const struct plog_option *option, const char *text,
         if (text)
             return NULL;
         return option->offset == PLOG_LIST_COUNTERS ? "a list of counters, such as rusage" : "a list of names or globs";
+    case PLOG_OPTION_FOLDER:
+        return text ? NULL : "a folder";
     case PLOG_OPTION_VIEWS:
         break;
     }

@@ -16,13 +16,14 @@ enum plog_option_type {
     PLOG_OPTION_SECONDS,
     PLOG_OPTION_COUNT,
     PLOG_OPTION_WORDS,
+    PLOG_OPTION_FOLDER, /* Kept as a list of one word. */
     PLOG_OPTION_VIEWS
 };
 
 enum plog_moment { PLOG_BEFORE_RUN, PLOG_BEFORE_FIRST_STEP, PLOG_ANY_TIME };
 
 enum { PLOG_MOST_OPTIONS = 32 };
-enum plog_list { PLOG_LIST_EXCLUSIONS, PLOG_LIST_COUNTERS, PLOG_LISTS };
+enum plog_list { PLOG_LIST_EXCLUSIONS, PLOG_LIST_COUNTERS, PLOG_LIST_SNAPSHOT, PLOG_LISTS };
 
 struct plog_plain_options {
     double threshold;

@@ -5,5 +5,14 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 target_compile_definitions(plogperf_command PRIVATE PLOG_BIN_TO_LIB="${bin_to_lib}")
 target_link_options(plogperf_command PRIVATE LINKER:--as-needed)
 target_link_libraries(plogperf_command PRIVATE m Threads::Threads)
+if(PLOGPERF_WITH_JANSSON)
+  target_sources(plogperf_command PRIVATE diff.c view.c ../saved/compare.c ../saved/document.c ../saved/load.c
+                 ../saved/load_tables.c ../saved/load_why.c ../saved/snapshot_notes.c ../saved/snapshots.c
+                 ../saved/source.c)
+  target_include_directories(plogperf_command SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+  target_link_libraries(plogperf_command PRIVATE ${JANSSON_LIBRARY})
+else()
+  target_sources(plogperf_command PRIVATE without_jansson.c)
+endif()
 add_executable(plogperf::command ALIAS plogperf_command)
 plogperf_export(plogperf_command)

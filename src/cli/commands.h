@@ -16,7 +16,7 @@ struct plog_command {
     void (*print_help)(void);
 };
 
-extern const struct plog_command plog_command_run;
+extern const struct plog_command plog_command_run, plog_command_view, plog_command_diff;
 
 /* Prints one line to standard error, after the subcommand's name, and returns PLOG_EXIT_ERROR. */
 int plog_command_fail(const char *format, ...) PLOG_PRINTF(1, 2);

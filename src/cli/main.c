@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const struct plog_command *const commands[] = {&plog_command_run};
+static const struct plog_command *const commands[] = {&plog_command_run, &plog_command_view, &plog_command_diff};
 static const struct plog_command *chosen;
 
 int plog_command_fail(const char *format, ...) {

@@ -70,3 +70,12 @@ int64_t plog_resident_peak(void) {
         (void)fclose(file);
     return peak;
 }
+
+bool plog_usage_is_last_thread(void) {
+    char status[4096] = "";
+    int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    bool is_read = file >= 0 && read(file, status, sizeof status - 1) > 0;
+    if (file >= 0)
+        close(file);
+    return is_read && strstr(status, "\nState:\tZ") && strstr(status, "\nThreads:\t2\n");
+}

@@ -30,4 +30,7 @@ void plog_resident_close(const struct plog_resident *resident);
 /* Gives 0 if it is not known. */
 int64_t plog_resident_peak(void);
 
+/* True if the process's first thread has ended, and the caller is the only other. */
+bool plog_usage_is_last_thread(void);
+
 #endif

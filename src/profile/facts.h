@@ -42,6 +42,7 @@ enum plog_fact {
 struct plog_fact_info {
     const char *key;
     bool of_machine; /* Else of the run. */
+    bool is_text;
 };
 
 /* For the listed ones. */

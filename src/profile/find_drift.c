@@ -54,7 +54,7 @@ static void consider(struct plog_inquiry *inquiry, int row, const struct course 
     drift.found = level_at(course, levels, PARTS - 1, PARTS - 2, course->steps[course->count - 1]);
     for (int at = 0; at < course->count; at++)
         drift.cost += course->slowest[at] - drift.usual;
-    drift.cost *= profile->stepping.steps / profile->stepping.ranks / profile->sample.step_count;
+    drift.cost *= plog_sample_scale(&profile->sample);
 
     /* Where the others lag far behind, it is one rank's; and then the map may know it for the machine's doing. */
     double mean_rise = median_of_part(course, course->mean, PARTS - 1) - median_of_part(course, course->mean, 0);
@@ -70,7 +70,7 @@ static void follow(struct plog_inquiry *inquiry, const struct plog_sampled_row *
     const struct plog_suspect *spike = plog_inquiry_find(inquiry, PLOG_FINDING_SPIKE, row->row);
     for (int at = 0; at < sample->step_count; at++) {
         double step = (double)sample->steps[at].number;
-        if (row->times[at].self_max <= 0 || (spike && spike->step == step))
+        if (row->times[at].self_max <= 0 || plog_spike_covers(spike, sample, row->times, at))
             continue;
         course.steps[course.count] = step;
         course.slowest[course.count] = row->times[at].self_max;

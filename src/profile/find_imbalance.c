@@ -8,14 +8,21 @@ static const double equal_within = 0.02;
 
 /* The sum over steps of the slowest rank's self time less the mean, from the sample and scaled to all steps. */
 static double gap_in_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
-                           double left_out_step) {
+                           const struct plog_suspect *spike) {
     const struct plog_step_sample *sample = &profile->sample;
     const struct plog_sampled_time *times = plog_sample_find(sample, table, row);
     double gap = 0;
     for (int at = 0; times && at < sample->step_count; at++)
-        if ((double)sample->steps[at].number != left_out_step)
+        if (!plog_spike_covers(spike, sample, times, at))
             gap += times[at].self_max - times[at].self_sum / (double)sample->ranks;
-    return gap > 0 ? gap * profile->stepping.steps / profile->stepping.ranks / sample->step_count : 0;
+    return gap > 0 ? gap * plog_sample_scale(sample) : 0;
+}
+
+/* True of communication in which ranks other than the suspect's may be waiting. */
+static bool may_wait_for(const struct plog_inquiry *inquiry, int row, const struct plog_suspect *suspect) {
+    struct plog_stat self = plog_event_stat(inquiry, row, PLOG_FIGURE_SELF);
+    return row != suspect->event && !(self.max_rank == suspect->rank && self.min == 0) &&
+           plog_is_communication(inquiry->profile, row);
 }
 
 /* The communication that differs most between ranks. A steadily slow rank has the least of it. */
@@ -25,11 +32,11 @@ static int where_others_wait(const struct plog_inquiry *inquiry, const struct pl
     double longest = suspect->cost / 10;
     for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++) {
         struct plog_stat self = plog_event_stat(inquiry, row, PLOG_FIGURE_SELF);
-        if (self.mean <= longest || row == suspect->event || !plog_is_communication(profile, row))
+        if (self.mean <= longest || !may_wait_for(inquiry, row, suspect))
             continue;
         double wait = self.mean - self.min;
         if (suspect->rank == PLOG_ABSENT)
-            wait = fmin(self.mean, gap_in_steps(profile, PLOG_TABLE_EVENTS, row, -1) * (profile->ranks - 1));
+            wait = fmin(self.mean, gap_in_steps(profile, PLOG_TABLE_EVENTS, row, NULL) * (profile->ranks - 1));
         if (wait > longest) {
             longest = wait;
             waiting = row;
@@ -88,12 +95,16 @@ static void add_for_rank(struct plog_inquiry *inquiry, struct plog_suspect suspe
 }
 
 /* What a spike, one rank's drift or the map's slow patches have put down to the same event. */
-static double explained(struct plog_inquiry *inquiry, enum plog_table_id table, int row, int ranks) {
+static double explained(struct plog_inquiry *inquiry, enum plog_table_id table, int row, int ranks, bool steady) {
     const struct plog_suspect *drift =
         table == PLOG_TABLE_EVENTS ? plog_inquiry_find(inquiry, PLOG_FINDING_DRIFT, row) : NULL;
     const struct plog_suspect *spike =
         table == PLOG_TABLE_EVENTS ? plog_inquiry_find(inquiry, PLOG_FINDING_SPIKE, row) : NULL;
-    double lost = plog_profile_stat(inquiry->profile, table, row, PLOG_FIGURE_LOST).sum - (spike ? spike->cost : 0);
+    struct plog_stat losses = plog_profile_stat(inquiry->profile, table, row, PLOG_FIGURE_LOST);
+    /* A steadily slow rank is not explained by what the others lost. */
+    bool is_others =
+        steady && losses.max_rank != plog_profile_stat(inquiry->profile, table, row, PLOG_FIGURE_SELF).max_rank;
+    double lost = losses.sum - (is_others ? losses.max : 0) - (spike ? spike->cost : 0);
     return fmax(fmax(lost, 0), drift && drift->rank != PLOG_ABSENT ? drift->cost : 0) * (ranks - 1) / ranks;
 }
 
@@ -110,12 +121,12 @@ static void consider(struct plog_inquiry *inquiry, enum plog_table_id table, int
     const struct plog_suspect *spike =
         plog_inquiry_find(inquiry, PLOG_FINDING_SPIKE, table == PLOG_TABLE_EVENTS ? row : PLOG_ABSENT);
     double lead = self.max - mean - (spike && spike->rank == self.max_rank ? spike->cost * (ranks - 1) / ranks : 0);
-    double gap = fmin(fmax(gap_in_steps(profile, table, row, spike ? spike->step : -1), lead), self.sum - mean);
-    double left = gap - explained(inquiry, table, row, ranks);
+    double gap = fmin(fmax(gap_in_steps(profile, table, row, spike), lead), self.sum - mean);
+    bool steady = lead >= gap / 2;
+    double left = gap - explained(inquiry, table, row, ranks, steady);
     if (left <= mean / 10 || left < gap / 2)
         return;
 
-    bool steady = lead >= gap / 2;
     struct plog_suspect suspect =
         plog_suspect_of(inquiry, steady ? PLOG_FINDING_IMBALANCE : PLOG_FINDING_MOVING_IMBALANCE, table, row);
     suspect.cost = left;
@@ -136,6 +147,32 @@ static void consider(struct plog_inquiry *inquiry, enum plog_table_id table, int
     add_for_rank(inquiry, suspect, costliest_parts);
 }
 
+/* All the time, as a mean over ranks, in which a rank could have been waiting. Gives infinity if none was timed. */
+static double most_waiting(const struct plog_inquiry *inquiry, const struct plog_suspect *suspect) {
+    const struct plog_profile *profile = inquiry->profile;
+    struct plog_stat run = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_TIME);
+    double time = 0;
+    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
+        time += may_wait_for(inquiry, row, suspect) ? plog_event_stat(inquiry, row, PLOG_FIGURE_SELF).mean : 0;
+    if (time == 0)
+        return INFINITY;
+    for (int row = 0; !profile->facts[PLOG_FACT_MPI_WRAPPERS].known && row < profile->tables[PLOG_TABLE_STAGES].count;
+         row++)
+        time += plog_profile_stat(profile, PLOG_TABLE_STAGES, row, PLOG_FIGURE_SELF).mean;
+    return time + run.max - run.mean + plog_profile_stat(profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_PAUSED).mean;
+}
+
+/* Ranks with different tasks have gaps that nobody waits for. Without the wrappers some waiting may be unseen, so this
+ * then applies only to an event that some ranks hardly run. */
+static void limit_to_waiting(struct plog_inquiry *inquiry) {
+    for (struct plog_suspect *suspect = inquiry->suspects; suspect < inquiry->suspects + inquiry->count; suspect++) {
+        struct plog_stat self = plog_event_stat(inquiry, suspect->event, PLOG_FIGURE_SELF);
+        if ((suspect->kind == PLOG_FINDING_IMBALANCE || suspect->kind == PLOG_FINDING_MOVING_IMBALANCE) &&
+            (inquiry->profile->facts[PLOG_FACT_MPI_WRAPPERS].known || self.min < self.mean / 20))
+            suspect->cost = fmin(suspect->cost, most_waiting(inquiry, suspect));
+    }
+}
+
 void plog_suspect_imbalance(struct plog_inquiry *inquiry) {
     const struct plog_profile *profile = inquiry->profile;
     double costliest_parts[PLOG_MOST_SUSPECTS] = {0};
@@ -147,6 +184,7 @@ void plog_suspect_imbalance(struct plog_inquiry *inquiry) {
     for (int row = 0; profile->facts[PLOG_FACT_MPI_WRAPPERS].known && row < profile->tables[PLOG_TABLE_STAGES].count;
          row++)
         consider(inquiry, PLOG_TABLE_STAGES, row, costliest_parts);
+    limit_to_waiting(inquiry);
     for (struct plog_suspect *suspect = inquiry->suspects; suspect < inquiry->suspects + inquiry->count; suspect++)
         if (suspect->kind != PLOG_FINDING_SPIKE &&
             (suspect->kind != PLOG_FINDING_DRIFT || suspect->rank != PLOG_ABSENT))

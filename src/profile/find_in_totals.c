@@ -154,7 +154,11 @@ static void suspect_untimed(struct plog_inquiry *inquiry) {
             suspect.stage = stage;
         }
     }
-    if (suspect.cost > most_untimed * inquiry->run_time)
+    /* It is no news to a program that has marked nothing. */
+    bool has_own_events = false;
+    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
+        has_own_events |= !(plog_profile_at(profile, PLOG_TABLE_EVENTS, row)->flags & PLOG_ROW_WRAPPED);
+    if (has_own_events && suspect.cost > most_untimed * inquiry->run_time)
         plog_inquiry_add(inquiry, &suspect);
 }
 

@@ -1,6 +1,8 @@
 /* The slow patches of the performance map, as noise. */
 #include "profile/inquiry.h"
 
+#include <math.h>
+
 static bool overlap(const struct plog_patch *first, const struct plog_patch *second) {
     return first->start < second->end && second->start < first->end;
 }
@@ -29,6 +31,16 @@ static double told_already(const struct plog_inquiry *inquiry, int rank) {
     return cost;
 }
 
+/* A rank with time to spare holds up the others only once it is slower than the one with most work. */
+static double share_that_delays(const struct plog_inquiry *inquiry, const struct plog_patch *patch, int event) {
+    struct plog_stat self = plog_event_stat(inquiry, event, PLOG_FIGURE_SELF);
+    struct plog_stat lost = plog_event_stat(inquiry, event, PLOG_FIGURE_LOST);
+    if (self.max_rank == patch->rank || self.min == 0 || patch->performance >= 1)
+        return 1;
+    double slack = fmax((self.max - (lost.sum - lost.max)) / self.min, 1);
+    return fmax(1 - slack * patch->performance, 0) / (1 - patch->performance);
+}
+
 /* The patches are in order of cost, and a rank's costliest speaks for its others. */
 static bool is_first_of_rank(const struct plog_map *map, const struct plog_patch *patch) {
     for (const struct plog_patch *earlier = map->patches; earlier < patch; earlier++)
@@ -55,7 +67,7 @@ void plog_suspect_patches(struct plog_inquiry *inquiry) {
         struct plog_suspect noise =
             plog_suspect_of(inquiry, PLOG_FINDING_NOISE, PLOG_TABLE_EVENTS, event_of(inquiry, patch));
         double left = patch->cost_on_rank - told_already(inquiry, patch->rank);
-        noise.cost = left >= patch->cost_on_rank / 3 ? left : 0;
+        noise.cost = left >= patch->cost_on_rank / 3 ? left * share_that_delays(inquiry, patch, noise.event) : 0;
         noise.rank = patch->rank;
         noise.patch = patch;
         noise.off_cpu = patch->cause == PLOG_DESCHEDULED;

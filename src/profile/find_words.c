@@ -45,8 +45,8 @@ static void add_other_events(const struct sentence *sentence) {
 }
 
 static void tell_of_patch(const struct sentence *sentence) {
-    static const char *const causes[PLOG_CAUSES] = {"", ", as it was descheduled", ", as it took page faults",
-                                                    ", on a slower core"};
+    static const char *const causes[PLOG_CAUSES] = {"", ", as it was descheduled", ", as it was descheduled or blocked",
+                                                    ", as it took page faults", ", on a slower core"};
     const struct plog_patch *patch = sentence->suspect->patch;
     plog_buffer_format(sentence->text,
                        "Rank %s ran its %s at %.0f%% of the best speed for the same work from %s to %s%s",
@@ -83,9 +83,12 @@ static void tell_of_ranks(const struct sentence *sentence, const char *subject, 
         tell_of_patch(sentence);
     } else {
         plog_buffer_format(text, "Rank %s takes %s in %s where the others take %s, %s", rank, found, subject, usual,
-                           suspect->off_cpu ? "as it was descheduled" : "on the same work");
+                           suspect->off_cpu ? "as it was descheduled or blocked" : "on the same work");
         add_other_events(sentence);
     }
+    if (suspect->kind == PLOG_FINDING_SPIKE && suspect->others > 0)
+        plog_buffer_format(text, ", and was slow in %d other step%s too", suspect->others,
+                           suspect->others == 1 ? "" : "s");
     if (suspect->waiting != PLOG_ABSENT)
         plog_buffer_format(text, ", while the other ranks wait in \"%s\"", event_name(sentence, suspect->waiting));
 }
@@ -99,6 +102,8 @@ static void tell(const struct sentence *sentence, const char *subject, const cha
                            plog_cell_share(suspect->cost, sentence->inquiry->run_time).text,
                            suspect->cost < 0.99 * suspect->found ? ", besides what other findings explain" : "",
                            subject);
+        if (sentence->inquiry->profile->ranks > 1 && sentence->inquiry->profile->sample.row_count == 0)
+            plog_buffer_add_text(text, ", and may be waiting for ranks that take turns to be slow");
         break;
     case PLOG_FINDING_REDUCTIONS:
         plog_buffer_format(text, "A step makes %s reductions, which take longest in %s",

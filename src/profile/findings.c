@@ -12,6 +12,11 @@ const char *plog_finding_kind_name(enum plog_finding_kind kind) {
     return names[kind];
 }
 
+bool plog_finding_is_visible(const struct plog_profile *profile, const struct plog_finding *finding) {
+    int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, plog_profile_text(profile, finding->stage));
+    return stage == PLOG_ABSENT || plog_profile_stage_is_visible(profile, stage);
+}
+
 struct plog_whereabouts plog_profile_whereabouts(const struct plog_profile *profile) {
     struct plog_whereabouts place = {"", ""};
     (void)snprintf(place.host, sizeof place.host, "%s", plog_profile_fact_text(profile, PLOG_FACT_HOST));

@@ -15,6 +15,8 @@ typedef struct plog_whereabouts plog_rank_locator(void *context, int rank);
 
 void plog_findings_make(struct plog_profile *profile, plog_rank_locator *locate, void *context);
 
+/* False of one in an invisible stage. */
+bool plog_finding_is_visible(const struct plog_profile *profile, const struct plog_finding *finding);
 const char *plog_finding_kind_name(enum plog_finding_kind kind);
 
 #endif

@@ -12,8 +12,9 @@ struct plog_suspect {
     int rank;            /* Or PLOG_ABSENT. */
     double step;         /* Or -1. */
     int waiting;         /* The event in which other ranks wait, or PLOG_ABSENT. */
-    int others;          /* Further events, or ranks, with the same cause. */
+    int others;          /* Further events, ranks or steps with the same cause. */
     double found, usual; /* What the sentence compares. */
+    double level;        /* Of a spike: kept steps above it are its repeats. */
     bool off_cpu;        /* Noise that is wall time without CPU time. */
     const struct plog_patch *patch;
 };
@@ -30,6 +31,13 @@ struct plog_inquiry {
 /* About a row of the stages or the events, or for PLOG_TABLES about neither. */
 struct plog_suspect plog_suspect_of(const struct plog_inquiry *inquiry, enum plog_finding_kind kind,
                                     enum plog_table_id table, int row);
+/* True if the spike, which may be null, accounts for this kept step of its row. */
+static inline bool plog_spike_covers(const struct plog_suspect *spike, const struct plog_step_sample *sample,
+                                     const struct plog_sampled_time *times, int at) {
+    return spike && ((double)sample->steps[at].number == spike->step ||
+                     (spike->event == PLOG_ABSENT ? sample->steps[at].max : times[at].total_max) > spike->level);
+}
+
 /* When full, it takes the place of a cheaper one. */
 void plog_inquiry_add(struct plog_inquiry *inquiry, const struct plog_suspect *suspect);
 /* Gives null if there is none. */

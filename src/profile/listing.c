@@ -1,6 +1,7 @@
 #include "profile/listing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_entries(const void *first_entry, const void *second_entry) {
     const struct plog_listed *first = first_entry;
@@ -11,7 +12,10 @@ static int compare_entries(const void *first_entry, const void *second_entry) {
         return first->time > second->time ? -1 : 1;
     if (first->first_rank != second->first_rank)
         return first->first_rank < second->first_rank ? -1 : 1;
-    return first->order != second->order ? first->order - second->order : first->row - second->row;
+    if (first->order != second->order)
+        return first->order - second->order;
+    int by_stage = strcmp(first->stage, second->stage);
+    return by_stage ? by_stage : first->row - second->row;
 }
 
 bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *profile, enum plog_table_id table,
@@ -22,11 +26,13 @@ bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *
         return false;
     for (int row = 0; row < count; row++) {
         const struct plog_row *listed = plog_profile_at(profile, table, row);
-        int owner = table == PLOG_TABLE_WARNINGS || table == PLOG_TABLE_GPUS || order == PLOG_ORDER_ARRIVAL_UNGROUPED
-                        ? PLOG_ABSENT
-                        : listed->owner;
-        double time = order == PLOG_ORDER_TIME ? plog_profile_stat(profile, table, row, PLOG_FIGURE_TIME).mean : 0;
-        listing->entries[row] = (struct plog_listed){owner, row, time, listed->first_rank, listed->order};
+        bool is_ungrouped = table == PLOG_TABLE_WARNINGS || table == PLOG_TABLE_GPUS ||
+                            order == PLOG_ORDER_ARRIVAL_UNGROUPED || order == PLOG_ORDER_TIME_UNGROUPED;
+        int owner = is_ungrouped ? PLOG_ABSENT : listed->owner;
+        double time = order >= PLOG_ORDER_TIME ? plog_profile_stat(profile, table, row, PLOG_FIGURE_TIME).mean : 0;
+        const char *stage =
+            table == PLOG_TABLE_EVENTS ? plog_profile_row_name(profile, PLOG_TABLE_STAGES, listed->owner) : "";
+        listing->entries[row] = (struct plog_listed){owner, row, time, listed->first_rank, listed->order, stage};
     }
     listing->count = count;
     qsort(listing->entries, (size_t)count, sizeof *listing->entries, compare_entries);
@@ -53,4 +59,30 @@ struct plog_span plog_listing_span(const struct plog_listing *listing, int owner
 void plog_listing_free(struct plog_listing *listing) {
     free(listing->entries);
     *listing = (struct plog_listing){0};
+}
+
+struct walk {
+    const struct plog_profile *profile;
+    struct plog_listing listing;
+    plog_tree_visitor *visit;
+    void *context;
+};
+
+static void visit_children(const struct walk *walk, int parent, int depth, bool in_visible_stage) {
+    for (struct plog_span span = plog_listing_span(&walk->listing, parent); span.first < span.end; span.first++) {
+        int row = walk->listing.entries[span.first].row;
+        unsigned flags = plog_profile_at(walk->profile, PLOG_TABLE_TREE, row)->flags;
+        bool visible = flags & PLOG_ROW_STAGE ? !(flags & PLOG_ROW_INVISIBLE) : in_visible_stage;
+        if (visible)
+            walk->visit(walk->context, walk->profile, row, depth);
+        visit_children(walk, row, depth + visible, visible);
+    }
+}
+
+bool plog_visit_visible_tree(const struct plog_profile *profile, plog_tree_visitor *visit, void *context) {
+    struct walk walk = {.profile = profile, .visit = visit, .context = context};
+    bool listed = plog_listing_make(&walk.listing, profile, PLOG_TABLE_TREE, PLOG_ORDER_TIME);
+    visit_children(&walk, PLOG_ABSENT, 0, true);
+    plog_listing_free(&walk.listing);
+    return listed;
 }

@@ -7,7 +7,8 @@
 enum plog_order {
     PLOG_ORDER_ARRIVAL,           /* The lowest rank's rows first, in that rank's order. */
     PLOG_ORDER_ARRIVAL_UNGROUPED, /* The same, as if no row had an owner. Warnings and GPUs are always so. */
-    PLOG_ORDER_TIME               /* The largest mean time first, then as above. */
+    PLOG_ORDER_TIME,              /* The largest mean time first, then as above. */
+    PLOG_ORDER_TIME_UNGROUPED
 };
 
 struct plog_listing {
@@ -15,6 +16,7 @@ struct plog_listing {
         int owner, row;
         double time;
         int first_rank, order;
+        const char *stage; /* Of an event, which may be in several. */
     } * entries;
     int count;
 };
@@ -29,5 +31,10 @@ bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *
                        enum plog_order order);
 struct plog_span plog_listing_span(const struct plog_listing *listing, int owner);
 void plog_listing_free(struct plog_listing *listing);
+
+typedef void plog_tree_visitor(void *context, const struct plog_profile *profile, int row, int depth);
+/* Depth first and by time. An invisible stage takes its events with it, but not the stages pushed above it. Returns
+ * false without memory. */
+bool plog_visit_visible_tree(const struct plog_profile *profile, plog_tree_visitor *visit, void *context);
 
 #endif

@@ -139,6 +139,12 @@ void plog_profile_set_text(struct plog_profile *profile, enum plog_fact fact, co
         profile->facts[fact] = (struct plog_fact_value){true, name, 0};
 }
 
+void plog_profile_set_note(struct plog_profile *profile, const char *key, const char *value) {
+    int row = plog_profile_row(profile, PLOG_TABLE_NOTES, PLOG_ABSENT, plog_profile_repaired_name(profile, key), 0);
+    if (row != PLOG_ABSENT)
+        profile->tables[PLOG_TABLE_NOTES].rows[row].detail = plog_profile_repaired_name(profile, value);
+}
+
 void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number) {
     profile->facts[fact] = (struct plog_fact_value){true, PLOG_ABSENT, number};
 }

@@ -129,6 +129,7 @@ void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, in
                       double value);
 /* A null or empty text leaves the fact unknown. */
 void plog_profile_set_text(struct plog_profile *profile, enum plog_fact fact, const char *text);
+void plog_profile_set_note(struct plog_profile *profile, const char *key, const char *value);
 void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number);
 
 /* Reading. What is absent reads as zero on every rank, or as "". */

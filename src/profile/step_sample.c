@@ -84,10 +84,28 @@ static bool join_row(struct plog_step_sample *merged, const struct side sides[2]
     return true;
 }
 
+static bool have_little_in_common(const struct plog_step_sample *first, const struct plog_step_sample *second) {
+    int shared = 0;
+    for (int at = 0, other = 0; at < first->step_count && other < second->step_count;) {
+        int64_t number = first->steps[at].number;
+        int64_t other_number = second->steps[other].number;
+        shared += number == other_number;
+        at += number <= other_number;
+        other += number >= other_number;
+    }
+    return first->ranks > 0 && (4 * shared < first->step_count || 4 * shared < second->step_count);
+}
+
 bool plog_sample_merge(struct plog_step_sample *into, const struct plog_step_sample *from, int *const *rows_in_into) {
     if (from->ranks == 0)
         return true;
+    if (have_little_in_common(into, from)) {
+        if (into->all_steps >= from->all_steps)
+            return true;
+        plog_sample_free(into);
+    }
     struct plog_step_sample merged = {.ranks = into->ranks + from->ranks,
+                                      .all_steps = into->all_steps + from->all_steps,
                                       .lacks_rows = into->lacks_rows || from->lacks_rows};
     bool complete = share_steps(&merged, into, from);
     const struct side sides[2] = {{into, into->ranks ? places_in(&merged, into) : calloc(1, sizeof(int))},
@@ -110,6 +128,7 @@ bool plog_sample_merge(struct plog_step_sample *into, const struct plog_step_sam
 
 void plog_sample_pack(const struct plog_step_sample *sample, struct plog_buffer *packed) {
     PLOG_PACK(packed, sample->ranks);
+    PLOG_PACK(packed, sample->all_steps);
     PLOG_PACK(packed, sample->lacks_rows);
     PLOG_PACK(packed, sample->step_count);
     PLOG_PACK(packed, sample->row_count);
@@ -124,6 +143,7 @@ void plog_sample_pack(const struct plog_step_sample *sample, struct plog_buffer 
 void plog_sample_unpack(struct plog_step_sample *sample, struct plog_reader *reader) {
     int step_count, row_count;
     PLOG_UNPACK(reader, sample->ranks);
+    PLOG_UNPACK(reader, sample->all_steps);
     PLOG_UNPACK(reader, sample->lacks_rows);
     PLOG_UNPACK(reader, step_count);
     PLOG_UNPACK(reader, row_count);

@@ -22,7 +22,8 @@ struct plog_sampled_row {
 
 struct plog_step_sample {
     int ranks;
-    bool lacks_rows; /* On some rank a row that is not here may yet have had time. */
+    double all_steps; /* Kept or not, summed over those ranks. */
+    bool lacks_rows;  /* On some rank a row that is not here may yet have had time. */
     int step_count, row_count, row_capacity;
     struct plog_sampled_step *steps; /* By number. */
     struct plog_sampled_row *rows;
@@ -32,7 +33,13 @@ struct plog_step_sample {
 bool plog_sample_start(struct plog_step_sample *sample, int step_count);
 struct plog_sampled_time *plog_sample_add_row(struct plog_step_sample *sample, enum plog_table_id table, int row);
 
-/* Keeps the steps that both have. `rows_in_into` gives, by table, each row of `from` its number in `into`. */
+/* How many steps a kept one stands for. */
+static inline double plog_sample_scale(const struct plog_step_sample *sample) {
+    return sample->step_count > 0 ? sample->all_steps / sample->ranks / sample->step_count : 0;
+}
+
+/* Keeps the steps that both have; but where those are few, as with an I/O server, only the side with more steps.
+ * `rows_in_into` gives, by table, each row of `from` its number in `into`. */
 bool plog_sample_merge(struct plog_step_sample *into, const struct plog_step_sample *from, int *const *rows_in_into);
 
 /* Gives null for a row that is not there. */

@@ -21,7 +21,7 @@
 
 /* The kernel is not asked about stretches shorter than this, which are taken to have had the core. */
 static const double shortest_asked = 50e-6;
-/* Page faults only explain whole patches, so they are asked for less often. */
+/* Page faults and switches only explain whole patches, so they are asked for less often. */
 static const double between_fault_counts = 4e-3;
 
 struct work {
@@ -43,7 +43,8 @@ struct cutter {
     bool running; /* The time since the last edge is recorded. */
     unsigned resets;
     double last_edge, last_fault_count, unasked_seconds;
-    int64_t cpu_nanoseconds, page_faults;
+    int64_t cpu_nanoseconds;
+    struct plog_usage usage;
     struct work declared;
     struct plog_alarm alarm;
     int depth;
@@ -72,21 +73,23 @@ static struct plog_signs read_signs(struct cutter *cutter) {
     double seconds = cutter->last_edge - start;
     if (seconds < shortest_asked && cutter->running) {
         cutter->unasked_seconds += seconds;
-        return (struct plog_signs){seconds, seconds, 0};
+        return (struct plog_signs){.seconds = seconds, .cpu_seconds = seconds};
     }
     int64_t cpu = plog_usage_cpu_nanoseconds();
-    int64_t faults = cutter->page_faults;
+    struct plog_usage usage = cutter->usage;
     if (!cutter->running || cutter->last_edge - cutter->last_fault_count >= between_fault_counts) {
-        faults = plog_usage_of_thread().page_faults;
+        usage = plog_usage_of_thread();
         cutter->last_fault_count = cutter->last_edge;
     }
     /* The kernel may use those calls to take the core, and the wait belongs to the stretch that used up its turn. */
     cutter->last_edge = plog_clock_seconds();
     struct plog_signs signs = {.seconds = cutter->last_edge - start};
     signs.cpu_seconds = fmax((double)(cpu - cutter->cpu_nanoseconds) / 1e9 - cutter->unasked_seconds, 0);
-    signs.page_faults = (double)(faults - cutter->page_faults);
+    signs.page_faults = (double)(usage.page_faults - cutter->usage.page_faults);
+    signs.yields = (double)((usage.voluntary_switches - cutter->usage.voluntary_switches) -
+                            (usage.involuntary_switches - cutter->usage.involuntary_switches));
     cutter->cpu_nanoseconds = cpu;
-    cutter->page_faults = faults;
+    cutter->usage = usage;
     cutter->unasked_seconds = 0;
     return signs;
 }

@@ -63,6 +63,7 @@ void plog_identity_capture(struct plog_identity *identity, int argc, char *const
     else
         (void)snprintf(labels->job, sizeof labels->job, "%ld", (long)identity->process);
     capture_start(identity);
+    (void)snprintf(labels->unique, sizeof labels->unique, "%.6f-%ld", plog_clock_date(), (long)identity->process);
 }
 
 void plog_identity_describe_rank(const struct plog_identity *identity, struct plog_profile *profile) {
@@ -91,7 +92,9 @@ void plog_identity_describe_run(const struct plog_identity *identity, struct plo
     if (plog_comm_mpi_state() != PLOG_MPI_UNUSED)
         plog_profile_set_text(profile, PLOG_FACT_MPI, plog_comm_mpi_library());
     set_if_known(profile, PLOG_FACT_OPENMP_THREADS, plog_machine_openmp_threads(!exiting));
+}
 
+void plog_identity_describe_machine(struct plog_profile *profile) {
     const struct plog_topology *topology = plog_machine_topology();
     plog_profile_set_text(profile, PLOG_FACT_CPU, topology->cpu);
     set_if_known(profile, PLOG_FACT_PACKAGES, topology->packages);

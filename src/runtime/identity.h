@@ -13,6 +13,7 @@ struct plog_identity {
         char program[256];
         char job[128]; /* The batch job, or else the process. */
         char start[32];
+        char unique[48];
     } labels;
     char date[40];
     struct plog_buffer command;
@@ -23,8 +24,10 @@ struct plog_identity {
 void plog_identity_capture(struct plog_identity *identity, int argc, char *const *argv);
 /* Sets the facts that tell ranks apart. */
 void plog_identity_describe_rank(const struct plog_identity *identity, struct plog_profile *profile);
-/* Sets the rest of the header, which takes milliseconds. At exit, other libraries are left alone where possible. */
+/* At exit, other libraries are left alone where possible. */
 void plog_identity_describe_run(const struct plog_identity *identity, struct plog_profile *profile, bool exiting);
+/* The rest of the header, which takes milliseconds. */
+void plog_identity_describe_machine(struct plog_profile *profile);
 void plog_identity_free(struct plog_identity *identity);
 
 #endif

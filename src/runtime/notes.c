@@ -44,12 +44,8 @@ PLogErr PLogAddElements(int64_t count) {
 
 void plog_notes_copy(struct plog_profile *profile) {
     plog_lock(PLOG_LOCK_RECORDER);
-    for (int id = 0; id < plog_names_count(&notes.keys); id++) {
-        int key = plog_profile_repaired_name(profile, plog_names_text(&notes.keys, id));
-        int row = plog_profile_row(profile, PLOG_TABLE_NOTES, PLOG_ABSENT, key, 0);
-        if (row != PLOG_ABSENT)
-            profile->tables[PLOG_TABLE_NOTES].rows[row].detail = plog_profile_repaired_name(profile, notes.values[id]);
-    }
+    for (int id = 0; id < plog_names_count(&notes.keys); id++)
+        plog_profile_set_note(profile, plog_names_text(&notes.keys, id), notes.values[id]);
     plog_profile_set(profile, PLOG_TABLE_RUN, plog_profile_run_row(profile), PLOG_FIGURE_ELEMENTS, notes.elements);
     plog_unlock(PLOG_LOCK_RECORDER);
 }

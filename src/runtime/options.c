@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/warnings.h"
 #include "view/formats.h"
+#include "view/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,15 @@ static bool read_views(const struct plog_setting *setting, const char *text, str
     return value->views.count > 0;
 }
 
+/* An empty one turns the option off. */
+static const char *read_folder(const char *given, struct plog_buffer *words) {
+    if (plog_path_is_standard(given) || plog_path_fix(given, words))
+        return "a folder, in which a % is one of %j, %n, %e, %t and %%";
+    if (*given)
+        plog_buffer_add_word(words, "");
+    return NULL;
+}
+
 static bool read_value(const struct plog_setting *setting, const struct plog_option *option, const char *spelling,
                        char *text, struct value *value) {
     char empty[] = "";
@@ -48,6 +58,8 @@ static bool read_value(const struct plog_setting *setting, const struct plog_opt
     if (option->type == PLOG_OPTION_WORDS)
         read_words(given, &value->words);
     const char *need = plog_option_read(option, text ? given : NULL, &value->plain);
+    if (!need && option->type == PLOG_OPTION_FOLDER)
+        need = read_folder(given, &value->words);
     if (need)
         complain(setting, spelling, need, given);
     return !need;
@@ -61,9 +73,9 @@ static bool store(struct plog_options *options, const struct plog_option *option
         memcpy(plain, &value->plain.number, sizeof value->plain.number);
     } else if (option->type == PLOG_OPTION_COUNT) {
         memcpy(plain, &value->plain.count, sizeof value->plain.count);
-    } else if (option->type == PLOG_OPTION_WORDS) {
+    } else if (option->type == PLOG_OPTION_WORDS || option->type == PLOG_OPTION_FOLDER) {
         struct plog_buffer *list = &options->lists[option->offset];
-        if (replace || value->words.size == 0)
+        if (replace || value->words.size == 0 || option->type == PLOG_OPTION_FOLDER)
             plog_buffer_free(list);
         plog_buffer_add(list, value->words.bytes, value->words.size);
         stored &= !list->failed;

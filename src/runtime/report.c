@@ -69,9 +69,10 @@ static PLogErr write_outputs(const struct request *request, struct plog_profile 
     const struct plog_plain_options *options = &plog_run.options.plain;
     struct plog_path_codes codes = plog_run_path_codes();
     plog_identity_describe_run(&plog_run.identity, profile, plog_run.exiting);
+    plog_identity_describe_machine(profile);
     if (codes.lone_rank >= 0)
         plog_profile_set_number(profile, PLOG_FACT_LONE_RANK, codes.lone_rank);
-    struct plog_view view = {profile, each_rank, own_packed, options->per_rank, options->threshold, false};
+    struct plog_view view = {profile, each_rank, own_packed, options->per_rank, options->threshold, false, NULL};
     return plog_outputs_write(request->outputs, request->stream, &view, &codes);
 }
 

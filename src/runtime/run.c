@@ -13,6 +13,7 @@
 #include "runtime/counting.h"
 #include "runtime/fragments.h"
 #include "runtime/gpu.h"
+#include "runtime/keeper.h"
 #include "runtime/mirror.h"
 #include "runtime/network.h"
 #include "runtime/notes.h"
@@ -139,12 +140,16 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
     PLogErr error = plog_run_apply_options();
     PLogErr option_error = plog_run_check(&complaints, &plog_run.options.views);
     option_error = plog_first_error(option_error, start_listeners());
+    option_error = plog_first_error(option_error, plog_keeper_check());
     /* The same on all ranks, for a program that stops on it. */
     error = plog_first_error(implicit ? option_error : plog_comm_from_root(option_error), error);
 
     plog_cores_start(plog_run.identity.thread);
     plog_clock_start(!options->monotonic_clock);
-    return plog_first_error(error, plog_stack_start(!options->disable));
+    error = plog_first_error(error, plog_stack_start(!options->disable));
+    /* A rank that cannot take snapshots has its warning, and must not stop alone. */
+    plog_keeper_start();
+    return error;
 }
 
 static void release(bool silently) {
@@ -159,6 +164,8 @@ static void release(bool silently) {
 }
 
 void plog_run_discard(void) {
+    plog_keeper_stop(is_forked_child());
+    plog_keeper_finish(0, false);
     plog_recorder_stop(false);
     plog_gpu_finish(true);
     plog_clock_stop();
@@ -170,12 +177,14 @@ void plog_run_discard(void) {
 PLogErr plog_run_end(const char *lateness) {
     int64_t reading = plog_clock_ticks();
     bool was_recording = plog_is_recording();
+    plog_keeper_stop(is_forked_child());
     PLogErr error = plog_recorder_stop(true);
     error = plog_first_error(error, plog_steps_check_closed());
     plog_clock_stop();
     plog_gpu_finish(!plog_run_may_use_devices());
     if (lateness && was_recording)
         error = plog_warn(PLOG_ERR_LATE_FINALIZE, plog_run.implicit ? "MPI_Finalize" : "PLogFinalize", "%s", lateness);
+    plog_keeper_finish(reading, !plog_run.exiting);
     if (plog_environment(PLOG_RUN_VARIABLE) && !plog_run.shown)
         plog_options_view_by_default(&plog_run.options);
 

@@ -53,6 +53,7 @@ void plog_snapshot_history(struct plog_profile *profile, double rate) {
     }
     qsort(order, (size_t)kept->count, sizeof *order, compare_numbers);
     profile->sample.ranks = 1;
+    profile->sample.all_steps = profile->stepping.steps;
     profile->sample.lacks_rows = kept->lacks_pairs;
     for (int at = 0; at < kept->count; at++) {
         double seconds = (double)kept->steps[order[at].place].ticks / rate;

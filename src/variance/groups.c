@@ -132,7 +132,7 @@ enum plog_cause plog_cause_of(struct plog_signs signs, double expected, double u
     if (signs.cpu_seconds < expected / 2 || signs.cpu_seconds > 1.5 * signs.seconds)
         return PLOG_CAUSE_UNKNOWN;
     if (signs.seconds - signs.cpu_seconds >= lost / 2)
-        return PLOG_DESCHEDULED;
+        return signs.yields >= 1 ? PLOG_BLOCKED : PLOG_DESCHEDULED;
     return (signs.page_faults - usual_fault_rate * expected) * fault_seconds >= lost / 2 ? PLOG_PAGE_FAULTS
                                                                                          : PLOG_SLOWER_CORE;
 }

@@ -15,12 +15,14 @@ enum plog_measure { PLOG_BY_INSTRUCTIONS, PLOG_BY_DECLARED_WORK, PLOG_BY_CPU_TIM
 /* What the kernel counted in a stretch of time. */
 struct plog_signs {
     double seconds, cpu_seconds, page_faults;
+    double yields; /* Times that it gave up its core, less those that it was taken. */
 };
 
 static inline void plog_signs_add(struct plog_signs *sum, const struct plog_signs *signs, double share) {
     sum->seconds += share * signs->seconds;
     sum->cpu_seconds += share * signs->cpu_seconds;
     sum->page_faults += share * signs->page_faults;
+    sum->yields += share * signs->yields;
 }
 
 struct plog_fragment {

@@ -50,6 +50,10 @@ static int write_to_file(const struct plog_output *output, const char *path, boo
     return plog_safe_file_close(&file, write_to_stream(output, file.stream, &view));
 }
 
+int plog_write_file(int format, const char *path, const struct plog_view *view) {
+    return write_to_file(&(struct plog_output){.format = format}, path, false, *view);
+}
+
 static bool has_file(const struct plog_buffer *words, const char *wanted) {
     for (const char *word = NULL; (word = plog_buffer_next_word(words, word));)
         if (plog_safe_file_is_same(word, wanted))

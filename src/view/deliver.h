@@ -14,6 +14,8 @@ struct plog_needs {
 struct plog_needs plog_outputs_needs(const struct plog_outputs *outputs, bool per_rank);
 /* Warns of each path that could not be written now, and marks it. */
 PLogErr plog_outputs_probe(struct plog_outputs *outputs, const struct plog_path_codes *codes);
+/* Replaces the file, and says nothing. Gives an errno value. */
+int plog_write_file(int format, const char *path, const struct plog_view *view);
 /* A stream, if given, takes the place of every file. */
 PLogErr plog_outputs_write(const struct plog_outputs *outputs, FILE *stream, const struct plog_view *view,
                            const struct plog_path_codes *codes);

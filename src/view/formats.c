@@ -22,6 +22,7 @@ static const struct plog_format formats[] = {
      .purpose = "PETSc's Python data"},
     {"flamegraph", "ascii_flamegraph", .write = plog_write_flamegraph,
      .purpose = "folded stacks, for flamegraph.pl and speedscope"},
+    {"html", .extension = ".html", .write = plog_write_html, .purpose = "one page, with sortable tables and graphs"},
 };
 
 const struct plog_format *plog_format_at(int number) {

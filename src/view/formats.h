@@ -3,6 +3,7 @@
 #define PLOG_VIEW_FORMATS_H
 
 #include "profile/profile.h"
+#include "view/json.h"
 #include "view/out.h"
 
 typedef void plog_rank_visitor(void *context, const struct plog_profile *rank_profile);
@@ -13,8 +14,9 @@ struct plog_view {
     bool (*each_rank)(const void *source, plog_rank_visitor *visit, void *context);
     const void *source;
     bool per_rank;
-    double threshold; /* Percent. */
-    bool continues;   /* The file already holds a report. */
+    double threshold;                      /* Percent. */
+    bool continues;                        /* The file already holds a report. */
+    const struct plog_snapshot_mark *mark; /* Null, but for a snapshot. */
 };
 
 enum plog_rank_use { PLOG_RANKS_UNUSED, PLOG_RANKS_ON_REQUEST, PLOG_RANKS_NEEDED };
@@ -49,5 +51,6 @@ void plog_write_petsc_info(struct plog_out *out, const struct plog_view *view);
 void plog_write_petsc_csv(struct plog_out *out, const struct plog_view *view);
 void plog_write_petsc_detail(struct plog_out *out, const struct plog_view *view);
 void plog_write_flamegraph(struct plog_out *out, const struct plog_view *view);
+void plog_write_html(struct plog_out *out, const struct plog_view *view);
 
 #endif

@@ -6,8 +6,6 @@
 #include "view/formats.h"
 #include "view/json_why.h"
 
-enum { PROFILE_VERSION = 1 };
-
 struct document {
     struct plog_json *json;
     const struct plog_profile *profile;
@@ -47,17 +45,23 @@ static void write_counters(const struct document *document, enum plog_table_id t
 static void write_figures(const struct document *document, enum plog_table_id table, int row) {
     for (int place = 0; place < PLOG_FIGURES; place++) {
         enum plog_figure figure = plog_figure_in_order(place);
-        bool is_untimed = (table == PLOG_TABLE_STAGES || table == PLOG_TABLE_SECTIONS) && figure == PLOG_FIGURE_SELF;
-        if (!plog_figure_is_counter((int)figure) && plog_profile_shows(document->profile, table, figure))
-            write_figure(document, is_untimed ? "untimed" : plog_figure_info(figure)->key, table, row, figure);
+        if (!plog_figure_is_counter((int)figure) && plog_json_has_figure(document->one_rank, figure) &&
+            plog_profile_shows(document->profile, table, figure))
+            write_figure(document, plog_json_figure_key(table, figure), table, row, figure);
     }
     if (plog_figure_is_in(PLOG_FIGURE_COUNTER, table) && plog_profile_has_counters(document->profile))
         write_counters(document, table, row);
 }
 
 static void write_ranks_and_figures(const struct document *document, enum plog_table_id table, int row) {
+    const struct plog_row *written = plog_profile_at(document->profile, table, row);
     if (!document->one_rank)
-        plog_json_number(document->json, "ranks", plog_profile_at(document->profile, table, row)->ranks);
+        plog_json_number(document->json, "ranks", written->ranks);
+    /* PETSc's formats need these, to be made again from this one. */
+    if (!document->one_rank && table != PLOG_TABLE_TREE) {
+        plog_json_number(document->json, "first_rank", written->first_rank);
+        plog_json_number(document->json, "order", written->order);
+    }
     write_figures(document, table, row);
 }
 
@@ -193,6 +197,34 @@ static void write_facts(const struct document *document, bool of_machine) {
             write_fact(document, fact);
 }
 
+/* An object's keys have no order that other tools would keep. */
+static void write_key_orders(struct plog_json *json, const struct plog_profile *profile) {
+    plog_json_open(json, "counter_names", '[', PLOG_JSON_ONE_LINE);
+    for (int place = 0; place < PLOG_MOST_COUNTERS; place++)
+        if (*plog_profile_counter_name(profile, place))
+            plog_json_text(json, NULL, plog_profile_counter_name(profile, place));
+    plog_json_close(json, ']');
+    plog_json_open(json, "info_keys", '[', PLOG_JSON_ONE_LINE);
+    for (int row = 0; row < profile->tables[PLOG_TABLE_NOTES].count; row++)
+        plog_json_text(json, NULL, plog_profile_row_name(profile, PLOG_TABLE_NOTES, row));
+    plog_json_close(json, ']');
+}
+
+static void write_mark(struct plog_json *json, const struct plog_snapshot_mark *mark) {
+    plog_json_open(json, "snapshot", '{', PLOG_JSON_LINES);
+    plog_json_text(json, "run", mark->run);
+    plog_json_flag(json, "run_is_shared", mark->run_is_shared);
+    plog_json_number(json, "rank", mark->rank);
+    plog_json_number(json, "ranks", mark->ranks);
+    plog_json_number(json, "started", mark->started);
+    plog_json_number(json, "written", mark->written);
+    plog_json_number(json, "period", mark->period);
+    plog_json_flag(json, "finished", mark->finished);
+    plog_json_text(json, "where", mark->where);
+    plog_json_number(json, "open_seconds", mark->open_seconds);
+    plog_json_close(json, '}');
+}
+
 static void write_run(const struct document *document) {
     struct plog_json *json = document->json;
     const struct plog_profile *profile = document->profile;
@@ -207,6 +239,7 @@ static void write_run(const struct document *document) {
         if (plog_profile_shows(profile, PLOG_TABLE_EVENTS, figure) && !plog_profile_measured(profile, figure))
             plog_json_text(json, NULL, plog_figure_info(figure)->key);
     plog_json_close(json, ']');
+    write_key_orders(json, profile);
     plog_json_open(json, "info", '{', PLOG_JSON_LINES);
     for (int row = 0; row < profile->tables[PLOG_TABLE_NOTES].count; row++)
         plog_json_text(json, plog_profile_row_name(profile, PLOG_TABLE_NOTES, row),
@@ -236,6 +269,8 @@ static void write_tables(const struct document *document) {
                      plog_profile_stat(document->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_STEPS).max);
     plog_json_number(document->json, "skipped",
                      plog_profile_stat(document->profile, PLOG_TABLE_RUN, 0, PLOG_FIGURE_SKIPPED_STEPS).max);
+    if (!document->one_rank && document->profile->stepping.ranks > 0)
+        plog_json_number(document->json, "ranks", document->profile->stepping.ranks);
     write_step_stat(document, "time", PLOG_TABLE_RUN, 0, PLOG_ON_HOST);
     write_step_stat(document, "gpu_time", PLOG_TABLE_RUN, 0, PLOG_ON_DEVICE);
     plog_json_close(document->json, '}');
@@ -258,8 +293,10 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     struct plog_json json = {.out = out};
     struct document document = {.json = &json, .profile = view->profile};
     open_document(&document);
-    plog_json_text(&json, "format", "plogperf-profile");
-    plog_json_number(&json, "version", PROFILE_VERSION);
+    plog_json_text(&json, "format", PLOG_PROFILE_FORMAT);
+    plog_json_number(&json, "version", PLOG_PROFILE_VERSION);
+    if (view->mark)
+        write_mark(&json, view->mark);
     write_run(&document);
     plog_json_open(&json, "machine", '{', PLOG_JSON_LINES);
     write_facts(&document, true);

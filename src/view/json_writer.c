@@ -14,7 +14,7 @@ static void start_item(struct plog_json *json, const char *key) {
         start_line(json);
     json->has_items = true;
     if (key) {
-        plog_out_json_string(json->out, key);
+        plog_out_json_string(json->out, key, json->in_html);
         plog_out_text(json->out, ": ");
     }
 }
@@ -40,7 +40,7 @@ void plog_json_close(struct plog_json *json, char bracket) {
 
 void plog_json_text(struct plog_json *json, const char *key, const char *text) {
     start_item(json, key);
-    plog_out_json_string(json->out, text);
+    plog_out_json_string(json->out, text, json->in_html);
 }
 
 void plog_json_number(struct plog_json *json, const char *key, double number) {

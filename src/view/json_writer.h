@@ -9,6 +9,7 @@ struct plog_json {
     int depth;
     int one_line_from; /* The depth from which items share a line; 0 if they do not. */
     bool has_items;
+    bool in_html;
 };
 
 enum plog_json_layout { PLOG_JSON_LINES, PLOG_JSON_ONE_LINE };

@@ -123,7 +123,7 @@ void plog_write_petsc_csv(struct plog_out *out, const struct plog_view *view) {
 /* A JSON string is a Python one too. */
 static void write_key(struct plog_out *out, const char *before, const char *key) {
     plog_out_format(out, "%s[", before);
-    plog_out_json_string(out, key);
+    plog_out_json_string(out, key, false);
     plog_out_text(out, "]");
 }
 

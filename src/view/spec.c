@@ -103,7 +103,7 @@ static void parse_one(struct plog_outputs *outputs, char *item, bool bare_files,
     const char *path_problem = fix_path(plog_format_at(format), spec.file, &path);
     if (spec.format && plog_text_same_caseless(spec.format, "ascii_xml")) {
         plog_buffer_add_text(problem, "asks for ascii_xml, which PLog does not write: tree has the nested view, and "
-                                      "flamegraph draws it (this version has no html)");
+                                      "html draws it");
     } else if (format < 0 && spec.format) {
         plog_buffer_format(problem, "asks for the format %s, but the formats are ", spec.format);
         say_formats(problem, false);

@@ -6,7 +6,6 @@
 
 struct tree {
     const struct plog_profile *profile;
-    struct plog_listing listing;
     bool *wanted; /* The row, or one below it, reaches the threshold. */
     int hidden;
     struct plog_grid grid;
@@ -25,19 +24,13 @@ static void apply_threshold(struct tree *tree, double percent) {
     }
 }
 
-/* An invisible stage takes its events with it, but not the stages pushed above it. */
-static void add_children(struct tree *tree, int parent, int depth, bool in_visible_stage) {
-    for (struct plog_span span = plog_listing_span(&tree->listing, parent); span.first < span.end; span.first++) {
-        int row = tree->listing.entries[span.first].row;
-        unsigned flags = plog_profile_at(tree->profile, PLOG_TABLE_TREE, row)->flags;
-        bool visible = flags & PLOG_ROW_STAGE ? !(flags & PLOG_ROW_INVISIBLE) : in_visible_stage;
-        if (visible && tree->wanted[row]) {
-            plog_grid_row(&tree->grid, plog_profile_row_name(tree->profile, PLOG_TABLE_TREE, row), depth);
-            plog_add_time_cells(&tree->grid, tree->profile, PLOG_TABLE_TREE, row);
-        }
-        tree->hidden += visible && !tree->wanted[row];
-        add_children(tree, row, depth + visible, visible);
-    }
+static void add_row(void *context, const struct plog_profile *profile, int row, int depth) {
+    struct tree *tree = context;
+    tree->hidden += !tree->wanted[row];
+    if (!tree->wanted[row])
+        return;
+    plog_grid_row(&tree->grid, plog_profile_row_name(profile, PLOG_TABLE_TREE, row), depth);
+    plog_add_time_cells(&tree->grid, profile, PLOG_TABLE_TREE, row);
 }
 
 void plog_write_tree(struct plog_out *out, const struct plog_view *view) {
@@ -46,12 +39,9 @@ void plog_write_tree(struct plog_out *out, const struct plog_view *view) {
     plog_write_title(out, profile, "call tree");
     plog_write_run_time(out, profile);
     tree.wanted = calloc((size_t)profile->tables[PLOG_TABLE_TREE].count + 1, sizeof *tree.wanted);
-    bool ready = tree.wanted && plog_listing_make(&tree.listing, profile, PLOG_TABLE_TREE, PLOG_ORDER_TIME);
-    plog_out_needs(out, ready);
-    if (ready) {
+    if (tree.wanted)
         apply_threshold(&tree, view->threshold);
-        add_children(&tree, PLOG_ABSENT, 0, true);
-    }
+    plog_out_needs(out, tree.wanted && plog_visit_visible_tree(profile, add_row, &tree));
     plog_grid_write(&tree.grid, out);
     plog_write_paragraph(out,
                          "Time includes the rows below, stages too; self time does not. Share is of the run time.");
@@ -61,6 +51,5 @@ void plog_write_tree(struct plog_out *out, const struct plog_view *view) {
         plog_out_format(out, "Hidden: %d row%s under %g%% of the run on every rank.\n", tree.hidden,
                         tree.hidden == 1 ? "" : "s", view->threshold);
     plog_write_warnings(out, profile);
-    plog_listing_free(&tree.listing);
     free(tree.wanted);
 }

@@ -209,6 +209,8 @@ static void write_communication(const struct loop *loop) {
         write_wide_line(
             loop, "Time of one mpsum measured by an internal bench over 0.1s (network latency):", latency->number, "");
     write_traffic(loop);
+    if (!latency->known && loop->profile->ranks > 1)
+        return;
     write_wide_line(loop, "Min waiting time:", 100 * waiting.min, "% of total time");
     write_wide_line(loop, "Max waiting time:", 100 * waiting.max, "% of total time");
     write_wide_line(loop, "Avg waiting time:", 100 * waiting.mean, "% of total time");

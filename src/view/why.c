@@ -8,9 +8,7 @@ void plog_write_findings(struct plog_out *out, const struct plog_profile *profil
     bool headed = false;
     for (const struct plog_finding *finding = profile->findings; finding < profile->findings + profile->finding_count;
          finding++) {
-        int stage =
-            plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, plog_profile_text(profile, finding->stage));
-        if (stage != PLOG_ABSENT && !plog_profile_stage_is_visible(profile, stage))
+        if (!plog_finding_is_visible(profile, finding))
             continue;
         if (!headed)
             plog_write_paragraph(out, "Findings, the costliest first");

@@ -27,6 +27,7 @@ PLOGPERF_RUN = (PLOGPERF, "run", "--view", "out.json", "--per-rank", "--")
 SANITIZED = "sanitize" in BUILD.name
 
 needs_mpi = unittest.skipUnless(MPIEXEC, "built without MPI")
+needs_jansson = unittest.skipUnless(os.environ.get("TEST_JANSSON"), "built without Jansson")
 needs_fortran = unittest.skipUnless(os.environ.get("TEST_FORTRAN"), "built without Fortran")
 
 
@@ -121,6 +122,11 @@ def refuse_constant(name):
     raise ValueError(f"{name} is not JSON")
 
 
+def refuse_repeats(pairs):
+    assert len(dict(pairs)) == len(pairs), f"a key comes twice in {[key for key, _ in pairs]}"
+    return dict(pairs)
+
+
 def clean_environment():
     prefixes = ("PLOG_", "PMI", "SLURM_", "PBS_", "OMP_NUM", "JOB_ID")
     return {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
@@ -191,7 +197,7 @@ class Case(unittest.TestCase):
         return (self.folder / name).read_bytes().decode()
 
     def profile(self, name="out.json"):
-        return Profile(json.loads(self.text(name), parse_constant=refuse_constant))
+        return Profile(json.loads(self.text(name), parse_constant=refuse_constant, object_pairs_hook=refuse_repeats))
 
     def files(self):
         found = (path.relative_to(self.folder) for path in self.folder.rglob("*") if not path.is_dir())

@@ -114,6 +114,29 @@ class Ranks(Finding):
         self.assertEqual([kind for kind, _ in self.findings(
             solver(lambda step, rank: 1 + 0.5 * rank), 2)], ["imbalance"])
 
+    def test_a_few_spikes_are_one_finding_and_no_imbalance(self):
+        for delays in {(20, 1): 30, (70, 0): 20}, {(20, 1): 30, (70, 1): 10, (90, 1): 10}:
+            (kind, text), = self.findings(solver(lambda step, rank: 1 + delays.get((step, rank), 0), 100), 2)
+            self.assertEqual((kind, self.keys("step", "rank")), ("spike", [20, 1]))
+            self.assertAlmostEqual(self.keys("cost")[0], 50, 4)
+            self.assertIn(f"and was slow in {len(delays) - 1} other step", text)
+
+    def test_ranks_with_different_tasks_that_never_wait_are_balanced(self):
+        def body(script):
+            script.kind("Allreduce", REDUCTION)
+            script.timed(["Fluid", "Solid"][script.rank], 10), script.timed("Allreduce", 0.01)
+
+        self.assertEqual(self.findings(body, 2), [])
+
+    def test_a_server_with_one_step_does_not_shrink_the_history(self):
+        def body(script):
+            solver(lambda step, rank: 0.9 + step / 10, 1 if script.rank == server else 20)(script)
+
+        for server in 0, 2:
+            self.findings(body, 3)
+            self.assertEqual((self.found["history"]["ranks"], len(self.found["history"]["step"])), (2, 20))
+            self.assertIn(("drift", 19), [(each["kind"], round(each["cost"], 3)) for each in self.found["findings"]])
+
     def test_a_rank_with_more_work_is_imbalance_and_one_slower_on_the_same_is_noise(self):
         self.findings(solver(lambda step, rank: 1 + rank, flops=lambda rank: 100 + 100 * rank), 2)
         self.assertEqual(self.keys("kind", "rank", "cost"), ["imbalance", 1, 10])
@@ -158,6 +181,30 @@ class Totals(Finding):
     def test_a_periodic_output_is_no_spike(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + 9 * (step % 10 == 0), 100, 1)), [])
 
+    def test_nor_is_the_step_of_a_checkpoint(self):
+        def body(script):
+            for step in range(1, 101):
+                with script.step():
+                    script.timed("Solve", 1)
+                    if step % 40 == 0:
+                        script.timed("Checkpoint", 20)
+
+        self.assertEqual(self.findings(body), [])
+
+    def test_slow_first_steps_are_a_spike(self):
+        self.findings(solver(lambda step, rank: 31 if step <= 4 else 1, 100, 1))
+        self.assertEqual(self.keys("kind", "step", "cost"), ["spike", 1, 120])
+
+    def test_two_events_that_spike_in_one_step_are_both_named(self):
+        def body(script):
+            for step in range(1, 21):
+                with script.step():
+                    script.timed("A", 1 + 30 * (step == 7)), script.timed("B", 1 + 20 * (step == 7))
+
+        self.findings(body)
+        self.assertEqual([(each["kind"], each["event"], each["cost"]) for each in self.found["findings"]],
+                         [("spike", "A", 30), ("spike", "B", 20)])
+
     def test_communication_over_three_tenths(self):
         def body(seconds):
             return lambda script: (script.kind("Halo", MESSAGE), script.timed("Halo", seconds),
@@ -192,6 +239,7 @@ class Totals(Finding):
     def test_untimed(self):
         self.assertEqual(self.findings(lambda script: (script.wait(1), script.timed("A", 3))), [(
             "untimed", f'No event says what 25.0% of the run is spent on, most of all in "{MAIN}"; that is 1.000 s.')])
+        self.assertEqual(self.findings(lambda script: script.wait(1)), [])
 
     def test_an_event_too_short_to_time(self):
         def body(script):

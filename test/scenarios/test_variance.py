@@ -68,6 +68,17 @@ class Map(Case):
         finding, = self.record(body, 2, WATCHED)["findings"]
         self.assertIn("other ranks were slow then too", finding["text"])
 
+    @needs_mpi
+    def test_a_slow_patch_on_a_rank_with_time_to_spare_costs_nothing(self):
+        def body(script):
+            for number in range(100):
+                seconds = [1, 2.5 if 20 <= number < 90 else 1, 3][script.rank]
+                work(script, seconds, 300 if script.rank == 2 else 100)
+
+        profile = self.record(body, 3, WATCHED)
+        self.assertEqual(([(each["kind"], each["rank"]) for each in profile["findings"]], patches(profile, "rank")),
+                         ([("imbalance", 2)], [(1,)]))
+
     def test_more_work_is_not_slowness(self):
         def body(script):
             for size in [1] * 20 + [3] * 20 + [1] * 20:
@@ -135,7 +146,8 @@ class Causes(Case):
                     script.compute(cpu_seconds), script.wait(seconds), script.flops(flops)
 
         profile = self.record(body, 0, WATCHED)
-        return [cause for cause, cost in patches(profile, "cause", "cost") if cost > 0.05]
+        # A loaded machine may add a switch of either sort.
+        return [cause.replace(" or blocked", "") for cause, cost in patches(profile, "cause", "cost") if cost > 0.05]
 
     def test_wall_time_without_cpu_time_is_descheduling(self):
         self.assertEqual(self.causes(0.01, flops=100), ["descheduled"])

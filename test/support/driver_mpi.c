@@ -87,6 +87,8 @@ static int run_traffic_command(const struct call *call) {
     if (is(call, "MPI_Sendrecv_replace"))
         return MPI_Sendrecv_replace(bytes, number, MPI_BYTE, 1 - rank, 0, 1 - rank, 0, MPI_COMM_WORLD,
                                     MPI_STATUS_IGNORE);
+    if (is(call, "MPI_Abort"))
+        return MPI_Abort(MPI_COMM_WORLD, number);
     if (is(call, "MPI_Bcast"))
         return MPI_Bcast(bytes, number, MPI_BYTE, 0, MPI_COMM_WORLD);
     return is(call, "MPI_Pcontrol") ? MPI_Pcontrol(number) : UNKNOWN_COMMAND;

@@ -2,9 +2,13 @@
 #include "driver.h"
 
 #include <locale.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static int print_arguments(const struct call *call) {
@@ -44,6 +48,17 @@ static int fork_and_exit(bool finalize) {
     return status;
 }
 
+/* Until the file holds the text. */
+static int await_file(const char *path, const char *wanted) {
+    static char text[1 << 20];
+    for (;; nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL)) {
+        FILE *file = fopen(path, "r");
+        text[file ? fread(text, 1, sizeof text - 1, file) : 0] = '\0';
+        if ((file && fclose(file) != 0) || strstr(text, wanted))
+            return 0;
+    }
+}
+
 static void finalize(void) {
     PLogFinalize();
 }
@@ -65,6 +80,12 @@ int run_process_command(struct call *call) {
         return fork_and_exit(call->words[0] != NULL);
     if (is(call, "finalize_at_exit"))
         return atexit(finalize);
+    if (is(call, "await_file"))
+        return await_file(call->words[0], call->words[1]);
+    if (is(call, "raise"))
+        return raise((int)strtol(call->words[0], NULL, 10));
+    if (is(call, "end_main_thread"))
+        pthread_exit(NULL);
     if (is(call, "fail"))
         exit(5);
     return UNKNOWN_COMMAND;

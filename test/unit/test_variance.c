@@ -5,11 +5,12 @@
 #include "variance/groups.h"
 
 TEST(the_cause_is_what_accounts_for_half_of_the_loss) {
-    assert_int_equal(plog_cause_of((struct plog_signs){2, 1.4, 0}, 1, 0), PLOG_DESCHEDULED);
-    assert_int_equal(plog_cause_of((struct plog_signs){2, 2, 300000}, 1, 0), PLOG_PAGE_FAULTS);
-    assert_int_equal(plog_cause_of((struct plog_signs){2, 2, 300000}, 1, 300000), PLOG_SLOWER_CORE);
-    assert_int_equal(plog_cause_of((struct plog_signs){2, 1.6, 0}, 1, 0), PLOG_SLOWER_CORE);
-    assert_int_equal(plog_cause_of((struct plog_signs){2, 0.1, 0}, 1, 0), PLOG_CAUSE_UNKNOWN);
+    assert_int_equal(plog_cause_of((struct plog_signs){2, 1.4, 0, 3}, 1, 0), PLOG_BLOCKED);
+    assert_int_equal(plog_cause_of((struct plog_signs){2, 1.4, 0, 0}, 1, 0), PLOG_DESCHEDULED);
+    assert_int_equal(plog_cause_of((struct plog_signs){2, 2, 300000, 0}, 1, 0), PLOG_PAGE_FAULTS);
+    assert_int_equal(plog_cause_of((struct plog_signs){2, 2, 300000, 0}, 1, 300000), PLOG_SLOWER_CORE);
+    assert_int_equal(plog_cause_of((struct plog_signs){2, 1.6, 0, 0}, 1, 0), PLOG_SLOWER_CORE);
+    assert_int_equal(plog_cause_of((struct plog_signs){2, 0.1, 0, 0}, 1, 0), PLOG_CAUSE_UNKNOWN);
 }
 
 TEST(fragments_that_never_repeat_do_not_push_out_those_that_do) {
@@ -22,7 +23,7 @@ TEST(fragments_that_never_repeat_do_not_push_out_those_that_do) {
                                          .work = 1,
                                          .start = at,
                                          .end = at + 1,
-                                         .signs = {1}};
+                                         .signs = {.seconds = 1}};
         expected += plog_groups_add(&groups, &fragment);
     }
     assert_exactly(expected, 10 * PLOG_MOST_GROUPS - (PLOG_FEWEST_SAMPLES - 1));

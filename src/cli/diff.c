@@ -1,0 +1,223 @@
+/* plogperf diff: two saved runs side by side, and a gate on their speed. */
+#include "cli/opening.h"
+#include "saved/compare.h"
+#include "view/sections.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_SLOWER = 1 };
+
+static const char gate_option[] = "--fail-above";
+static const struct plog_cell nothing = {""};
+
+struct request {
+    const char *paths[PLOG_RUNS];
+    double most_percent; /* Or NAN. */
+};
+
+static void print_help(void) {
+    printf("OLD and NEW are json reports, or folders of -log_snapshot.\n"
+           "  --fail-above PERCENT   exit with 1 if a step, or without steps the run, got slower by more than this\n");
+}
+
+static bool take_percent(struct request *request, const char *text) {
+    char *end = NULL;
+    request->most_percent = text ? strtod(text, &end) : 0;
+    if (!text || end == text || (*end && strcmp(end, "%") != 0) || !isfinite(request->most_percent) ||
+        request->most_percent < 0)
+        return !plog_command_fail("%s needs a percentage, 0 or more, such as 5", gate_option);
+    return true;
+}
+
+static bool take_words(struct request *request, int count, char **words) {
+    const size_t length = strlen(gate_option);
+    int paths = 0;
+    for (int at = 0; at < count; at++) {
+        const char *word = words[at];
+        bool good = true;
+        if (strcmp(word, gate_option) == 0)
+            good = take_percent(request, words[++at]);
+        else if (strncmp(word, gate_option, length) == 0 && word[length] == '=')
+            good = take_percent(request, word + length + 1);
+        else if (word[0] == '-')
+            good = !plog_command_fail("\"%s\" is no option; --help lists them", word);
+        else if (paths++ < PLOG_RUNS)
+            request->paths[paths - 1] = word;
+        if (!good)
+            return false;
+    }
+    return paths == PLOG_RUNS || !plog_command_fail("needs two profiles, as in: plogperf diff old.json new.json");
+}
+
+static struct plog_cell signed_seconds(double seconds) {
+    struct plog_cell cell;
+    (void)snprintf(cell.text, sizeof cell.text, "%s%.24s",
+                   seconds == 0  ? ""
+                   : seconds > 0 ? "+"
+                                 : "-",
+                   plog_cell_seconds(fabs(seconds)).text);
+    return cell;
+}
+
+static struct plog_cell signed_percent(double before, double after) {
+    struct plog_cell cell = nothing;
+    double percent = before > 0 ? 100 * (after / before - 1) : 0;
+    if (before > 0)
+        (void)snprintf(cell.text, sizeof cell.text, percent < 1e5 ? "%+.1f%%" : "%+.3g%%", percent);
+    return cell;
+}
+
+static void write_difference(struct plog_out *out, const char *key, const char *before, const char *after) {
+    struct plog_buffer line = {0};
+    if (strcmp(before, after) == 0)
+        return;
+    plog_buffer_format(&line, "%s: %s, then %s", key, *before ? before : "none", *after ? after : "none");
+    plog_write_field(out, "Differs", plog_buffer_text(&line));
+    plog_buffer_free(&line);
+}
+
+static const char *fact_text(const struct plog_profile *profile, enum plog_fact fact, struct plog_cell *number) {
+    *number = profile->facts[fact].known ? plog_cell_plain(profile->facts[fact].number, 15) : nothing;
+    return plog_fact_info(fact)->is_text ? plog_profile_fact_text(profile, fact) : number->text;
+}
+
+static const char *first_gpu(const struct plog_profile *profile) {
+    return profile->tables[PLOG_TABLE_GPUS].count ? plog_profile_row_name(profile, PLOG_TABLE_GPUS, 0) : "";
+}
+
+static struct plog_stat of_run(const struct plog_profile *profile, enum plog_figure figure) {
+    return plog_profile_stat(profile, PLOG_TABLE_RUN, 0, figure);
+}
+
+static void write_differences(struct plog_out *out, const struct plog_profile *before,
+                              const struct plog_profile *after) {
+    write_difference(out, "ranks", plog_cell_number(before->ranks).text, plog_cell_number(after->ranks).text);
+    for (enum plog_fact fact = 0; fact < PLOG_LISTED_FACTS; fact++) {
+        struct plog_cell numbers[PLOG_RUNS];
+        bool matters = plog_fact_info(fact)->of_machine ? fact != PLOG_FACT_LATENCY && fact != PLOG_FACT_OS_BUILD
+                                                        : fact == PLOG_FACT_PROGRAM || fact == PLOG_FACT_MPI_WRAPPERS ||
+                                                              fact == PLOG_FACT_OPENMP_THREADS;
+        if (matters)
+            write_difference(out, plog_fact_info(fact)->key, fact_text(before, fact, &numbers[PLOG_OLD]),
+                             fact_text(after, fact, &numbers[PLOG_NEW]));
+    }
+    write_difference(out, "gpu", first_gpu(before), first_gpu(after));
+    write_difference(out, "elements", plog_cell_number(of_run(before, PLOG_FIGURE_ELEMENTS).sum).text,
+                     plog_cell_number(of_run(after, PLOG_FIGURE_ELEMENTS).sum).text);
+    write_difference(out, "steps", plog_cell_number(of_run(before, PLOG_FIGURE_STEPS).max).text,
+                     plog_cell_number(of_run(after, PLOG_FIGURE_STEPS).max).text);
+}
+
+/* What the gate goes by. */
+struct speed {
+    const char *subject;
+    double before, after;
+};
+
+static void write_speed(struct plog_out *out, const char *label, struct speed speed, bool is_noise) {
+    char line[200];
+    (void)snprintf(line, sizeof line, "%s, then %s: %s %s%s", plog_cell_seconds(speed.before).text,
+                   plog_cell_seconds(speed.after).text, signed_seconds(speed.after - speed.before).text,
+                   signed_percent(speed.before, speed.after).text, is_noise ? ", within the noise" : "");
+    plog_write_field(out, label, line);
+}
+
+static struct speed write_speeds(struct plog_out *out, const struct plog_comparison *comparison) {
+    struct plog_step_stat steps[PLOG_RUNS];
+    struct speed speed = {"the run time", of_run(comparison->runs[PLOG_OLD], PLOG_FIGURE_TIME).mean,
+                          of_run(comparison->runs[PLOG_NEW], PLOG_FIGURE_TIME).mean};
+    plog_out_text(out, "\n");
+    write_speed(out, "Run time", speed, false);
+    if (comparison->steps[PLOG_OLD] == 0)
+        return speed;
+    for (int run = 0; run < PLOG_RUNS; run++)
+        plog_profile_steps(comparison->runs[run], PLOG_TABLE_RUN, 0, &steps[run]);
+    speed = (struct speed){"the time per step", steps[PLOG_OLD].mean, steps[PLOG_NEW].mean};
+    write_speed(out, "Time per step", speed, plog_steps_differ_by_noise(steps[PLOG_OLD], steps[PLOG_NEW]));
+    return speed;
+}
+
+static void add_change(struct plog_grid *grid, const struct plog_change *change, double steps) {
+    static const char *const labels[PLOG_RUNS] = {"Old", "New"};
+    static const struct plog_cell notes[] = {{""}, {"noise"}, {"new"}, {"vanished"}};
+    struct plog_buffer name = {0};
+    plog_buffer_format(&name, change->event ? "%s: %s" : "%s", change->stage, change->event);
+    plog_grid_row(grid, plog_buffer_text(&name), 0);
+    plog_buffer_free(&name);
+    for (int run = 0; run < PLOG_RUNS; run++) {
+        struct plog_cell cell;
+        (void)snprintf(cell.text, sizeof cell.text, "%.24s%s",
+                       plog_cell_seconds(change->time[run] / (change->is_per_step ? steps : 1)).text,
+                       change->is_per_step ? "/step" : "");
+        plog_grid_cell(grid, labels[run], change->ran[run] ? cell : nothing);
+    }
+    plog_grid_cell(grid, "Change", signed_seconds(change->time[PLOG_NEW] - change->time[PLOG_OLD]));
+    plog_grid_cell(grid, "Percent", signed_percent(change->time[PLOG_OLD], change->time[PLOG_NEW]));
+    plog_grid_cell(grid, "In itself", signed_seconds(change->self[PLOG_NEW] - change->self[PLOG_OLD]));
+    plog_grid_cell(grid, "Note", notes[!change->ran[PLOG_NEW] ? 3 : !change->ran[PLOG_OLD] ? 2 : change->is_noise]);
+}
+
+static void write_changes(struct plog_out *out, const struct plog_comparison *comparison) {
+    struct plog_grid grid = {.title = "Stage: event"};
+    for (int at = 0; at < comparison->count; at++)
+        add_change(&grid, &comparison->changes[at], comparison->steps[PLOG_NEW]);
+    plog_grid_write(&grid, out);
+    plog_write_paragraph(out,
+                         "Times are means over ranks. In itself is the change in self time, or in a stage's untimed.");
+    if (comparison->steps[PLOG_OLD] > 0)
+        plog_out_text(out, "Noise is a change in a step's time that is within its SD from step to step.\n");
+    if (comparison->steps[PLOG_OLD] != comparison->steps[PLOG_NEW])
+        plog_out_text(out, "The step counts differ, so a change is as if the old run had taken the new one's steps.\n");
+}
+
+/* The margin lets a change of exactly the limit pass. */
+static bool write_verdict(struct plog_out *out, struct speed speed, double most_percent) {
+    bool passed = speed.after <= speed.before * (1 + most_percent / 100) * (1 + 1e-12);
+    plog_out_format(
+        out, "\n%s: %s changed by %s, and the limit is +%g%%.\n", passed ? "Passed" : "FAILED", speed.subject,
+        speed.before > 0 ? signed_percent(speed.before, speed.after).text : signed_seconds(speed.after).text,
+        most_percent);
+    return passed;
+}
+
+static int write_diff(const struct request *request, const struct plog_saved saved[PLOG_RUNS]) {
+    struct plog_out out = {.stream = stdout};
+    struct plog_comparison comparison;
+    if (!plog_compare(&comparison, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile))
+        return plog_command_fail("there is not enough memory");
+    for (int run = 0; run < PLOG_RUNS; run++) {
+        plog_write_field(&out, run == PLOG_OLD ? "Old" : "New", request->paths[run]);
+        if (saved[run].profile.facts[PLOG_FACT_DATE].known)
+            plog_write_field(&out, "", plog_profile_fact_text(&saved[run].profile, PLOG_FACT_DATE));
+        for (struct plog_reader words = plog_reader_of(&saved[run].snapshots.status);
+             words.left > 0 && !words.failed;) {
+            const char *label = plog_reader_word(&words);
+            plog_write_field(&out, label, plog_reader_word(&words));
+        }
+    }
+    write_differences(&out, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile);
+    struct speed speed = write_speeds(&out, &comparison);
+    write_changes(&out, &comparison);
+    free(comparison.changes);
+    bool passed = isnan(request->most_percent) || write_verdict(&out, speed, request->most_percent);
+    int error = plog_out_flush(&out);
+    if (error)
+        return plog_command_fail("standard output could not be written: %s", strerror(error));
+    return passed ? 0 : EXIT_SLOWER;
+}
+
+static int run(int count, char **words) {
+    struct request request = {.most_percent = NAN};
+    struct plog_saved saved[PLOG_RUNS] = {0};
+    bool opened = take_words(&request, count, words) && plog_command_open(&saved[PLOG_OLD], request.paths[PLOG_OLD]) &&
+                  plog_command_open(&saved[PLOG_NEW], request.paths[PLOG_NEW]);
+    int status = opened ? write_diff(&request, saved) : PLOG_EXIT_ERROR;
+    plog_saved_close(&saved[PLOG_OLD]);
+    plog_saved_close(&saved[PLOG_NEW]);
+    return status;
+}
+
+const struct plog_command plog_command_diff = {"diff", "OLD NEW [--fail-above PERCENT]", "Compare two saved runs.", run,
+                                               print_help};

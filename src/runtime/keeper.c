@@ -1,0 +1,224 @@
+#include "runtime/keeper.h"
+
+#include "base/clock.h"
+#include "base/lock.h"
+#include "base/safe_file.h"
+#include "base/warnings.h"
+#include "comm/comm.h"
+#include "device/machine.h"
+#include "device/usage.h"
+#include "event/look.h"
+#include "event/overhead.h"
+#include "runtime/counting.h"
+#include "runtime/notes.h"
+#include "runtime/run.h"
+#include "runtime/snapshot.h"
+#include "view/deliver.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The thread has all but `stopping` to itself while it runs. It never takes the run's lock, which a hung rank may hold.
+ */
+static struct keeper {
+    pthread_t thread;
+    bool has_thread;
+    pthread_mutex_t mutex;
+    pthread_cond_t woken;
+    bool stopping;
+    struct plog_buffer path, run;
+    struct plog_profile header; /* Its facts were gathered on the program's thread, which may call MPI. */
+    struct plog_snapshot_mark mark;
+} * keeper;
+
+static void add_path_to(const struct plog_node *node, struct plog_buffer *where) {
+    if (node->parent && node->parent->parent)
+        add_path_to(node->parent, where);
+    if (plog_node_type(node) > PLOG_NODE_STAGE)
+        return;
+    plog_buffer_add_text(where, where->size ? " > " : "");
+    plog_buffer_add_text(where, node->name);
+}
+
+/* Gives the seconds since the innermost call began. */
+static double find_where(int64_t reading, struct plog_buffer *where) {
+    int64_t ticks = 0;
+    plog_lock(PLOG_LOCK_RECORDER);
+    const struct plog_thread *thread = PLOG_LOAD(plog_recorder.main);
+    const struct plog_node *node = thread ? PLOG_ACQUIRE(thread->current) : NULL;
+    if (node) {
+        add_path_to(node, where);
+        ticks = plog_look_at(thread, reading).now - PLOG_LOAD(node->began);
+    }
+    plog_unlock(PLOG_LOCK_RECORDER);
+    return (double)plog_larger(ticks, 0) / plog_clock_rate();
+}
+
+static void copy_facts(struct plog_profile *profile, const struct plog_profile *header) {
+    for (enum plog_fact fact = 0; fact < PLOG_LISTED_FACTS; fact++)
+        if (header->facts[fact].known && plog_fact_info(fact)->is_text)
+            plog_profile_set_text(profile, fact, plog_profile_fact_text(header, fact));
+        else if (header->facts[fact].known)
+            plog_profile_set_number(profile, fact, header->facts[fact].number);
+}
+
+static void write_snapshot(int64_t reading) {
+    struct plog_profile profile;
+    struct plog_buffer where = {0};
+    struct plog_snapshot_mark mark = keeper->mark;
+    mark.written = plog_clock_date();
+    mark.open_seconds = find_where(reading, &where);
+    mark.where = plog_buffer_text(&where);
+    plog_profile_init(&profile, mark.rank);
+    copy_facts(&profile, &keeper->header);
+    plog_counting_describe(&profile);
+    plog_snapshot_figures(&profile, reading, true);
+    plog_notes_copy(&profile);
+    plog_snapshot_warnings(&profile);
+    const struct plog_view view = {.profile = &profile, .mark = &mark};
+    int error = profile.incomplete ? ENOMEM : plog_write_file(plog_format_named("json"), keeper->path.bytes, &view);
+    if (error)
+        plog_warn(PLOG_ERR_WRITE_FAILED, "a snapshot", "could not be written to %s: %s; any earlier one stays",
+                  keeper->path.bytes, strerror(error));
+    plog_profile_free(&profile);
+    plog_buffer_free(&where);
+}
+
+/* On a fixed beat, so that the ranks' files are of the same moment. Returns false when told to stop. */
+static bool wait_for_beat(uint64_t origin) {
+    const uint64_t second = 1000000000;
+    uint64_t period = (uint64_t)(keeper->mark.period * (double)second);
+    uint64_t beat = origin + ((plog_clock_monotonic() - origin) / period + 1) * period;
+    const struct timespec deadline = {(time_t)(beat / second), (long)(beat % second)};
+    pthread_mutex_lock(&keeper->mutex);
+    while (!keeper->stopping && pthread_cond_timedwait(&keeper->woken, &keeper->mutex, &deadline) == 0)
+        continue;
+    bool goes_on = !keeper->stopping;
+    pthread_mutex_unlock(&keeper->mutex);
+    return goes_on;
+}
+
+static void *keep(void *unused) {
+    struct plog_guard guard;
+    uint64_t origin = plog_clock_monotonic();
+    plog_guard_enter(&guard);
+    /* The program's own clock may be MPI's, or unsafe on this thread; its latest reading then stands. */
+    do
+        write_snapshot(plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks());
+    while (wait_for_beat(origin) && !plog_usage_is_last_thread());
+    plog_guard_leave(&guard);
+    return unused;
+}
+
+static int start_thread(void) {
+    pthread_condattr_t attributes;
+    sigset_t all, before;
+    pthread_mutex_init(&keeper->mutex, NULL);
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&keeper->woken, &attributes);
+    pthread_condattr_destroy(&attributes);
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&keeper->thread, NULL, keep, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    keeper->has_thread = !error;
+    return error;
+}
+
+static void describe_run(void) {
+    bool is_shared = plog_run_lone_rank() < 0;
+    /* Ranks that have no MPI yet have their launcher in common. */
+    if (is_shared)
+        plog_buffer_add_text(&keeper->run, plog_run.identity.labels.unique);
+    else
+        plog_buffer_format(&keeper->run, "%s-%ld", plog_machine_system().host, (long)getppid());
+    keeper->mark = (struct plog_snapshot_mark){.run = plog_buffer_text(&keeper->run),
+                                               .run_is_shared = is_shared,
+                                               .rank = plog_run.rank,
+                                               .ranks = plog_run.ranks,
+                                               .started = plog_clock_date(),
+                                               .period = plog_period(&plog_run.options.plain)};
+    plog_profile_init(&keeper->header, plog_run.rank);
+    plog_identity_describe_rank(&plog_run.identity, &keeper->header);
+    plog_identity_describe_run(&plog_run.identity, &keeper->header, false);
+    if (plog_run.rank == 0)
+        plog_identity_describe_machine(&keeper->header);
+    /* It measures once, and keeps the result. */
+    plog_overhead_per_call();
+}
+
+/* It stays empty if no snapshots are wanted. */
+static void find_path(struct plog_buffer *path) {
+    const struct plog_buffer *folder = &plog_run.options.lists[PLOG_LIST_SNAPSHOT];
+    struct plog_path_codes codes = plog_run_path_codes();
+    codes.lone_rank = -1;
+    if (folder->size == 0 || plog_run.options.plain.disable)
+        return;
+    plog_path_expand(folder->bytes, &codes, path);
+    plog_buffer_format(path, "/" PLOG_SNAPSHOT_PREFIX "%d" PLOG_SNAPSHOT_SUFFIX, plog_run.rank);
+}
+
+PLogErr plog_keeper_check(void) {
+    struct plog_buffer path = {0};
+    find_path(&path);
+    int error = plog_run.rank == 0 && path.size > 0 && !path.failed ? plog_safe_file_probe(path.bytes, false) : 0;
+    if (error)
+        plog_warn(PLOG_ERR_BAD_OPTION, path.bytes, "cannot be written: %s", strerror(error));
+    plog_buffer_free(&path);
+    return error ? PLOG_ERR_BAD_OPTION : PLOG_SUCCESS;
+}
+
+void plog_keeper_start(void) {
+    struct plog_buffer path = {0};
+    find_path(&path);
+    if (path.size == 0 && !path.failed)
+        return;
+    int error = ENOMEM;
+    if (!path.failed && (keeper = calloc(1, sizeof *keeper))) {
+        keeper->path = path;
+        describe_run();
+        error = keeper->run.failed ? ENOMEM : start_thread();
+    } else {
+        plog_buffer_free(&path);
+    }
+    if (!error)
+        return;
+    plog_keeper_finish(0, false);
+    plog_warn(PLOG_ERR_LIMIT, "snapshots", "are not taken, and the run goes on: %s", strerror(error));
+}
+
+void plog_keeper_stop(bool is_forked_child) {
+    if (is_forked_child)
+        keeper = NULL;
+    if (!keeper || !keeper->has_thread)
+        return;
+    keeper->has_thread = false;
+    /* The thread that ends last runs the exit handlers. */
+    if (pthread_equal(keeper->thread, pthread_self()))
+        return;
+    pthread_mutex_lock(&keeper->mutex);
+    keeper->stopping = true;
+    pthread_cond_signal(&keeper->woken);
+    pthread_mutex_unlock(&keeper->mutex);
+    pthread_join(keeper->thread, NULL);
+    pthread_cond_destroy(&keeper->woken);
+    pthread_mutex_destroy(&keeper->mutex);
+}
+
+void plog_keeper_finish(int64_t reading, bool finalized) {
+    if (!keeper)
+        return;
+    keeper->mark.finished = finalized;
+    if (reading)
+        write_snapshot(reading);
+    plog_profile_free(&keeper->header);
+    plog_buffer_free(&keeper->path);
+    plog_buffer_free(&keeper->run);
+    free(keeper);
+    keeper = NULL;
+}

@@ -1,0 +1,18 @@
+/* -log_snapshot: a thread that keeps this rank's profile on disk. The caller holds the run's lock. */
+#ifndef PLOG_RUNTIME_KEEPER_H
+#define PLOG_RUNTIME_KEEPER_H
+
+#include "base/errors.h"
+
+#include <stdint.h>
+
+/* On rank 0, warns if the folder cannot be written. */
+PLogErr plog_keeper_check(void);
+/* Once the recorder runs. It does nothing unless the option is set. */
+void plog_keeper_start(void);
+/* Ends the thread. A forked child has none, and only forgets it. */
+void plog_keeper_stop(bool is_forked_child);
+/* Once the recorder has stopped: writes the last snapshot, if `reading` is not 0, and forgets the run. */
+void plog_keeper_finish(int64_t reading, bool finalized);
+
+#endif

@@ -1,0 +1,164 @@
+/* The state of a job, in words, from its snapshots' marks. */
+#include "base/clock.h"
+#include "base/units.h"
+#include "saved/snapshots.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_RANGES = 20, LARGEST_GROUPS = 4, SMALLEST_GROUPS = 8 };
+
+static void add_duration(struct plog_buffer *text, double seconds) {
+    if (seconds < 1)
+        plog_buffer_add_text(text, plog_cell_seconds(fmax(seconds, 0)).text);
+    else if (seconds < 600)
+        plog_buffer_format(text, "%.0f s", seconds);
+    else
+        plog_buffer_format(text, seconds < 36000 ? "%.0f min" : "%.0f h", seconds / (seconds < 36000 ? 60 : 3600));
+}
+
+/* Ranks come in order, and leave as "ranks 0-3, 7". */
+struct ranges {
+    struct plog_buffer text;
+    int count, ranges, first, last;
+};
+
+static void close_range(struct ranges *ranges) {
+    if (++ranges->ranges <= MOST_RANGES)
+        plog_buffer_format(&ranges->text, ranges->first < ranges->last ? "%s%d-%d" : "%s%d",
+                           ranges->ranges > 1 ? ", " : "", ranges->first, ranges->last);
+}
+
+static void add_ranks(struct ranges *ranges, int first, int last) {
+    if (first > last)
+        return;
+    bool goes_on = ranges->count > 0 && first == ranges->last + 1;
+    if (ranges->count > 0 && !goes_on)
+        close_range(ranges);
+    ranges->first = goes_on ? ranges->first : first;
+    ranges->last = last;
+    ranges->count += last - first + 1;
+}
+
+static void finish_ranges(struct ranges *ranges, struct plog_buffer *text) {
+    close_range(ranges);
+    plog_buffer_format(text, "rank%s %s", ranges->count > 1 ? "s" : "", plog_buffer_text(&ranges->text));
+    if (ranges->ranges > MOST_RANGES)
+        plog_buffer_format(text, " and others, %d in all", ranges->count);
+    plog_buffer_free(&ranges->text);
+}
+
+static void tell_age(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
+    const struct plog_snapshot_mark *oldest = snapshots->marks;
+    double newest = 0;
+    int finished = 0;
+    for (const struct plog_snapshot_mark *mark = snapshots->marks; mark < snapshots->marks + snapshots->count; mark++) {
+        oldest = mark->written < oldest->written ? mark : oldest;
+        newest = fmax(newest, mark->written);
+        finished += mark->finished;
+    }
+    double now = plog_clock_date();
+    plog_buffer_format(text, "%d of %d rank%s, written ", snapshots->count, oldest->ranks,
+                       oldest->ranks > 1 ? "s" : "");
+    add_duration(text, now - newest);
+    plog_buffer_add_text(text, " ago");
+    if (newest - oldest->written > fmax(oldest->period / 2, 1)) {
+        plog_buffer_format(text, "; the oldest is rank %d's, from ", oldest->rank);
+        add_duration(text, now - oldest->written);
+        plog_buffer_add_text(text, " ago");
+    }
+    if (finished == oldest->ranks)
+        plog_buffer_add_text(text, "; the job has finished");
+    else if (now - newest > 2 * oldest->period + 1)
+        plog_buffer_format(text, "; as the period is %g s, the job has stopped", oldest->period);
+}
+
+static void tell_missing(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
+    struct ranges missing = {0};
+    int next = 0;
+    for (int at = 0; at < snapshots->count; next = snapshots->marks[at++].rank + 1)
+        add_ranks(&missing, next, snapshots->marks[at].rank - 1);
+    add_ranks(&missing, next, snapshots->marks[0].ranks - 1);
+    if (missing.count > 0)
+        finish_ranges(&missing, text);
+}
+
+static void tell_left_out(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
+    if (snapshots->of_other_runs > 0)
+        plog_buffer_format(text, "%d file%s of another run", snapshots->of_other_runs,
+                           snapshots->of_other_runs > 1 ? "s" : "");
+    if (snapshots->unreadable > 0)
+        plog_buffer_format(text, "%s%d that cannot be read (%s)", text->size ? "; " : "", snapshots->unreadable,
+                           plog_buffer_text(&snapshots->first_fault));
+}
+
+static const char *place_of(const struct plog_snapshot_mark *mark) {
+    return mark->finished ? "at PLogFinalize or past it" : mark->where;
+}
+
+struct group {
+    const char *place;
+    int count, first_rank;
+};
+
+static int compare_groups(const void *first_group, const void *second_group) {
+    const struct group *first = first_group;
+    const struct group *second = second_group;
+    return first->count != second->count ? second->count - first->count : first->first_rank - second->first_rank;
+}
+
+/* The time is the least among the group's ranks. */
+static void tell_group(const struct plog_snapshots *snapshots, const char *place, struct plog_buffer *text) {
+    struct ranges ranks = {0};
+    double seconds = INFINITY;
+    for (const struct plog_snapshot_mark *mark = snapshots->marks; mark < snapshots->marks + snapshots->count; mark++)
+        if (strcmp(place_of(mark), place) == 0) {
+            add_ranks(&ranks, mark->rank, mark->rank);
+            seconds = fmin(seconds, mark->finished ? 0 : mark->open_seconds);
+        }
+    plog_buffer_add_text(text, text->size ? "; " : "");
+    finish_ranges(&ranks, text);
+    plog_buffer_format(text, ": %s%s", place, seconds >= 1 ? " for " : "");
+    if (seconds >= 1)
+        add_duration(text, seconds);
+}
+
+/* Of many groups, the largest say where the job is, and the smallest which ranks are odd. */
+static void tell_where(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
+    struct plog_names places = {0};
+    struct group *groups = calloc((size_t)snapshots->count, sizeof *groups);
+    for (int at = 0; groups && at < snapshots->count; at++) {
+        const char *place = place_of(&snapshots->marks[at]);
+        int id = plog_names_intern(&places, place);
+        if (id >= 0 && groups[id].count++ == 0)
+            groups[id] = (struct group){place, 1, snapshots->marks[at].rank};
+    }
+    int count = groups ? plog_names_count(&places) : 0;
+    if (count > 0)
+        qsort(groups, (size_t)count, sizeof *groups, compare_groups);
+    for (int at = 0; at < count; at++)
+        if (at < LARGEST_GROUPS || at >= count - SMALLEST_GROUPS)
+            tell_group(snapshots, groups[at].place, text);
+    if (count > LARGEST_GROUPS + SMALLEST_GROUPS)
+        plog_buffer_format(text, "; and %d other places", count - LARGEST_GROUPS - SMALLEST_GROUPS);
+    plog_names_free(&places);
+    free(groups);
+}
+
+void plog_snapshots_describe(struct plog_snapshots *snapshots, struct plog_profile *profile) {
+    static const struct {
+        const char *label;
+        void (*tell)(const struct plog_snapshots *snapshots, struct plog_buffer *text);
+    } notes[] = {{"Snapshot", tell_age}, {"Missing", tell_missing}, {"Left out", tell_left_out}, {"Where", tell_where}};
+    for (int at = 0; at < PLOG_COUNT_OF(notes); at++) {
+        struct plog_buffer text = {0};
+        notes[at].tell(snapshots, &text);
+        if (text.size > 0) {
+            plog_profile_set_note(profile, notes[at].label, plog_buffer_text(&text));
+            plog_buffer_add_word(&snapshots->status, notes[at].label);
+            plog_buffer_add_word(&snapshots->status, plog_buffer_text(&text));
+        }
+        plog_buffer_free(&text);
+    }
+}

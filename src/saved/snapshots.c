@@ -1,0 +1,192 @@
+#include "saved/snapshots.h"
+
+#include "profile/findings.h"
+#include "profile/merge.h"
+#include "saved/load.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct snapshot {
+    struct plog_document document;
+    struct plog_snapshot_mark mark; /* Its texts are the document's. */
+    struct plog_profile profile;
+};
+
+static struct plog_snapshot_mark read_mark(const struct plog_item *item, int rank) {
+    struct plog_snapshot_mark mark = {.run = plog_member_text(item, "run")};
+    mark.run_is_shared = plog_member_flag_or(item, "run_is_shared", true);
+    mark.finished = plog_member_flag_or(item, "finished", false);
+    mark.rank = plog_member_whole(item, "rank", rank, rank);
+    mark.ranks = plog_member_whole(item, "ranks", rank + 1, PLOG_MOST_RANKS);
+    mark.started = plog_member_number(item, "started");
+    mark.written = plog_member_number(item, "written");
+    mark.period = plog_member_number(item, "period");
+    mark.where = plog_member_text(item, "where");
+    mark.open_seconds = plog_member_number(item, "open_seconds");
+    return mark;
+}
+
+/* It must be freed either way. */
+static bool read_snapshot(struct snapshot *snapshot, const char *folder, int rank, struct plog_buffer *fault) {
+    struct plog_buffer path = {0};
+    plog_buffer_format(&path, "%s/" PLOG_SNAPSHOT_PREFIX "%d" PLOG_SNAPSHOT_SUFFIX, folder, rank);
+    struct plog_item root = plog_document_read(&snapshot->document, plog_buffer_text(&path));
+    plog_load_profile(&snapshot->profile, &root);
+    struct plog_item mark = plog_item_required(&root, "snapshot");
+    snapshot->mark = read_mark(&mark, rank);
+    if (snapshot->profile.ranks != 1)
+        plog_item_fail(&mark, "should be of one rank");
+    if (snapshot->document.failed && fault && fault->size == 0)
+        plog_buffer_format(fault, "%s: %s", plog_buffer_text(&path), snapshot->document.fault);
+    plog_buffer_free(&path);
+    return !snapshot->document.failed;
+}
+
+static void free_snapshot(struct snapshot *snapshot) {
+    plog_profile_free(&snapshot->profile);
+    plog_document_free(&snapshot->document);
+}
+
+/* Gives -1 for any other file, such as the draft that a killed rank left. */
+static int rank_named(const char *name) {
+    char written[64];
+    long rank = strncmp(name, PLOG_SNAPSHOT_PREFIX, strlen(PLOG_SNAPSHOT_PREFIX)) == 0
+                    ? strtol(name + strlen(PLOG_SNAPSHOT_PREFIX), NULL, 10)
+                    : -1;
+    (void)snprintf(written, sizeof written, PLOG_SNAPSHOT_PREFIX "%ld" PLOG_SNAPSHOT_SUFFIX, rank);
+    return rank >= 0 && rank < PLOG_MOST_RANKS && strcmp(name, written) == 0 ? (int)rank : -1;
+}
+
+static bool keep_text(struct plog_snapshots *snapshots, const char **text) {
+    int id = plog_names_intern(&snapshots->texts, *text);
+    *text = id < 0 ? "" : plog_names_text(&snapshots->texts, id);
+    return id >= 0;
+}
+
+static bool keep_mark(struct plog_snapshots *snapshots, int at, struct plog_snapshot_mark mark) {
+    if (!keep_text(snapshots, &mark.run) || !keep_text(snapshots, &mark.where) ||
+        !PLOG_RESERVE(snapshots->marks, snapshots->capacity, at + 1))
+        return false;
+    snapshots->marks[at] = mark;
+    return true;
+}
+
+static int list_marks(struct plog_snapshots *snapshots) {
+    DIR *folder = opendir(snapshots->folder);
+    if (!folder)
+        return errno;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct snapshot snapshot;
+        int rank = rank_named(entry->d_name);
+        if (rank < 0)
+            continue;
+        bool is_kept = read_snapshot(&snapshot, snapshots->folder, rank, &snapshots->first_fault) &&
+                       keep_mark(snapshots, snapshots->count, snapshot.mark);
+        snapshots->count += is_kept;
+        snapshots->unreadable += !is_kept;
+        free_snapshot(&snapshot);
+    }
+    closedir(folder);
+    return 0;
+}
+
+/* Ranks with no name in common are of one run if they were alive at the same time. */
+static bool is_same_run(const struct plog_snapshot_mark *mark, const struct plog_snapshot_mark *latest) {
+    bool overlaps = mark->written >= latest->started && latest->written >= mark->started;
+    return mark->ranks == latest->ranks &&
+           (strcmp(mark->run, latest->run) == 0 || (!mark->run_is_shared && !latest->run_is_shared && overlaps));
+}
+
+static int compare_ranks(const void *first, const void *second) {
+    return ((const struct plog_snapshot_mark *)first)->rank - ((const struct plog_snapshot_mark *)second)->rank;
+}
+
+static void keep_latest_run(struct plog_snapshots *snapshots) {
+    struct plog_snapshot_mark latest = snapshots->marks[0];
+    int kept = 0;
+    for (int at = 1; at < snapshots->count; at++)
+        if (snapshots->marks[at].started > latest.started)
+            latest = snapshots->marks[at];
+    for (int at = 0; at < snapshots->count; at++)
+        if (is_same_run(&snapshots->marks[at], &latest))
+            snapshots->marks[kept++] = snapshots->marks[at];
+    snapshots->of_other_runs = snapshots->count - kept;
+    snapshots->count = kept;
+    qsort(snapshots->marks, (size_t)kept, sizeof *snapshots->marks, compare_ranks);
+}
+
+/* A new job may have taken over the folder since the marks were listed. */
+static bool read_again(struct snapshot *snapshot, const struct plog_snapshots *snapshots, int at) {
+    const struct plog_snapshot_mark *mark = &snapshots->marks[at];
+    return read_snapshot(snapshot, snapshots->folder, mark->rank, NULL) && snapshot->mark.started == mark->started;
+}
+
+static void merge_files(struct plog_snapshots *snapshots, struct plog_profile *merged) {
+    int kept = 0;
+    for (int at = 0; at < snapshots->count; at++) {
+        struct snapshot snapshot;
+        if (!read_again(&snapshot, snapshots, at) || !keep_mark(snapshots, kept, snapshot.mark)) {
+            snapshots->of_other_runs++;
+        } else if (kept++ > 0) {
+            plog_profile_merge(merged, &snapshot.profile);
+        } else {
+            *merged = snapshot.profile;
+            plog_profile_init(&snapshot.profile, 0);
+        }
+        free_snapshot(&snapshot);
+    }
+    snapshots->count = kept;
+}
+
+static struct plog_whereabouts locate(void *context, int rank) {
+    struct snapshot snapshot;
+    read_snapshot(&snapshot, ((const struct plog_snapshots *)context)->folder, rank, NULL);
+    struct plog_whereabouts place = plog_profile_whereabouts(&snapshot.profile);
+    free_snapshot(&snapshot);
+    return place;
+}
+
+bool plog_snapshots_merge(struct plog_snapshots *snapshots, const char *folder, struct plog_profile *merged,
+                          struct plog_buffer *problem) {
+    *snapshots = (struct plog_snapshots){.folder = folder};
+    plog_profile_init(merged, 0);
+    int error = list_marks(snapshots);
+    if (snapshots->count > 0) {
+        keep_latest_run(snapshots);
+        merge_files(snapshots, merged);
+    }
+    if (snapshots->count > 0) {
+        plog_findings_make(merged, locate, snapshots);
+        plog_snapshots_describe(snapshots, merged);
+    } else if (snapshots->unreadable > 0) {
+        plog_buffer_add_text(problem, plog_buffer_text(&snapshots->first_fault));
+    } else {
+        plog_buffer_format(problem, "%s: %s", folder,
+                           error ? strerror(error) : "the folder has no snapshot; -log_snapshot DIR writes them");
+    }
+    return snapshots->count > 0;
+}
+
+bool plog_snapshots_each_rank(const struct plog_snapshots *snapshots, plog_rank_visitor *visit, void *context) {
+    bool complete = true;
+    for (int at = 0; at < snapshots->count; at++) {
+        struct snapshot snapshot;
+        if (read_again(&snapshot, snapshots, at))
+            visit(context, &snapshot.profile);
+        else
+            complete = false;
+        free_snapshot(&snapshot);
+    }
+    return complete;
+}
+
+void plog_snapshots_free(struct plog_snapshots *snapshots) {
+    free(snapshots->marks);
+    plog_buffer_free(&snapshots->first_fault);
+    plog_buffer_free(&snapshots->status);
+    plog_names_free(&snapshots->texts);
+    *snapshots = (struct plog_snapshots){0};
+}

@@ -1,0 +1,24 @@
+/* A saved run, opened for the viewers: a json profile, or a folder of snapshots. */
+#ifndef PLOG_SAVED_SOURCE_H
+#define PLOG_SAVED_SOURCE_H
+
+#include "saved/document.h"
+#include "saved/snapshots.h"
+#include "view/formats.h"
+
+struct plog_saved {
+    struct plog_profile profile;
+    bool has_ranks; /* Each rank's own figures are there. */
+    bool is_folder;
+    struct plog_document document;
+    struct plog_snapshots snapshots;
+};
+
+/* Returns false after adding to `problem` the file, the place and what is wrong. It must be closed either way. */
+bool plog_saved_open(struct plog_saved *saved, const char *path, struct plog_buffer *problem);
+void plog_saved_close(struct plog_saved *saved);
+
+/* For a view, whose source is the `struct plog_saved`. */
+bool plog_saved_each_rank(const void *saved, plog_rank_visitor *visit, void *context);
+
+#endif
