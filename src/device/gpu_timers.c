@@ -76,8 +76,11 @@ static struct plog_gpu_result read_timer(struct plog_gpu_timer *timer, plog_gpu_
     return result;
 }
 
-static bool is_same_stream(const struct plog_gpu_stream *first, const struct plog_gpu_stream *second) {
-    return first->handle == second->handle && first->place.id == second->place.id;
+static bool is_among(const struct plog_gpu_stream *stream, const struct plog_gpu_stream *const *streams, int count) {
+    for (int at = 0; at < count; at++)
+        if (streams[at]->handle == stream->handle && streams[at]->place.id == stream->place.id)
+            return true;
+    return false;
 }
 
 struct pass {
@@ -98,9 +101,7 @@ static struct pass collect_timers(plog_gpu_collector *collect, enum reach reach)
     for (struct plog_gpu_timer **link = &pool.launched, *timer; (timer = *link) && busy_count < most_busy;) {
         if (timer->state == PENDING && timer->charge.steps_begun > last_step)
             break;
-        bool stays = timer->state == RUNNING;
-        for (int at = 0; at < busy_count; at++)
-            stays |= timer->state == PENDING && is_same_stream(busy[at], &timer->stream);
+        bool stays = timer->state == RUNNING || (timer->state == PENDING && is_among(&timer->stream, busy, busy_count));
         if (!stays && timer->state == PENDING) {
             struct plog_gpu_result result = read_timer(timer, collect);
             stays = result.state == PLOG_GPU_NOT_YET;

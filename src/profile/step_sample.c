@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool plog_sample_start(struct plog_step_sample *sample, int step_count) {
     sample->steps = calloc((size_t)step_count + 1, sizeof *sample->steps);
@@ -102,7 +103,9 @@ bool plog_sample_merge(struct plog_step_sample *into, const struct plog_step_sam
     if (have_little_in_common(into, from)) {
         if (into->all_steps >= from->all_steps)
             return true;
-        plog_sample_free(into);
+        struct plog_step_sample lesser = *into;
+        memset(into, 0, sizeof *into);
+        plog_sample_free(&lesser);
     }
     struct plog_step_sample merged = {.ranks = into->ranks + from->ranks,
                                       .all_steps = into->all_steps + from->all_steps,

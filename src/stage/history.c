@@ -104,7 +104,8 @@ static void add_thread(const struct plog_thread *thread, int64_t reading) {
     const struct marks marks =
         thread->number < history->mark_capacity ? history->marks[thread->number] : (struct marks){0};
     for (const struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
-        int64_t ticks = plog_look_ticks(&look, node) - (node->number < marks.count ? marks.ticks[node->number] : 0);
+        int64_t ticks =
+            plog_look_ticks(&look, node) - (marks.ticks && node->number < marks.count ? marks.ticks[node->number] : 0);
         if (ticks > 0 && plog_node_type(node) <= PLOG_NODE_STAGE)
             add_node(node, ticks);
     }

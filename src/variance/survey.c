@@ -28,7 +28,9 @@ static bool is_slow(struct cell cell) {
 static void fill(struct row *row, const struct plog_groups *groups, const struct plog_buffer *bests) {
     for (int at = 0; at < PLOG_MOST_GROUPS; at++) {
         const struct plog_group *group = groups->places[at];
-        double rate = group ? plog_bests_rate(bests, group) : 0;
+        if (!group)
+            continue;
+        double rate = plog_bests_rate(bests, group);
         for (int bin = 0; rate > 0 && bin < PLOG_MAP_BINS; bin++) {
             struct cell *cell = &row->cells[group->activity][map_bin(row, bin)];
             cell->expected += rate * group->bins[bin].work;
@@ -87,7 +89,9 @@ static void visit_losses(const struct row *row, const struct plog_groups *groups
                          plog_loss_visitor *visit, void *context) {
     for (int at = 0; at < PLOG_MOST_GROUPS; at++) {
         const struct plog_group *group = groups->places[at];
-        double rate = group ? plog_bests_rate(bests, group) : 0;
+        if (!group)
+            continue;
+        double rate = plog_bests_rate(bests, group);
         double lost = 0;
         double descheduled = 0;
         for (int bin = 0; rate > 0 && bin < PLOG_MAP_BINS; bin++) {
