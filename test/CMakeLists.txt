@@ -58,13 +58,15 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
+# The longest goes first, so that no core idles at the end.
+set_tests_properties(unit/test_no_memory PROPERTIES COST 1000)
 target_link_options(test_no_memory PRIVATE
                     LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/test_*.py)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-  # A sanitized library is not what users install.
-  list(FILTER scenarios EXCLUDE REGEX "test_package")
+  # A sanitized library is not what users install; and the seeded runs take minutes on code that test_findings covers.
+  list(FILTER scenarios EXCLUDE REGEX "test_package|test_findings_seeded")
 endif()
 foreach(source IN LISTS scenarios)
   get_filename_component(name ${source} NAME_WE)

@@ -185,6 +185,10 @@ static bool write_verdict(struct plog_out *out, struct speed speed, double most_
 static int write_diff(const struct request *request, const struct plog_saved saved[PLOG_RUNS]) {
     struct plog_out out = {.stream = stdout};
     struct plog_comparison comparison;
+    for (int run = 0; run < PLOG_RUNS && !isnan(request->most_percent); run++)
+        if (saved[run].is_folder && !plog_snapshots_are_whole(&saved[run].snapshots))
+            return plog_command_fail("%s needs whole runs, and in %s some rank is missing or has not finished",
+                                     gate_option, request->paths[run]);
     if (!plog_compare(&comparison, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile))
         return plog_command_fail("there is not enough memory");
     for (int run = 0; run < PLOG_RUNS; run++) {

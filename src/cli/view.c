@@ -71,7 +71,8 @@ static bool check_output(const struct request *request, const struct plog_saved 
     if (needs_ranks && !saved->has_ranks)
         return !plog_command_fail("%s needs each rank's own figures, and %s was saved without -log_per_rank",
                                   format->name, request->path);
-    if (plog_safe_file_is_same(path, request->path) && plog_safe_file_is_ordinary(path))
+    if ((plog_safe_file_is_same(path, request->path) && plog_safe_file_is_ordinary(path)) ||
+        plog_snapshots_own_file(&saved->snapshots, path))
         return !plog_command_fail("%s would be written over the profile that is being read", format->name);
     int error = *path ? plog_safe_file_probe(path, output->append) : 0;
     return !error || !plog_command_fail("%s cannot be written: %s", path, strerror(error));

@@ -35,6 +35,12 @@ static struct keeper {
     struct plog_snapshot_mark mark;
 } * keeper;
 
+static _Atomic bool is_in_mpi_finalize;
+
+void plog_keeper_note_mpi_finalize(bool inside) {
+    PLOG_STORE(is_in_mpi_finalize, inside);
+}
+
 static void add_path_to(const struct plog_node *node, struct plog_buffer *where) {
     if (node->parent && node->parent->parent)
         add_path_to(node->parent, where);
@@ -52,9 +58,14 @@ static double find_where(int64_t reading, struct plog_buffer *where) {
     const struct plog_node *node = thread ? PLOG_ACQUIRE(thread->current) : NULL;
     if (node) {
         add_path_to(node, where);
+        plog_buffer_add_text(where, plog_thread_is_frozen(thread) ? " (paused)" : "");
         ticks = plog_look_at(thread, reading).now - PLOG_LOAD(node->began);
     }
     plog_unlock(PLOG_LOCK_RECORDER);
+    if (PLOG_LOAD(is_in_mpi_finalize)) {
+        plog_buffer_add_text(where, " > MPI_Finalize");
+        return 0;
+    }
     return (double)plog_larger(ticks, 0) / plog_clock_rate();
 }
 
@@ -88,18 +99,36 @@ static void write_snapshot(int64_t reading) {
     plog_buffer_free(&where);
 }
 
-/* On a fixed beat, so that the ranks' files are of the same moment. Returns false when told to stop. */
-static bool wait_for_beat(uint64_t origin) {
-    const uint64_t second = 1000000000;
+static const uint64_t second = 1000000000;
+
+/* On a fixed beat, so that the ranks' files are of the same moment. Ranks with no run in common are matched by being
+ * alive together, so theirs come sooner at first. */
+static uint64_t next_beat(uint64_t elapsed) {
     uint64_t period = (uint64_t)(keeper->mark.period * (double)second);
-    uint64_t beat = origin + ((plog_clock_monotonic() - origin) / period + 1) * period;
-    const struct timespec deadline = {(time_t)(beat / second), (long)(beat % second)};
+    uint64_t early = second;
+    while (early <= elapsed)
+        early *= 2;
+    return !keeper->mark.run_is_shared && early < period ? early : (elapsed / period + 1) * period;
+}
+
+/* Returns false when told to stop. */
+static bool sleep_until(uint64_t moment) {
+    const struct timespec deadline = {(time_t)(moment / second), (long)(moment % second)};
     pthread_mutex_lock(&keeper->mutex);
     while (!keeper->stopping && pthread_cond_timedwait(&keeper->woken, &keeper->mutex, &deadline) == 0)
         continue;
     bool goes_on = !keeper->stopping;
     pthread_mutex_unlock(&keeper->mutex);
     return goes_on;
+}
+
+/* A program whose own threads have all ended must not be kept alive by this one. */
+static bool wait_for_beat(uint64_t origin) {
+    uint64_t beat = origin + next_beat(plog_clock_monotonic() - origin);
+    for (uint64_t now; (now = plog_clock_monotonic()) < beat;)
+        if (!sleep_until(beat - now > 2 * second ? now + 2 * second : beat) || plog_usage_is_last_thread())
+            return false;
+    return sleep_until(beat);
 }
 
 static void *keep(void *unused) {
@@ -109,7 +138,7 @@ static void *keep(void *unused) {
     /* The program's own clock may be MPI's, or unsafe on this thread; its latest reading then stands. */
     do
         write_snapshot(plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks());
-    while (wait_for_beat(origin) && !plog_usage_is_last_thread());
+    while (wait_for_beat(origin));
     plog_guard_leave(&guard);
     return unused;
 }

@@ -7,6 +7,7 @@
 #include "event/pause.h"
 #include "event/work.h"
 #include "event/wrapped.h"
+#include "runtime/keeper.h"
 #include "runtime/run.h"
 
 #include <dlfcn.h>
@@ -55,11 +56,13 @@ static void mpi_started(bool implicit) {
 static void mpi_finishing(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
+    plog_keeper_note_mpi_finalize(true);
     bool some_rank_made_runs = ranks_must_agree && plog_comm_any_in_world(program_makes_runs);
     if (plog_run.implicit && some_rank_made_runs)
         plog_run_discard();
     else if (plog_run.implicit)
         plog_run_end(NULL);
+    plog_keeper_note_mpi_finalize(false);
     plog_run_leave(&guard);
 }
 

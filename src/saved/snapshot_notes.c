@@ -52,11 +52,9 @@ static void finish_ranges(struct ranges *ranges, struct plog_buffer *text) {
 static void tell_age(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
     const struct plog_snapshot_mark *oldest = snapshots->marks;
     double newest = 0;
-    int finished = 0;
     for (const struct plog_snapshot_mark *mark = snapshots->marks; mark < snapshots->marks + snapshots->count; mark++) {
         oldest = mark->written < oldest->written ? mark : oldest;
         newest = fmax(newest, mark->written);
-        finished += mark->finished;
     }
     double now = plog_clock_date();
     plog_buffer_format(text, "%d of %d rank%s, written ", snapshots->count, oldest->ranks,
@@ -68,7 +66,7 @@ static void tell_age(const struct plog_snapshots *snapshots, struct plog_buffer 
         add_duration(text, now - oldest->written);
         plog_buffer_add_text(text, " ago");
     }
-    if (finished == oldest->ranks)
+    if (plog_snapshots_are_whole(snapshots))
         plog_buffer_add_text(text, "; the job has finished");
     else if (now - newest > 2 * oldest->period + 1)
         plog_buffer_format(text, "; as the period is %g s, the job has stopped", oldest->period);

@@ -1,5 +1,6 @@
 #include "saved/snapshots.h"
 
+#include "base/safe_file.h"
 #include "profile/findings.h"
 #include "profile/merge.h"
 #include "saved/load.h"
@@ -93,11 +94,13 @@ static int list_marks(struct plog_snapshots *snapshots) {
     return 0;
 }
 
-/* Ranks with no name in common are of one run if they were alive at the same time. */
+/* Ranks with no name in common are of one run if they were alive together, or had one launcher and had just begun. */
 static bool is_same_run(const struct plog_snapshot_mark *mark, const struct plog_snapshot_mark *latest) {
-    bool overlaps = mark->written >= latest->started && latest->written >= mark->started;
-    return mark->ranks == latest->ranks &&
-           (strcmp(mark->run, latest->run) == 0 || (!mark->run_is_shared && !latest->run_is_shared && overlaps));
+    const double first_moments = 2;
+    bool same_name = strcmp(mark->run, latest->run) == 0;
+    if (mark->ranks != latest->ranks || mark->run_is_shared || latest->run_is_shared)
+        return mark->ranks == latest->ranks && same_name;
+    return mark->written + (same_name && !mark->finished ? first_moments : 0) >= latest->started;
 }
 
 static int compare_ranks(const void *first, const void *second) {
@@ -181,6 +184,21 @@ bool plog_snapshots_each_rank(const struct plog_snapshots *snapshots, plog_rank_
         free_snapshot(&snapshot);
     }
     return complete;
+}
+
+bool plog_snapshots_are_whole(const struct plog_snapshots *snapshots) {
+    int finished = 0;
+    for (int at = 0; at < snapshots->count; at++)
+        finished += snapshots->marks[at].finished;
+    return snapshots->count > 0 && finished == snapshots->marks[0].ranks;
+}
+
+bool plog_snapshots_own_file(const struct plog_snapshots *snapshots, const char *path) {
+    const char *slash = strrchr(path, '/');
+    char *folder = slash && rank_named(slash + 1) >= 0 ? strndup(path, (size_t)(slash + 1 - path)) : NULL;
+    bool owns = folder && snapshots->folder && plog_safe_file_is_same(folder, snapshots->folder);
+    free(folder);
+    return owns;
 }
 
 void plog_snapshots_free(struct plog_snapshots *snapshots) {

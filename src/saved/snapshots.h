@@ -19,6 +19,9 @@ bool plog_snapshots_merge(struct plog_snapshots *snapshots, const char *folder, 
                           struct plog_buffer *problem);
 /* Reads the files again, so a running job's may be newer than what was merged. */
 bool plog_snapshots_each_rank(const struct plog_snapshots *snapshots, plog_rank_visitor *visit, void *context);
+/* True if every rank is there, and has finished. */
+bool plog_snapshots_are_whole(const struct plog_snapshots *snapshots);
+bool plog_snapshots_own_file(const struct plog_snapshots *snapshots, const char *path);
 void plog_snapshots_free(struct plog_snapshots *snapshots);
 
 /* snapshot_notes.c. Also keeps the notes, as pairs of words, in `status`. */

@@ -65,6 +65,31 @@ class Snapshots(Case):
                          "ranks 0-1: Time loop > Solve > MPI_Allreduce for 58 s; rank 2: Time loop > Output")
         self.assert_stat(self.merged.event("Done")["time"], [1, 2, 3])
 
+    @needs_mpi
+    def test_ranks_that_wait_in_mpi_finalize_are_told_from_the_one_that_is_late(self):
+        def write(script):
+            script.mpi_init()
+            if script.rank == 1:
+                script.await_file("kept/rank-0.json", "MPI_Finalize"), reach(script, "Output"), script.MPI_Abort(9)
+            script.mpi_finalize()
+
+        self.driver = (PLOGPERF, "run", *KEPT, "--", *self.driver)
+        self.drive(write, 2, status=None)
+        self.assertRegex(self.view()["Where"], "^rank 0: Main Stage > MPI_Finalize; rank 1: Time loop > Output")
+
+    def test_a_paused_rank_says_so_and_a_dead_job_passes_no_gate(self):
+        def body(script):
+            script.begin("A"), script.pause(), script.await_file("kept/rank-0.json", "(paused)")
+            getattr(script, "raise")(9)
+
+        self.record(body, 0, KEPT, status=None)
+        self.assertEqual(self.view()["Where"], "rank 0: A (paused)")
+        self.execute([PLOGPERF, "diff", "merged.json", "kept"])
+        self.execute([PLOGPERF, "diff", "merged.json", "kept", "--fail-above", "5"], status=2)
+        self.assertIn("has not finished", self.stderr)
+        self.execute([PLOGPERF, "view", "kept", "json:kept/rank-0.json"], status=2)
+        self.assertIn("over the profile", self.stderr)
+
     def test_open_time_on_the_real_clock(self):
         def write(script):
             script.initialize(), reach(script, "Solve"), getattr(script, "raise")(9)
@@ -111,6 +136,8 @@ class Snapshots(Case):
 
         self.drive(write, 2, KEPT)
         self.assertRegex(self.view()["Snapshot"], "^2 of 2 ranks")
+        self.change_mark(1, started=lambda date: date - 60, written=lambda date: date - 60)
+        self.assertEqual(self.view()["Missing"], "rank 1")
 
     @needs_mpi
     def test_it_says_how_old_the_data_is(self):
@@ -137,5 +164,5 @@ class Snapshots(Case):
         if SANITIZED:
             self.skipTest("a sanitizer has threads of its own")
         self.execute(["sh", "-c", 'printf "0 initialize\\n0 end_main_thread\\n" >.script.0; exec "$@"', "-",
-                      *self.driver, *KEPT])
+                      *self.driver, *KEPT[:2], "-log_period=3600"])
         self.assertIn("was not called", self.stderr)

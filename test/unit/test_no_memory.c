@@ -104,7 +104,8 @@ static void fail_each_allocation(void) {
     close(mkstemp(path));
     (void)snprintf(spec, sizeof spec,
                    "json:%s,summary:/dev/null,tree:/dev/null,detail:/dev/null,csv:/dev/null,tu:/dev/null,"
-                   "tu_csv:/dev/null,:/dev/null,ascii_csv:/dev/null,ascii_info_detail:/dev/null,flamegraph:/dev/null",
+                   "tu_csv:/dev/null,:/dev/null,ascii_csv:/dev/null,ascii_info_detail:/dev/null,flamegraph:/dev/null,"
+                   "html:/dev/null",
                    path);
     int outcome = FAILURE_REPORTED;
     long allocation = 0;
