@@ -1,6 +1,7 @@
 """Programs that make PLog calls of their own under the MPI wrappers, on a scripted clock."""
 
 import csv
+import os
 
 from harness import BAD_OPTION, BUILD, LATE_FINALIZE, MAIN, PLOGPERF, Case, needs_mpi
 
@@ -8,7 +9,9 @@ MESSAGE, REDUCTION = 2, 3
 LINKED = (BUILD / "test" / "driver_wrapped",)
 RUN = (PLOGPERF, "run", "--", BUILD / "test" / "driver")
 RUN_STATIC = (PLOGPERF, "run", "--", BUILD / "test" / "driver_static")
-RUN_EXPORTING = (PLOGPERF, "run", "--", BUILD / "test" / "driver_exporting")
+# This one has two copies of the library on purpose, so AddressSanitizer is to object only if they differ.
+TWO_COPIES = f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}:detect_odr_violation=1"
+RUN_EXPORTING = ("env", TWO_COPIES, PLOGPERF, "run", "--", BUILD / "test" / "driver_exporting")
 
 
 def allreduce(script, seconds, operation="sum", number="double"):
