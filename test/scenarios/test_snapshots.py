@@ -92,7 +92,9 @@ class Snapshots(Case):
 
     def test_open_time_on_the_real_clock(self):
         def write(script):
-            script.initialize(), reach(script, "Solve"), getattr(script, "raise")(9)
+            script.initialize(), reach(script, "Solve")
+            script.info("Next", "one more"), script.await_file("kept/rank-0.json", "one more")
+            getattr(script, "raise")(9)
 
         self.drive(write, 0, KEPT, status=None)
         saved = self.profile("kept/rank-0.json")
