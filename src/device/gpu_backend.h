@@ -6,6 +6,7 @@
 #include "device/module.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 enum { PLOG_MOST_GPUS = 64 };
 
@@ -29,6 +30,14 @@ struct plog_gpu_description {
     char name[256], bus[32];
     uint64_t memory_bytes;
 };
+
+static inline void plog_gpu_description_set(struct plog_gpu_description *description, const char *name, int domain,
+                                            int bus, int device, size_t memory_bytes) {
+    (void)snprintf(description->name, sizeof description->name, "%s", name);
+    (void)snprintf(description->bus, sizeof description->bus, "%04x:%02x:%02x", (unsigned)domain, (unsigned)bus,
+                   (unsigned)device);
+    description->memory_bytes = memory_bytes;
+}
 
 struct plog_gpu_versions {
     int runtime[2], driver[2]; /* Major and minor; zeros where not known. */

@@ -232,10 +232,8 @@ static void describe(int device, struct plog_gpu_description *description) {
     cudaError_t before = cudaPeekAtLastError();
     if (without_trace(before, cudaGetDeviceProperties(&properties, device)) != cudaSuccess)
         return;
-    (void)snprintf(description->name, sizeof description->name, "%s", properties.name);
-    (void)snprintf(description->bus, sizeof description->bus, "%04x:%02x:%02x", (unsigned)properties.pciDomainID,
-                   (unsigned)properties.pciBusID, (unsigned)properties.pciDeviceID);
-    description->memory_bytes = properties.totalGlobalMem;
+    plog_gpu_description_set(description, properties.name, properties.pciDomainID, properties.pciBusID,
+                             properties.pciDeviceID, properties.totalGlobalMem);
 }
 
 static struct plog_gpu_versions versions(void) {

@@ -139,10 +139,8 @@ static void describe(int device, struct plog_gpu_description *description) {
     hipDeviceProp_t properties;
     if (has_unread_error() || result_of("", hipGetDeviceProperties(&properties, device)).state != PLOG_GPU_DONE)
         return;
-    (void)snprintf(description->name, sizeof description->name, "%s", properties.name);
-    (void)snprintf(description->bus, sizeof description->bus, "%04x:%02x:%02x", (unsigned)properties.pciDomainID,
-                   (unsigned)properties.pciBusID, (unsigned)properties.pciDeviceID);
-    description->memory_bytes = properties.totalGlobalMem;
+    plog_gpu_description_set(description, properties.name, properties.pciDomainID, properties.pciBusID,
+                             properties.pciDeviceID, properties.totalGlobalMem);
 }
 
 static struct plog_gpu_versions versions(void) {
