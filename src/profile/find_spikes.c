@@ -154,6 +154,16 @@ static bool could_hold(const struct plog_inquiry *inquiry, int row, const struct
     return plog_event_stat(inquiry, row, PLOG_FIGURE_SELF).max >= excess_of(peak) / 2;
 }
 
+static int event_around(const struct plog_profile *profile, const struct peak *peaks, const struct peak *whole) {
+    int around = PLOG_ABSENT;
+    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
+        if (excess_of(&peaks[row]) >= 0.8 * excess_of(whole) &&
+            peaks_in(&profile->sample, &peaks[row], whole->steps.max_step) &&
+            (around == PLOG_ABSENT || peaks[row].steps.max < peaks[around].steps.max))
+            around = row;
+    return around;
+}
+
 static void consider(struct plog_inquiry *inquiry, const struct peak *peaks, int row, const struct peak *peak) {
     const struct plog_profile *profile = inquiry->profile;
     if (!is_spike(inquiry, peak) || (row != PLOG_ABSENT && !could_hold(inquiry, row, peak)))
@@ -174,6 +184,11 @@ static void consider(struct plog_inquiry *inquiry, const struct peak *peaks, int
     spike.cost = excess_of(peak) + peak->repeats_excess;
     spike.others = (int)fmin(round(peak->repeats), INT_MAX);
     spike.level = peak->is_sampled ? peak->level : INFINITY;
+    spike.around = row == PLOG_ABSENT ? event_around(profile, peaks, peak) : PLOG_ABSENT;
+    /* The whole step comes last, and costs only what its events' own spikes have not. */
+    for (int at = 0; row == PLOG_ABSENT && at < inquiry->count; at++)
+        if (peaks_in(&profile->sample, peak, inquiry->suspects[at].step))
+            spike.cost = fmax(spike.cost - inquiry->suspects[at].cost, 0);
     spike.rank = peak->steps.max_rank;
     spike.step = peak->steps.max_step;
     spike.found = peak->steps.max;

@@ -71,8 +71,11 @@ static void tell_of_ranks(const struct sentence *sentence, const char *subject, 
         plog_buffer_format(text, "In %s the slowest rank changes from step to step, and takes %s times the mean",
                            subject, plog_cell_ratio(suspect->found, suspect->usual).text);
     } else if (suspect->kind == PLOG_FINDING_SPIKE && suspect->event == PLOG_ABSENT) {
-        plog_buffer_format(text, "Step %.0f took %s on rank %s, against a usual %s, in no one event", suspect->step,
-                           found, rank, usual);
+        plog_buffer_format(text, "Step %.0f took %s on rank %s, against a usual %s", suspect->step, found, rank, usual);
+        if (suspect->around != PLOG_ABSENT)
+            plog_buffer_format(text, ", spread over the events inside \"%s\"", event_name(sentence, suspect->around));
+        else
+            plog_buffer_add_text(text, ", in no one event");
     } else if (suspect->kind == PLOG_FINDING_SPIKE) {
         plog_buffer_format(text, "In step %.0f, %s took %s on rank %s, against a usual %s", suspect->step, subject,
                            found, rank, usual);

@@ -31,7 +31,8 @@ struct plog_suspect plog_suspect_of(const struct plog_inquiry *inquiry, enum plo
                                    .event = PLOG_ABSENT,
                                    .rank = PLOG_ABSENT,
                                    .step = -1,
-                                   .waiting = PLOG_ABSENT};
+                                   .waiting = PLOG_ABSENT,
+                                   .around = PLOG_ABSENT};
     if (table == PLOG_TABLE_STAGES)
         suspect.stage = row;
     if (table == PLOG_TABLE_EVENTS && row != PLOG_ABSENT) {

@@ -12,6 +12,7 @@ struct plog_suspect {
     int rank;            /* Or PLOG_ABSENT. */
     double step;         /* Or -1. */
     int waiting;         /* The event in which other ranks wait, or PLOG_ABSENT. */
+    int around;          /* Of a spike in a whole step: the innermost event that has it all inside, or PLOG_ABSENT. */
     int others;          /* Further events, ranks or steps with the same cause. */
     double found, usual; /* What the sentence compares. */
     double level;        /* Of a spike: kept steps above it are its repeats. */

@@ -195,6 +195,27 @@ class Totals(Finding):
         self.findings(solver(lambda step, rank: 31 if step <= 4 else 1, 100, 1))
         self.assertEqual(self.keys("kind", "step", "cost"), ["spike", 1, 120])
 
+    def test_a_spike_that_is_spread_over_events_names_the_one_around_them(self):
+        def body(script):
+            for step in range(1, 21):
+                with script.step(), script.event("Solve"):
+                    for name in "ABCDE":
+                        script.timed(name, 1 + (step == 7))
+
+        self.assertEqual(self.findings(body), [(
+            "spike", 'Step 7 took 10.00 s on rank 0 (HOST), against a usual 5.000 s, spread over the events inside '
+                     '"Solve"; this costs 5.000 s.')])
+
+    def test_a_step_does_not_count_its_events_spikes_again(self):
+        def body(script):
+            for step in range(1, 21):
+                with script.step():
+                    for name, delay in zip("ABCDE", (4, 1.5, 1.5, 1.5, 1.5)):
+                        script.timed(name, 1 + delay * (step == 7))
+
+        self.findings(body)
+        self.assertEqual([(each.get("event"), each["cost"]) for each in self.found["findings"]], [(None, 6), ("A", 4)])
+
     def test_two_events_that_spike_in_one_step_are_both_named(self):
         def body(script):
             for step in range(1, 21):
