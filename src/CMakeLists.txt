@@ -36,16 +36,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # What the library and the command share.
 add_library(plogperf_common OBJECT
-  base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/figures.c base/guard.c base/kinds.c
-  base/launcher.c base/lock.c base/names.c base/option_table.c base/registry.c base/safe_file.c base/standard_names.c
-  base/text.c base/units.c base/warnings.c
+  base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/escape.c base/figures.c base/guard.c
+  base/kinds.c base/launcher.c base/lock.c base/names.c base/option_table.c base/out.c base/registry.c base/safe_file.c
+  base/standard_names.c base/text.c base/units.c base/warnings.c
   profile/derive.c profile/facts.c profile/find_drift.c profile/find_imbalance.c profile/find_in_totals.c
   profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c profile/listing.c profile/map.c
   profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c
-  view/csv.c view/deliver.c view/detail.c view/device_tables.c view/escape.c view/flamegraph.c view/formats.c
-  view/grid.c view/header.c view/help.c view/html.c view/html_tables.c view/json.c view/json_why.c view/json_writer.c
-  view/out.c view/path.c view/petsc_info.c view/petsc_ranks.c view/spec.c view/steps_table.c view/summary.c
-  view/tables.c view/tree.c view/trust.c view/tu.c view/tu_csv.c view/tu_loop.c view/why.c)
+  view/csv.c view/deliver.c view/detail.c view/device_tables.c view/flamegraph.c view/formats.c view/grid.c
+  view/header.c view/help.c view/html.c view/html_tables.c view/json.c view/json_why.c view/json_writer.c view/path.c
+  view/petsc_info.c view/petsc_ranks.c view/spec.c view/steps_table.c view/summary.c view/tables.c view/tree.c
+  view/trust.c view/tu.c view/tu_csv.c view/tu_loop.c view/why.c
+  timeline/block.c)
 plogperf_compile(plogperf_common)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/view/page)
 add_custom_command(OUTPUT html_page.c
@@ -57,16 +58,18 @@ target_sources(plogperf_common PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/html_page.c)
 add_library(plogperf_objects OBJECT
   device/counters.c device/gpu_runtime.c device/gpu_timers.c device/machine.c device/module.c device/ranges.c
   device/usage.c
-  event/calls.c event/events.c event/listeners.c event/overhead.c event/overlap.c event/pause.c event/recorder.c
-  event/regions.c event/stage_node.c event/tally.c event/thread.c event/tree.c event/work.c event/wrapped.c
+  event/calls.c event/events.c event/listeners.c event/mark.c event/overhead.c event/overlap.c event/pause.c
+  event/recorder.c event/regions.c event/stage_node.c event/tally.c event/thread.c event/tree.c event/work.c
+  event/wrapped.c
   stage/device_steps.c stage/history.c stage/phases.c stage/section_tally.c stage/series.c stage/stack.c stage/stages.c
   stage/steps.c
-  comm/gather.c comm/latency.c
+  comm/align.c comm/gather.c comm/latency.c
   variance/alarm.c variance/bests.c variance/groups.c variance/survey.c
   runtime/cores.c runtime/counting.c runtime/fragments.c runtime/getters.c runtime/gpu.c runtime/identity.c
   runtime/keeper.c runtime/mirror.c runtime/network.c runtime/notes.c runtime/option_sources.c runtime/options.c
   runtime/report.c runtime/run.c runtime/run_calls.c runtime/snapshot.c runtime/snapshot_history.c
-  runtime/snapshot_steps.c runtime/viewer.c runtime/wrappers.c)
+  runtime/snapshot_steps.c runtime/tapes.c runtime/timeline_file.c runtime/viewer.c runtime/wrappers.c
+  timeline/writer.c)
 plogperf_compile(plogperf_objects)
 set_source_files_properties(device/module.c PROPERTIES
                             COMPILE_DEFINITIONS PLOG_INSTALLED_LIBRARIES="${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -309,6 +309,14 @@ PLOG_API PLogErr PLogCpuToGpu(double bytes);
 PLOG_API PLogErr PLogGpuToCpu(double bytes);
 
 /** @}
+ * @name Timelines
+ * @{ */
+
+/** Marks an instant in the timeline of -log_timeline; it is in no report. `text` may be null, and is cut at 1,024
+ * bytes. */
+PLOG_API PLogErr PLogEventMark(PLogEvent event, const char *text);
+
+/** @}
  * @name Viewers
  * @{ */
 

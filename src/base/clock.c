@@ -95,7 +95,7 @@ static struct paired_reading read_both(void) {
     return best;
 }
 
-static uint64_t read_source(void) {
+uint64_t plog_clock_reading(void) {
     if (run_clock.source == PLOG_CLOCK_COUNTER)
         return plog_clock_counter();
     uint64_t (*caller_now)(void *) = run_clock.caller_now;
@@ -118,7 +118,7 @@ void plog_clock_start(bool counter_allowed) {
         run_clock.start_counter = start.counter;
         run_clock.start_nanoseconds = start.nanoseconds;
     }
-    run_clock.origin = read_source() - 1;
+    run_clock.origin = plog_clock_reading() - 1;
     PLOG_STORE(run_clock.latest_nanoseconds, 0);
     PLOG_RELEASE(run_clock.running, true);
 }
@@ -142,7 +142,7 @@ uint64_t plog_clock_origin(void) {
 }
 
 int64_t plog_clock_ticks(void) {
-    int64_t ticks = (int64_t)(read_source() - run_clock.origin);
+    int64_t ticks = (int64_t)(plog_clock_reading() - run_clock.origin);
     return ticks < 1 ? 1 : ticks;
 }
 

@@ -35,7 +35,8 @@ void plog_clock_stop(void);
 
 enum plog_clock_source plog_clock_source(void);
 const char *plog_clock_name(void);
-/* The source's reading at tick 0. */
+/* The source's own count, and what that was at tick 0. */
+uint64_t plog_clock_reading(void);
 uint64_t plog_clock_origin(void);
 int64_t plog_clock_ticks(void);
 /* Ticks in a second. The counter's rate is measured against CLOCK_MONOTONIC, over the run so far. */

@@ -2,10 +2,12 @@
 #ifndef PLOG_BASE_LINK_H
 #define PLOG_BASE_LINK_H
 
+#include "base/records.h"
+
 #include <plog/plog.h>
 
 /* Changes with anything in this file. */
-enum { PLOG_LINK_VERSION = 1 };
+enum { PLOG_LINK_VERSION = 2 };
 
 #define PLOG_SHARED_LIBRARY "libplogperf.so"
 
@@ -25,6 +27,7 @@ struct plog_wrapped_call {
     struct plog_node *node, *counter;
     PLogEvent event; /* 0 if no end is owed. */
     unsigned run;
+    bool is_taped; /* A timeline wants to know what it moved. */
 };
 
 struct plog_link {
@@ -37,6 +40,9 @@ struct plog_link {
     /* `counter` may be 0. */
     void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller);
     void (*end)(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
+    /* For a taped call, before its end. The record is of now if `is_late`, else of the call's begin. */
+    void (*note)(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late);
+    void (*define)(const struct plog_record *record);
     void (*set_profiling)(bool on);
     /* Collective over the world. With `implicit`, a run begins unless the program has shown that it makes its own. */
     void (*mpi_started)(bool implicit);

@@ -5,7 +5,8 @@
 #include <time.h>
 
 static pthread_mutex_t mutexes[PLOG_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                                   PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+                                                   PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                                   PTHREAD_MUTEX_INITIALIZER};
 static int errno_at_locking[PLOG_LOCK_COUNT];
 
 void plog_lock(enum plog_lock lock) {
@@ -31,7 +32,7 @@ bool plog_locks_come_free(void) {
 }
 
 /* A fork never waits for the run's lock, whose holder may be waiting for other ranks; nor for the GPU's, under which a
- * driver that is starting may itself fork. */
+ * driver that is starting may itself fork; nor for the timeline's, which is held while a disk is written. */
 static void before_fork(void) {
     plog_lock(PLOG_LOCK_RECORDER);
     plog_lock(PLOG_LOCK_WARNINGS);
@@ -46,6 +47,7 @@ static void after_fork_in_child(void) {
     after_fork();
     pthread_mutex_init(&mutexes[PLOG_LOCK_RUN], NULL);
     pthread_mutex_init(&mutexes[PLOG_LOCK_GPU], NULL);
+    pthread_mutex_init(&mutexes[PLOG_LOCK_TIMELINE], NULL);
 }
 
 __attribute__((constructor)) static void prepare_for_forks(void) {

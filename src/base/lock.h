@@ -7,6 +7,7 @@
 enum plog_lock {
     PLOG_LOCK_RUN,      /* Initialize, finalize, options and reports; may be held across MPI calls. */
     PLOG_LOCK_GPU,      /* The back end and the pool of timers. */
+    PLOG_LOCK_TIMELINE, /* Its file, and the list of the threads' buffers. */
     PLOG_LOCK_RECORDER, /* Registries, the list of threads and the shape of their trees. */
     PLOG_LOCK_WARNINGS,
     PLOG_LOCK_COUNT

@@ -36,8 +36,10 @@ static const struct plog_option table[] = {
      "map each rank's speed over time, on equal work, and name the cause of slow patches"},
     {"snapshot", NULL, PLOG_OPTION_FOLDER, PLOG_LIST_SNAPSHOT, "DIR", PLOG_BEFORE_RUN,
      "keep each rank's current profile there, for plogperf view DIR"},
+    {"timeline", NULL, PLOG_OPTION_FOLDER, PLOG_LIST_TIMELINE, "DIR", PLOG_BEFORE_RUN,
+     "record every call there, for plogperf timeline, predict and replay"},
     {"period", NULL, PLOG_OPTION_SECONDS, AT(period), "SECONDS", PLOG_BEFORE_RUN,
-     "between snapshots, and between looks for a slow rank; 30 by default"},
+     "between snapshots, looks for a slow rank and timeline spills; 30 by default"},
     {"clock", NULL, PLOG_OPTION_CHOICE, AT(monotonic_clock), "auto|monotonic", PLOG_BEFORE_RUN,
      "use CLOCK_MONOTONIC even where the processor's counter is trusted"},
     {"prefix", NULL, PLOG_OPTION_CHOICE, AT(plog_prefix), "log|plog", PLOG_BEFORE_RUN,
@@ -65,6 +67,10 @@ const struct plog_option *plog_option_named(const char *name, size_t length) {
 
 int plog_option_number(const struct plog_option *option) {
     return (int)(option - table);
+}
+
+bool plog_option_was_given(const struct plog_plain_options *options, const char *name) {
+    return options->sources[plog_option_number(plog_option_named(name, strlen(name)))] != PLOG_SOURCE_NONE;
 }
 
 void plog_option_variable(const char *name, char variable[PLOG_VARIABLE_SIZE]) {

@@ -23,7 +23,7 @@ enum plog_option_type {
 enum plog_moment { PLOG_BEFORE_RUN, PLOG_BEFORE_FIRST_STEP, PLOG_ANY_TIME };
 
 enum { PLOG_MOST_OPTIONS = 32 };
-enum plog_list { PLOG_LIST_EXCLUSIONS, PLOG_LIST_COUNTERS, PLOG_LIST_SNAPSHOT, PLOG_LISTS };
+enum plog_list { PLOG_LIST_EXCLUSIONS, PLOG_LIST_COUNTERS, PLOG_LIST_SNAPSHOT, PLOG_LIST_TIMELINE, PLOG_LISTS };
 
 struct plog_plain_options {
     double threshold;
@@ -52,6 +52,7 @@ struct plog_option {
 const struct plog_option *plog_option_at(int number);
 const struct plog_option *plog_option_named(const char *name, size_t length);
 int plog_option_number(const struct plog_option *option);
+bool plog_option_was_given(const struct plog_plain_options *options, const char *name);
 
 enum { PLOG_VARIABLE_SIZE = 48 };
 /* From "per_rank" to "PLOG_PER_RANK". */

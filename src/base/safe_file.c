@@ -50,8 +50,7 @@ static int resolve(const char *path, struct plog_buffer *resolved) {
     return ELOOP;
 }
 
-/* Failures are left for the opening of the file to report. */
-static void create_folders(char *path) {
+void plog_create_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (access(path, F_OK) != 0)
@@ -96,7 +95,7 @@ static int open_in_place(struct plog_safe_file *file, const char *path, int *des
     plog_buffer_add_text(&file->path, path);
     if (file->path.failed)
         return ENOMEM;
-    create_folders(file->path.bytes);
+    plog_create_folders(file->path.bytes);
     *descriptor = open(path, OPEN_FLAGS | O_CREAT | O_APPEND | O_NONBLOCK, 0666);
     if (*descriptor < 0)
         return errno;
@@ -116,7 +115,7 @@ static int open_successor(struct plog_safe_file *file, const char *path, const s
     int error = resolve(path, &file->path);
     if (error)
         return error;
-    create_folders(file->path.bytes);
+    plog_create_folders(file->path.bytes);
     error = create_draft(file->path.bytes, folder_length(file->path.bytes), &file->draft, descriptor);
     if (!error && old)
         fchmod(*descriptor, old->st_mode & 0777);

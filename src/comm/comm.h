@@ -4,6 +4,7 @@
 #define PLOG_COMM_COMM_H
 
 #include "base/array.h"
+#include "base/launcher.h"
 
 enum plog_mpi_state { PLOG_MPI_UNUSED, PLOG_MPI_RUNNING, PLOG_MPI_FINISHED };
 
@@ -18,6 +19,8 @@ void plog_comm_leave(bool silently);
 bool plog_comm_joined(void);
 int plog_comm_rank(void);
 int plog_comm_size(void);
+/* In MPI_COMM_WORLD once it has joined, and till then as the launcher tells. */
+struct plog_launch plog_comm_world(void);
 
 /* Collective. */
 void plog_comm_maximum(double *values, int count);
@@ -32,5 +35,8 @@ bool plog_comm_share(struct plog_buffer *bytes);
 /* The receiver asks first, so that rank 0 is never flooded. A pair completes even if either side lacks memory. */
 void plog_comm_send(const struct plog_buffer *bytes, int to);
 bool plog_comm_receive(struct plog_buffer *bytes, int from);
+/* Of a size that both sides know. */
+bool plog_comm_send_sized(const void *bytes, size_t size, int to);
+bool plog_comm_receive_sized(void *bytes, size_t size, int from);
 
 #endif

@@ -152,6 +152,15 @@ int plog_comm_size(void) {
     return own.joined ? own.size : 1;
 }
 
+struct plog_launch plog_comm_world(void) {
+    struct plog_launch world = plog_launcher();
+    if (own.joined) {
+        PMPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
+        PMPI_Comm_size(MPI_COMM_WORLD, &world.ranks);
+    }
+    return world;
+}
+
 void plog_comm_maximum(double *values, int count) {
     if (own.joined)
         PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX,
@@ -196,19 +205,27 @@ bool plog_comm_share(struct plog_buffer *bytes) {
     return failed == 0 && (!own.joined || PMPI_Bcast(bytes->bytes, size, MPI_BYTE, 0, own.comm) == MPI_SUCCESS);
 }
 
+bool plog_comm_send_sized(const void *bytes, size_t size, int to) {
+    return PMPI_Send(bytes, (int)size, MPI_BYTE, to, TAG, own.comm) == MPI_SUCCESS;
+}
+
+bool plog_comm_receive_sized(void *bytes, size_t size, int from) {
+    return PMPI_Recv(bytes, (int)size, MPI_BYTE, from, TAG, own.comm, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+}
+
 static bool send_number(int number, int to) {
-    return PMPI_Send(&number, 1, MPI_INT, to, TAG, own.comm) == MPI_SUCCESS;
+    return plog_comm_send_sized(&number, sizeof number, to);
 }
 
 static bool receive_number(int *number, int from) {
-    return PMPI_Recv(number, 1, MPI_INT, from, TAG, own.comm, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+    return plog_comm_receive_sized(number, sizeof *number, from);
 }
 
 void plog_comm_send(const struct plog_buffer *bytes, int to) {
     int size = size_to_send(bytes);
     int wanted;
     if (receive_number(&wanted, to) && send_number(size, to) && receive_number(&wanted, to) && wanted)
-        PMPI_Send(bytes->bytes, size, MPI_BYTE, to, TAG, own.comm);
+        plog_comm_send_sized(bytes->bytes, (size_t)size, to);
 }
 
 bool plog_comm_receive(struct plog_buffer *bytes, int from) {
@@ -216,8 +233,7 @@ bool plog_comm_receive(struct plog_buffer *bytes, int from) {
     if (!send_number(true, from) || !receive_number(&size, from))
         return false;
     bool has_room = make_room(bytes, size);
-    return send_number(has_room, from) && has_room &&
-           PMPI_Recv(bytes->bytes, size, MPI_BYTE, from, TAG, own.comm, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+    return send_number(has_room, from) && has_room && plog_comm_receive_sized(bytes->bytes, (size_t)size, from);
 }
 
 /* Ranks outside PLog's communicator have options of their own, and might not come to the barrier. */

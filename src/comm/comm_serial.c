@@ -63,3 +63,17 @@ bool plog_comm_receive(struct plog_buffer *bytes, int from) {
     (void)from;
     return false;
 }
+
+struct plog_launch plog_comm_world(void) {
+    return plog_launcher();
+}
+
+bool plog_comm_send_sized(const void *bytes, size_t size, int to) {
+    (void)bytes, (void)size, (void)to;
+    return false;
+}
+
+bool plog_comm_receive_sized(void *bytes, size_t size, int from) {
+    (void)bytes, (void)size, (void)from;
+    return false;
+}

@@ -15,8 +15,7 @@ static bool receive_profile(struct plog_profile *profile, int from) {
     return received;
 }
 
-/* A binomial tree: each rank holds a run of consecutive ranks, so the order of merging is fixed. */
-static void climb_tree(void (*take)(void *context, int from), void (*give)(void *context, int to), void *context) {
+void plog_gather_climb(void (*take)(void *context, int from), void (*give)(void *context, int to), void *context) {
     int rank = plog_comm_rank();
     int size = plog_comm_size();
     for (int64_t distance = 1; distance < size; distance *= 2) {
@@ -47,7 +46,7 @@ static void give_profile(void *profile, int to) {
 }
 
 void plog_gather_merged(struct plog_profile *profile) {
-    climb_tree(take_profile, give_profile, profile);
+    plog_gather_climb(take_profile, give_profile, profile);
 }
 
 struct joining {
@@ -70,7 +69,7 @@ static void give_bytes(void *context, int to) {
 }
 
 bool plog_gather_everywhere(struct plog_buffer *bytes, plog_buffer_joiner *join) {
-    climb_tree(take_bytes, give_bytes, &(struct joining){bytes, join});
+    plog_gather_climb(take_bytes, give_bytes, &(struct joining){bytes, join});
     bool shared = plog_comm_share(bytes);
     bytes->failed |= !shared;
     return shared;

@@ -5,6 +5,10 @@
 #include "base/array.h"
 #include "profile/findings.h"
 
+/* Takes from each child in a binomial tree, then gives to the parent. Each rank stands for a run of consecutive ranks,
+ * so the order of merging is fixed. */
+void plog_gather_climb(void (*take)(void *context, int from), void (*give)(void *context, int to), void *context);
+
 /* Collective, in log P rounds. Leaves the profile of all ranks on rank 0, and partial ones elsewhere. */
 void plog_gather_merged(struct plog_profile *profile);
 

@@ -21,7 +21,7 @@ static PLogErr begin_under(struct plog_thread *thread, struct plog_node *parent,
     return PLOG_SUCCESS;
 }
 
-PLOG_NOINLINE PLogErr plog_call_begin_general(PLogEvent event) {
+static PLOG_NOINLINE PLogErr begin_in_any_case(PLogEvent event) {
     struct plog_thread *thread = plog_recorder_enter();
     if (!thread)
         return PLOG_SUCCESS;
@@ -41,6 +41,10 @@ PLOG_NOINLINE PLogErr plog_call_begin_general(PLogEvent event) {
         return PLOG_SUCCESS;
     }
     return begin_under(thread, needs_anchor ? plog_tree_anchor(thread, parent) : parent, event);
+}
+
+PLOG_NOINLINE PLogErr plog_call_begin_general(PLogEvent event) {
+    return plog_call_try_begin(event, PLOG_MODE_TAPED) ? PLOG_SUCCESS : begin_in_any_case(event);
 }
 
 static struct plog_node *innermost_on_stack(const struct plog_thread *thread, PLogEvent event) {
@@ -87,9 +91,13 @@ void plog_call_end_at(struct plog_thread *thread, PLogEvent event, int64_t now) 
     end_on(thread, event, now, &ended);
 }
 
-PLOG_NOINLINE PLogErr plog_call_end_general(PLogEvent event) {
+static PLOG_NOINLINE PLogErr end_in_any_case(PLogEvent event) {
     struct plog_node *ended;
     return end_call("PLogEventEnd", event, &ended);
+}
+
+PLOG_NOINLINE PLogErr plog_call_end_general(PLogEvent event) {
+    return plog_call_try_end(event, PLOG_MODE_TAPED) ? PLOG_SUCCESS : end_in_any_case(event);
 }
 
 PLogErr(PLogEventBegin)(PLogEvent event) {
@@ -97,11 +105,11 @@ PLogErr(PLogEventBegin)(PLogEvent event) {
 }
 
 PLogErr(PLogEventEnd)(PLogEvent event) {
-    return PLOG_LIKELY(plog_call_try_end(event)) ? PLOG_SUCCESS : plog_call_end_general(event);
+    return plog_call_end(event);
 }
 
 PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
-    struct plog_node *node = plog_call_try_end(event);
+    struct plog_node *node = plog_call_try_end(event, 0);
     /* Listeners take the call's work from the thread's totals as it closes. */
     if (!node && plog_recorder_enter() && plog_is_amount(quantity))
         plog_self->declared[PLOG_FIGURE_QUANTITY] += quantity;
@@ -110,6 +118,8 @@ PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
         return error;
     if (calls >= 0)
         PLOG_OWNER_ADD(node->extra_calls, (double)(calls - 1));
+    if (PLOG_UNLIKELY(plog_thread_is_taped(plog_self)) && calls >= 0 && calls != 1 && node->outermost)
+        plog_listeners_note_number(plog_self, PLOG_RECORD_CALLS, event, calls);
     plog_node_add(node, PLOG_FIGURE_QUANTITY, plog_is_amount(quantity) ? quantity : 0);
     return calls >= 0 && plog_is_amount(quantity) ? PLOG_SUCCESS : plog_warn_bad_amount(__func__);
 }

@@ -1,4 +1,5 @@
-/* Begin and end. Each has a fast path for the common case, and a general path that is right in every case. */
+/* Begin and end. Each has a fast path for the common case, and a general path that is right in every case. The fast
+ * path comes in two lanes, by its constant `mode`: 0, or PLOG_MODE_TAPED, which also writes a timeline's record. */
 #ifndef PLOG_EVENT_CALLS_H
 #define PLOG_EVENT_CALLS_H
 
@@ -11,9 +12,23 @@ PLogErr plog_call_end_general(PLogEvent event);
 void plog_call_end_at(struct plog_thread *thread, PLogEvent event, int64_t now);
 PLogErr plog_warn_lone_end(const char *name);
 
+PLOG_ALWAYS_INLINE bool plog_call_is_in_lane(const struct plog_thread *thread, PLogEvent event, unsigned mode) {
+    return plog_thread_has_mode(thread, mode) && (unsigned)event < (unsigned)thread->slot_count &&
+           (!mode || plog_tape_has_room(&thread->tape));
+}
+
+PLOG_ALWAYS_INLINE int64_t plog_call_read_clock(struct plog_thread *thread, enum plog_record_type type, PLogEvent event,
+                                                unsigned mode) {
+    int64_t now = plog_thread_fast_now(thread);
+    if (mode)
+        plog_tape_put(&thread->tape, plog_record_tag(type, event), now + PLOG_LOAD(thread->frozen_ticks));
+    return now;
+}
+
 /* Gives the node that a begin would open, or null if the general path is needed. */
-PLOG_ALWAYS_INLINE struct plog_node *plog_call_known_node(const struct plog_thread *thread, PLogEvent event) {
-    if (PLOG_UNLIKELY(!plog_thread_is_fast(thread) || (unsigned)event >= (unsigned)thread->slot_count))
+PLOG_ALWAYS_INLINE struct plog_node *plog_call_known_node(const struct plog_thread *thread, PLogEvent event,
+                                                          unsigned mode) {
+    if (PLOG_UNLIKELY(!plog_call_is_in_lane(thread, event, mode)))
         return NULL;
     struct plog_slot *slot = &thread->slots[event];
     struct plog_node *parent = PLOG_LOAD(thread->current);
@@ -32,26 +47,34 @@ PLOG_ALWAYS_INLINE struct plog_node *plog_call_known_node(const struct plog_thre
     return node;
 }
 
-PLOG_ALWAYS_INLINE PLogErr plog_call_begin(PLogEvent event) {
+PLOG_ALWAYS_INLINE bool plog_call_try_begin(PLogEvent event, unsigned mode) {
     struct plog_thread *thread = plog_self;
-    struct plog_node *node = plog_call_known_node(thread, event);
+    struct plog_node *node = plog_call_known_node(thread, event, mode);
     if (PLOG_UNLIKELY(!node))
-        return plog_call_begin_general(event);
+        return false;
     PLOG_OWNER_ADD(node->calls, 1);
-    plog_thread_open(thread, node, plog_thread_fast_now(thread));
-    return PLOG_SUCCESS;
+    plog_thread_open(thread, node, plog_call_read_clock(thread, PLOG_RECORD_BEGIN, event, mode));
+    return true;
+}
+
+PLOG_ALWAYS_INLINE PLogErr plog_call_begin(PLogEvent event) {
+    return PLOG_LIKELY(plog_call_try_begin(event, 0)) ? PLOG_SUCCESS : plog_call_begin_general(event);
 }
 
 /* Gives the node that it closed, or null if the general path is needed. */
-PLOG_ALWAYS_INLINE struct plog_node *plog_call_try_end(PLogEvent event) {
+PLOG_ALWAYS_INLINE struct plog_node *plog_call_try_end(PLogEvent event, unsigned mode) {
     struct plog_thread *thread = plog_self;
-    if (PLOG_UNLIKELY(!plog_thread_is_fast(thread) || (unsigned)event >= (unsigned)thread->slot_count))
+    if (PLOG_UNLIKELY(!plog_call_is_in_lane(thread, event, mode)))
         return NULL;
     struct plog_node *node = PLOG_LOAD(thread->current);
     if (PLOG_UNLIKELY(node->key != event || thread->slots[event].loose))
         return NULL;
-    plog_thread_close(thread, node, plog_thread_fast_now(thread));
+    plog_thread_close(thread, node, plog_call_read_clock(thread, PLOG_RECORD_END, event, mode));
     return node;
+}
+
+PLOG_ALWAYS_INLINE PLogErr plog_call_end(PLogEvent event) {
+    return PLOG_LIKELY(plog_call_try_end(event, 0)) ? PLOG_SUCCESS : plog_call_end_general(event);
 }
 
 #endif

@@ -13,11 +13,12 @@ void plog_listeners_set(enum plog_attachment_id id, const struct plog_listener *
     PLOG_RELEASE(listeners[id], listener);
 }
 
-bool plog_listeners_any(void) {
-    bool any = false;
+unsigned plog_listeners_mode(void) {
+    unsigned mode = 0;
     for (int id = 0; id < PLOG_ATTACHMENTS; id++)
-        any |= PLOG_LOAD(listeners[id]) != NULL;
-    return any;
+        if (PLOG_LOAD(listeners[id]))
+            mode |= id == PLOG_ATTACHED_TIMELINE ? PLOG_MODE_TAPED : PLOG_MODE_LISTENED;
+    return mode;
 }
 
 void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, bool opened, int64_t now) {
@@ -37,7 +38,7 @@ void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, boo
 }
 
 void plog_listeners_catch_up(struct plog_thread *thread) {
-    if (!thread || !(PLOG_LOAD(thread->mode) & PLOG_MODE_LISTENED))
+    if (!thread || !(PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD))
         return;
     int error_number = errno;
     for (int id = 0; id < PLOG_ATTACHMENTS; id++) {
@@ -46,6 +47,19 @@ void plog_listeners_catch_up(struct plog_thread *thread) {
             listener->catch_up(thread);
     }
     errno = error_number;
+}
+
+void plog_listeners_note(struct plog_thread *thread, const struct plog_record *record) {
+    const struct plog_listener *timeline = PLOG_ACQUIRE(listeners[PLOG_ATTACHED_TIMELINE]);
+    if (!thread || !plog_thread_is_taped(thread) || !timeline)
+        return;
+    int error_number = errno;
+    timeline->noted(thread, record);
+    errno = error_number;
+}
+
+void plog_listeners_note_number(struct plog_thread *thread, enum plog_record_type type, int id, int64_t number) {
+    plog_listeners_note(thread, &(struct plog_record){type, id, 0, &number, sizeof number});
 }
 
 void plog_thread_release_attachments(struct plog_thread *thread) {

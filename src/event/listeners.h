@@ -1,5 +1,5 @@
 /* Optional recording, which follows begins and ends. While any listener does, threads take their general paths, so the
- * fast ones know nothing of it. */
+ * fast ones know nothing of it. The timeline alone has a lane of its own there, in calls.h. */
 #ifndef PLOG_EVENT_LISTENERS_H
 #define PLOG_EVENT_LISTENERS_H
 
@@ -11,27 +11,32 @@ struct plog_listener {
     void (*closed)(struct plog_thread *thread, struct plog_node *node, int64_t now);
     /* The thread may have paused, resumed or been reset, or its figures are about to be read. */
     void (*catch_up)(struct plog_thread *thread);
+    /* Something else has happened, at the thread's latest reading of the clock unless the record has its own. */
+    void (*noted)(struct plog_thread *thread, const struct plog_record *record);
 };
 
 /* For the next run; null for none. */
 void plog_listeners_set(enum plog_attachment_id id, const struct plog_listener *listener);
-bool plog_listeners_any(void);
+/* The bits that they add to a thread's mode. */
+unsigned plog_listeners_mode(void);
 
 void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, bool opened, int64_t now);
 void plog_listeners_catch_up(struct plog_thread *thread);
+void plog_listeners_note(struct plog_thread *thread, const struct plog_record *record);
+void plog_listeners_note_number(struct plog_thread *thread, enum plog_record_type type, int id, int64_t number);
 
 /* On the thread itself, under no lock of the recorder's. */
 void plog_thread_release_attachments(struct plog_thread *thread);
 
 static inline void plog_thread_open_aloud(struct plog_thread *thread, struct plog_node *node, int64_t now) {
     plog_thread_open(thread, node, now);
-    if (PLOG_LOAD(thread->mode) & PLOG_MODE_LISTENED)
+    if (PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD)
         plog_listeners_tell(thread, node, true, now);
 }
 
 static inline void plog_thread_close_aloud(struct plog_thread *thread, struct plog_node *node, int64_t now) {
     plog_thread_close(thread, node, now);
-    if (PLOG_LOAD(thread->mode) & PLOG_MODE_LISTENED)
+    if (PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD)
         plog_listeners_tell(thread, node, false, now);
 }
 

@@ -115,7 +115,9 @@ struct plog_node *plog_overlap_end_detached(struct plog_thread *thread, struct p
     plog_listeners_catch_up(thread);
     struct plog_node *node = take_detached(slot, false);
     struct plog_overlap *overlap = PLOG_LOAD(node->overlap);
-    PLOG_OWNER_ADD(overlap->remainder_ticks, now - PLOG_LOAD(overlap->detached_at));
+    int64_t remainder = now - PLOG_LOAD(overlap->detached_at);
+    PLOG_OWNER_ADD(overlap->remainder_ticks, remainder);
+    plog_listeners_note_number(thread, PLOG_RECORD_LATE_END, node->key, node->outermost ? remainder : 0);
     for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++) {
         double total = work_so_far(thread, amount);
         /* Device time comes too late to join a remainder, and the GPU's other figures must match it. */

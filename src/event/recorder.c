@@ -136,8 +136,8 @@ static void join_run(struct plog_thread *thread, bool is_main) {
         PLOG_STORE(thread->lent[amount], 0);
     }
     PLOG_STORE(thread->listening_nanoseconds, 0);
-    PLOG_STORE(thread->mode, (plog_clock_source() == PLOG_CLOCK_COUNTER ? 0U : PLOG_MODE_OTHER_CLOCK) |
-                                 (plog_listeners_any() ? PLOG_MODE_LISTENED : 0U));
+    PLOG_STORE(thread->mode,
+               (plog_clock_source() == PLOG_CLOCK_COUNTER ? 0U : PLOG_MODE_OTHER_CLOCK) | plog_listeners_mode());
     PLOG_STORE(thread->run, PLOG_LOAD(plog_recorder.run));
 }
 
@@ -219,5 +219,7 @@ PLogErr PLogReset(void) {
     mark_all_stale();
     plog_unlock(PLOG_LOCK_RECORDER);
     plog_recorder_catch_up_listeners();
+    if (plog_listeners_mode() & PLOG_MODE_TAPED)
+        plog_listeners_note(plog_recorder_enter(), &(struct plog_record){.type = PLOG_RECORD_RESET, .ticks = reading});
     return PLOG_SUCCESS;
 }

@@ -40,7 +40,7 @@ void plog_recorder_catch_up_listeners(void);
 /* The calling thread's recorder, up to date. Null while nothing is recorded. */
 PLOG_ALWAYS_INLINE struct plog_thread *plog_recorder_enter(void) {
     struct plog_thread *thread = plog_self;
-    return PLOG_LIKELY(thread && !(PLOG_LOAD(thread->mode) & PLOG_MODE_STALE)) ? thread : plog_recorder_catch_up();
+    return PLOG_LIKELY(plog_thread_is_up_to_date(thread)) ? thread : plog_recorder_catch_up();
 }
 
 /* Steps through this run's threads, finished ones included. Start with null. */

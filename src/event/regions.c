@@ -43,7 +43,7 @@ static PLOG_NOINLINE PLogErr begin_any_region(const char *name) {
 
 PLogErr(PLogRegionBegin)(const char *name) {
     const struct plog_thread *thread = plog_self;
-    if (PLOG_LIKELY(plog_thread_is_fast(thread) && name && thread->names_by_address)) {
+    if (PLOG_LIKELY(plog_thread_is_up_to_date(thread) && name && thread->names_by_address)) {
         const struct plog_name **place = last_name_at(thread, name);
         const struct plog_name *last = *place;
         if (PLOG_LIKELY(last && strcmp(name, last->text) == 0))
@@ -71,12 +71,11 @@ static PLOG_NOINLINE PLogErr end_any_region(const char *name) {
 
 PLogErr(PLogRegionEnd)(const char *name) {
     const struct plog_thread *thread = plog_self;
-    if (PLOG_LIKELY(plog_thread_is_fast(thread) && name)) {
+    if (PLOG_LIKELY(plog_thread_is_up_to_date(thread) && name)) {
         /* Nearly always it names the innermost call, which spares the lookup. */
         const struct plog_node *node = PLOG_LOAD(thread->current);
-        if (PLOG_LIKELY(plog_node_type(node) == PLOG_NODE_EVENT && strcmp(name, node->name) == 0 &&
-                        plog_call_try_end(node->key)))
-            return PLOG_SUCCESS;
+        if (PLOG_LIKELY(plog_node_type(node) == PLOG_NODE_EVENT && strcmp(name, node->name) == 0))
+            return plog_call_end(node->key);
     }
     return end_any_region(name);
 }

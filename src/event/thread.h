@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/names.h"
+#include "base/tape.h"
 #include "event/node.h"
 
 #include <stdalign.h>
@@ -14,13 +15,16 @@ enum plog_mode {
     PLOG_MODE_STALE = 1,       /* The run has stopped, started or been reset since the thread last looked. */
     PLOG_MODE_FROZEN = 2,      /* Paused, or in an inactive stage. */
     PLOG_MODE_OTHER_CLOCK = 4, /* The clock is not the processor's counter. */
-    PLOG_MODE_LISTENED = 8     /* A listener follows its begins and ends. */
+    PLOG_MODE_LISTENED = 8,    /* A listener other than the timeline follows its begins and ends. */
+    PLOG_MODE_TAPED = 16,      /* The timeline does. With no other bit, begin and end write to the tape themselves. */
+    PLOG_MODE_HEARD = PLOG_MODE_LISTENED | PLOG_MODE_TAPED
 };
 
 enum plog_attachment_id {
     PLOG_ATTACHED_COUNTERS,
     PLOG_ATTACHED_FRAGMENTS, /* After the counters, whose instructions it reads. */
     PLOG_ATTACHED_RANGES,
+    PLOG_ATTACHED_TIMELINE, /* After the counters too. */
     PLOG_ATTACHED_GPU,
     PLOG_ATTACHMENTS
 };
@@ -49,6 +53,7 @@ struct plog_thread {
     uint64_t origin;          /* The counter's reading at this thread's tick 0. */
     struct plog_node **paths; /* Open addressing on parent and key. */
     const struct plog_name **names_by_address;
+    struct plog_tape tape;
     uint32_t path_mask;
     bool is_main;            /* It initialized, so stages are its own. */
     bool stage_inactive;     /* Main thread only. */
@@ -93,8 +98,20 @@ extern PLOG_HIDDEN _Thread_local struct plog_thread *plog_self __attribute__((tl
 /* The main thread's innermost stage node, for workers to hang under. Null while that stage is inactive. */
 extern PLOG_HIDDEN _Atomic(struct plog_node *) plog_stage_cell;
 
+PLOG_ALWAYS_INLINE bool plog_thread_has_mode(const struct plog_thread *thread, unsigned mode) {
+    return thread && PLOG_LOAD(thread->mode) == mode;
+}
+
 PLOG_ALWAYS_INLINE bool plog_thread_is_fast(const struct plog_thread *thread) {
-    return thread && PLOG_LOAD(thread->mode) == 0;
+    return plog_thread_has_mode(thread, 0);
+}
+
+PLOG_ALWAYS_INLINE bool plog_thread_is_up_to_date(const struct plog_thread *thread) {
+    return thread && !(PLOG_LOAD(thread->mode) & PLOG_MODE_STALE);
+}
+
+PLOG_ALWAYS_INLINE bool plog_thread_is_taped(const struct plog_thread *thread) {
+    return PLOG_LOAD(thread->mode) & PLOG_MODE_TAPED;
 }
 
 PLOG_ALWAYS_INLINE int64_t plog_thread_fast_now(const struct plog_thread *thread) {

@@ -1,6 +1,7 @@
 #include "event/wrapped.h"
 
 #include "event/calls.h"
+#include "event/listeners.h"
 #include "event/recorder.h"
 #include "event/work.h"
 
@@ -13,11 +14,17 @@ static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEven
                                         const void *caller) {
     *call = (struct plog_wrapped_call){0};
     struct plog_thread *thread = plog_recorder_enter();
-    if (!thread || !event || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event]))
+    if (!thread)
         return;
+    call->run = PLOG_LOAD(thread->run);
+    call->is_taped = plog_thread_is_taped(thread);
+    if (!event || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event])) {
+        if (call->is_taped)
+            plog_thread_now(thread);
+        return;
+    }
     const struct plog_node *parent = PLOG_LOAD(thread->current);
     call->event = event;
-    call->run = PLOG_LOAD(thread->run);
     thread->mpi_caller = caller;
     plog_call_begin_general(event);
     struct plog_node *node = PLOG_LOAD(thread->current);
@@ -31,7 +38,7 @@ static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEven
 
 void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller) {
     struct plog_thread *thread = plog_self;
-    struct plog_node *node = plog_call_known_node(thread, event);
+    struct plog_node *node = plog_call_known_node(thread, event, 0);
     struct plog_node *leaf = node && counter ? node->first_child : NULL;
     if (leaf && PLOG_UNLIKELY(leaf->key != plog_key(PLOG_NODE_COUNTER, counter)))
         leaf = plog_tree_find(thread, node, plog_key(PLOG_NODE_COUNTER, counter));
@@ -40,11 +47,24 @@ void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEve
         return;
     }
     int64_t now = plog_thread_fast_now(thread);
-    *call = (struct plog_wrapped_call){node, leaf, event, PLOG_LOAD(thread->run)};
+    *call = (struct plog_wrapped_call){node, leaf, event, PLOG_LOAD(thread->run), false};
     PLOG_OWNER_ADD(node->calls, 1);
     plog_thread_open(thread, node, now);
     if (leaf)
         open_counter(leaf, now);
+}
+
+void plog_wrapped_note(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread || call->run != PLOG_LOAD(thread->run))
+        return;
+    /* A persistent request may outlast the pause in which it is made. */
+    bool is_paused = plog_thread_is_frozen(thread) || !PLOG_LOAD(plog_stage_cell);
+    if (is_paused && !call->node && !(record->id & PLOG_NOTE_PREPARED))
+        return;
+    if (is_late)
+        plog_thread_now(thread);
+    plog_listeners_note(thread, record);
 }
 
 /* With a null `node` the traffic goes to whatever is open. */

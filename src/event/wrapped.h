@@ -5,6 +5,7 @@
 #include "base/link.h"
 
 void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller);
+void plog_wrapped_note(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late);
 void plog_wrapped_end(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
 
 #endif

@@ -39,6 +39,7 @@ module plog
       PLogObjectDestroy
    public :: PLogStepBegin, PLogStepEnd, PLogStepSetNumber
    public :: PLogGpuTimeBegin, PLogGpuTimeEnd, PLogGpuFlops, PLogCpuToGpu, PLogGpuToCpu
+   public :: PLogEventMark
    public :: PLogViewerCreate, PLogViewerSetStream, PLogView, PLogViewerDestroy
    public :: PLogSetComm, PLogEventSync
 
@@ -327,6 +328,17 @@ contains
       real(c_double), intent(out) :: value
       integer(c_int), intent(out), optional :: ierr
       call give(c_event_get_metric(stage, event, metric, value), ierr)
+   end subroutine
+
+   subroutine PLogEventMark(event, text, ierr)
+      integer(c_int), intent(in) :: event
+      character(len=*), intent(in), optional :: text
+      integer(c_int), intent(out), optional :: ierr
+      if (present(text)) then
+         call give(c_event_mark(event, to_c(text)), ierr)
+      else
+         call give(c_event_mark(event, to_c("")), ierr)
+      end if
    end subroutine
 
    subroutine PLogRegionBegin(name, ierr)

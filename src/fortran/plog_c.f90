@@ -33,6 +33,11 @@ module plog_c
          import
          character(kind=c_char), intent(in) :: key(*), value(*)
       end function
+      integer(c_int) function c_event_mark(event, text) bind(C, name="PLogEventMark")
+         import
+         integer(c_int), value :: event
+         character(kind=c_char), intent(in) :: text(*)
+      end function
       integer(c_int) function c_add_elements(count) bind(C, name="PLogAddElements")
          import
          integer(c_int64_t), value :: count

@@ -1,5 +1,6 @@
 add_library(plogperf_mpi_objects OBJECT
-  amounts.c call.c completion.c fortran.c imports.c lifetime.c loaded.c requests.c sizes.c wrappers.c)
+  amounts.c call.c collective_notes.c communicators.c completion.c fortran.c imports.c lifetime.c loaded.c notes.c
+  requests.c sizes.c wrappers.c)
 plogperf_compile(plogperf_mpi_objects)
 # An error handler may throw through a wrapper.
 target_compile_options(plogperf_mpi_objects PRIVATE -fexceptions)

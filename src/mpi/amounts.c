@@ -23,39 +23,42 @@ static MPI_Count count_of(const struct plog_mpi_blocks *blocks, int block) {
                                              : ((const MPI_Count *)blocks->counts)[block];
 }
 
-static double bytes_of(const struct plog_mpi_blocks *blocks, int block) {
+double plog_mpi_block_bytes(const struct plog_mpi_blocks *blocks, int block) {
     return plog_mpi_bytes(count_of(blocks, block), blocks->types ? blocks->types[block] : blocks->type);
 }
 
 static double bytes_of_first(const struct plog_mpi_blocks *blocks, int number) {
     if (!blocks->counts)
-        return number > 0 ? number * bytes_of(blocks, 0) : 0;
+        return number > 0 ? number * plog_mpi_block_bytes(blocks, 0) : 0;
     double bytes = 0;
     MPI_Count count = 0;
     for (int block = 0; block < number; block++)
         if (blocks->types)
-            bytes += bytes_of(blocks, block);
+            bytes += plog_mpi_block_bytes(blocks, block);
         else
             count += count_of(blocks, block);
     return bytes + plog_mpi_bytes(count, blocks->type);
 }
 
 double plog_mpi_own_block(struct plog_mpi_blocks blocks, MPI_Comm comm) {
-    return bytes_of(&blocks, rank_in(comm));
+    return plog_mpi_block_bytes(&blocks, rank_in(comm));
+}
+
+int plog_mpi_peers(MPI_Comm comm, bool own_group) {
+    int size = 0;
+    if (own_group || !is_intercommunicator(comm))
+        PMPI_Comm_size(comm, &size);
+    else
+        PMPI_Comm_remote_size(comm, &size);
+    return size;
 }
 
 double plog_mpi_to_own_group(struct plog_mpi_blocks blocks, MPI_Comm comm) {
-    int size = 0;
-    PMPI_Comm_size(comm, &size);
-    return bytes_of_first(&blocks, size);
+    return bytes_of_first(&blocks, plog_mpi_peers(comm, true));
 }
 
 double plog_mpi_to_all(struct plog_mpi_blocks blocks, MPI_Comm comm) {
-    if (!is_intercommunicator(comm))
-        return plog_mpi_to_own_group(blocks, comm);
-    int size = 0;
-    PMPI_Comm_remote_size(comm, &size);
-    return bytes_of_first(&blocks, size);
+    return bytes_of_first(&blocks, plog_mpi_peers(comm, false));
 }
 
 /* Past the edge of a grid the neighbour is MPI_PROC_NULL, and its block goes nowhere. */
@@ -67,7 +70,7 @@ static double to_grid_neighbours(const struct plog_mpi_blocks *blocks, MPI_Comm 
         int sides[2] = {MPI_PROC_NULL, MPI_PROC_NULL};
         PMPI_Cart_shift(comm, dimension, 1, &sides[0], &sides[1]);
         for (int side = 0; side < 2; side++)
-            bytes += sides[side] == MPI_PROC_NULL ? 0 : bytes_of(blocks, 2 * dimension + side);
+            bytes += sides[side] == MPI_PROC_NULL ? 0 : plog_mpi_block_bytes(blocks, 2 * dimension + side);
     }
     return bytes;
 }

@@ -20,9 +20,15 @@ struct plog_mpi_blocks {
 #define EACH_TYPED(array, type_array)                                                                                  \
     ((struct plog_mpi_blocks){.counts = (array), .count_size = sizeof *(array), .types = (type_array)})
 
+static inline bool plog_mpi_in_place(const void *buffer) {
+    return buffer == MPI_IN_PLACE; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+double plog_mpi_block_bytes(const struct plog_mpi_blocks *blocks, int block);
 bool plog_mpi_is_root(int root, MPI_Comm comm);
 double plog_mpi_own_block(struct plog_mpi_blocks blocks, MPI_Comm comm);
 /* On an intercommunicator, "all" are the other group. */
+int plog_mpi_peers(MPI_Comm comm, bool own_group);
 double plog_mpi_to_all(struct plog_mpi_blocks blocks, MPI_Comm comm);
 double plog_mpi_to_own_group(struct plog_mpi_blocks blocks, MPI_Comm comm);
 double plog_mpi_to_neighbours(struct plog_mpi_blocks blocks, MPI_Comm comm);

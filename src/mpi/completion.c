@@ -7,6 +7,12 @@ void *plog_mpi_watch_allocate(int count, size_t size) {
     return items;
 }
 
+void plog_mpi_watch_all(struct plog_mpi_watched *watched, int count, const MPI_Request *handles, bool any_is_known) {
+    for (int at = 0; at < count; at++)
+        if (!any_is_known || !watched[at].serial)
+            watched[at] = (struct plog_mpi_watched){.handle = (uintptr_t)handles[at]};
+}
+
 bool plog_mpi_is_error_in_status(int result) {
     int error_class = result;
     PMPI_Error_class(result, &error_class);

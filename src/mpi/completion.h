@@ -36,6 +36,8 @@ struct plog_mpi_statuses {
 };
 
 void *plog_mpi_watch_allocate(int count, size_t size);
+/* For a timeline, which follows every request: adds the handles of those that the table does not know. */
+void plog_mpi_watch_all(struct plog_mpi_watched *watched, int count, const MPI_Request *handles, bool any_is_known);
 bool plog_mpi_is_error_in_status(int result);
 
 /* Raises the error that MPI_Waitall would have, had it not been given the watch's statuses. Gives the result. */
@@ -43,7 +45,7 @@ int plog_mpi_watch_raise_hidden(const struct plog_mpi_watch *watch);
 
 /* Before the call. Where the program ignores the statuses, it puts `status_count` of its own in their place. */
 PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, const MPI_Request *handles,
-                                    const struct plog_mpi_statuses *statuses, int status_count) {
+                                    const struct plog_mpi_statuses *statuses, int status_count, bool is_taped) {
     watch->count = 0;
     watch->heap[0] = watch->heap[1] = NULL;
     if (count <= 0 || !handles)
@@ -51,13 +53,19 @@ PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, con
     watch->watched = watch->few_watched;
     if (count > PLOG_MPI_FEW_REQUESTS)
         watch->watched = watch->heap[0] = plog_mpi_watch_allocate(count, sizeof *watch->watched);
-    if (!watch->watched || !plog_mpi_requests_look_up(watch->watched, count, handles))
+    bool any_is_known = watch->watched && plog_mpi_requests_look_up(watch->watched, count, handles);
+    if (is_taped && watch->watched)
+        plog_mpi_watch_all(watch->watched, count, handles, any_is_known);
+    else if (!any_is_known)
         return;
     watch->count = count;
     watch->handles = handles;
     watch->statuses = statuses ? *statuses->argument : NULL;
     watch->has_error_in_each = statuses && statuses->is_array;
     if (!statuses || watch->statuses != statuses->ignore)
+        return;
+    watch->statuses = NULL;
+    if (!any_is_known)
         return;
     watch->statuses = watch->few_statuses;
     if (status_count > PLOG_MPI_FEW_REQUESTS)
@@ -68,18 +76,20 @@ PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, con
 
 /* Whether the call has set its outputs, and there is anything to count. */
 PLOG_MPI_INLINE bool plog_mpi_watch_has_results(const struct plog_mpi_watch *watch, int result) {
-    return watch->count && watch->statuses &&
-           (result == MPI_SUCCESS || (watch->has_error_in_each && plog_mpi_is_error_in_status(result)));
+    return watch->count && (result == MPI_SUCCESS || (watch->has_error_in_each && plog_mpi_is_error_in_status(result)));
+}
+
+PLOG_MPI_INLINE bool plog_mpi_watch_tells_errors(const struct plog_mpi_watch *watch, int result) {
+    return result != MPI_SUCCESS || (PLOG_MPI_HIDES_ERRORS && watch->has_error_in_each);
 }
 
 /* Status n is that of request `which[n]`, or without `which` of request n. */
 PLOG_MPI_INLINE void plog_mpi_watch_count(const struct plog_mpi_watch *watch, struct plog_traffic *traffic, int result,
                                           int done, const int *which) {
-    for (int at = 0; at < done; at++) {
+    for (int at = 0; watch->statuses && at < done; at++) {
         const struct plog_mpi_watched *request = &watch->watched[which ? which[at] : at];
         const MPI_Status *status = &watch->statuses[at];
-        bool tells_error = result != MPI_SUCCESS || (PLOG_MPI_HIDES_ERRORS && watch->has_error_in_each);
-        if (!request->receives || (tells_error && status->MPI_ERROR != MPI_SUCCESS))
+        if (!request->receives || (plog_mpi_watch_tells_errors(watch, result) && status->MPI_ERROR != MPI_SUCCESS))
             continue;
         if (request->posted_bytes >= 0)
             plog_mpi_add_traffic(traffic,

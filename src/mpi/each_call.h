@@ -2,15 +2,18 @@
 #include "mpi/signatures.h"
 
 #if MPI_VERSION >= 4
-#define PERSISTENT(name, parameters, traffic)                                                                          \
-    SIZED(name##_init, parameters, INFO_REQUEST, MESSAGE, NO_COUNTER, PREPARES(traffic))
+#define PERSISTENT(name, parameters, traffic, shape)                                                                   \
+    SIZED(name##_init, parameters, INFO_REQUEST, MESSAGE, NO_COUNTER,                                                  \
+          NOTED(PREPARES(traffic), A_COLLECTIVE(PREPARED(0), shape)))
 #else
-#define PERSISTENT(name, parameters, traffic)
+#define PERSISTENT(name, parameters, traffic, shape)
 #endif
-#define COLLECTIVE(name, nonblocking, parameters, kind, counter, traffic)                                              \
-    SIZED(name, parameters, NO_MORE, kind, counter, MOVES(traffic))                                                    \
-    SIZED(nonblocking, parameters, REQUEST, kind, counter, POSTS(traffic))                                             \
-    PERSISTENT(name, parameters, traffic)
+#define COLLECTIVE(name, nonblocking, parameters, kind, counter, traffic, shape)                                       \
+    SIZED(name, parameters, NO_MORE, kind, counter, NOTED(MOVES(traffic), A_COLLECTIVE(AT_ONCE(0), shape)))            \
+    SIZED(nonblocking, parameters, REQUEST, kind, counter, NOTED(POSTS(traffic), A_COLLECTIVE(POSTED(0), shape)))      \
+    PERSISTENT(name, parameters, traffic, shape)
+#define AMONG_NEIGHBOURS(name, nonblocking, parameters, counter, traffic)                                              \
+    COLLECTIVE(name, nonblocking, parameters, MESSAGE, counter, traffic, NEIGHBOURS(traffic))
 
 #define COUNT int
 #define OFFSET int
@@ -38,6 +41,7 @@
 #undef BY_HAND
 #endif
 
+#undef AMONG_NEIGHBOURS
 #undef COLLECTIVE
 #undef PERSISTENT
 #undef CALL

@@ -1,5 +1,6 @@
 /* The calls that start, pause and end a run. */
 #include "mpi/call.h"
+#include "mpi/communicators.h"
 #include "mpi/fortran.h"
 #include "mpi/imports.h"
 #include "mpi/loaded.h"
@@ -48,6 +49,7 @@ static int follow_start(int result) {
     PMPI_Query_thread(&level);
     plog_mpi_requests_set_threaded(level == MPI_THREAD_MULTIPLE);
     plog_mpi_learn_sizes();
+    plog_mpi_comms_start();
     plog_mpi_watch_fortran();
     tell_plogperf_run();
     watch_finalize();

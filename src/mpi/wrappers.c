@@ -1,8 +1,10 @@
 /* The wrappers of calls.def, and the words and rules that its rows use. */
 #include "mpi/amounts.h"
-#include "mpi/completion.h"
+#include "mpi/communicators.h"
+#include "mpi/notes.h"
 
 #define bytes plog_mpi_bytes
+#define in_place plog_mpi_in_place
 #define is_root plog_mpi_is_root
 #define to_all plog_mpi_to_all
 #define to_own_group plog_mpi_to_own_group
@@ -38,10 +40,6 @@ PLOG_MPI_INLINE struct plog_traffic reduced(double amount) {
     return (struct plog_traffic){.reductions = 1, .quantity = amount};
 }
 
-static inline bool in_place(const void *buffer) {
-    return buffer == MPI_IN_PLACE; /* NOLINT(performance-no-int-to-ptr) */
-}
-
 /* On an intercommunicator, the root's own group gives nothing. */
 static inline bool sends_to(int root) {
     return root != MPI_ROOT && root != MPI_PROC_NULL;
@@ -55,6 +53,10 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 
 #define ON_SUCCESS(...)                                                                                                \
     if (result == MPI_SUCCESS) {                                                                                       \
+        __VA_ARGS__;                                                                                                   \
+    }
+#define IF_TAPED(...)                                                                                                  \
+    if (__builtin_expect(call.recorded.is_taped, 0)) {                                                                 \
         __VA_ARGS__;                                                                                                   \
     }
 #define KEEP(...) plog_mpi_request_keep(*request, &(struct plog_mpi_request){__VA_ARGS__})
@@ -97,16 +99,65 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
     (&(const struct plog_mpi_statuses){.argument = &status, .ignore = MPI_STATUSES_IGNORE, .is_array = true})
 #define BEFORE_COMPLETES(count, statuses, status_count, done, which)                                                   \
     struct plog_mpi_watch watch __attribute__((cleanup(plog_mpi_watch_end)));                                          \
-    plog_mpi_watch(&watch, count, requests, statuses, status_count)
+    plog_mpi_watch(&watch, count, requests, statuses, status_count, call.recorded.is_taped)
 #define AFTER_COMPLETES(count, statuses, status_count, done, which)                                                    \
-    if (plog_mpi_watch_has_results(&watch, result))                                                                    \
-    plog_mpi_watch_count(&watch, &call.traffic, result, done, which)
+    if (plog_mpi_watch_has_results(&watch, result)) {                                                                  \
+        plog_mpi_watch_count(&watch, &call.traffic, result, done, which);                                              \
+        IF_TAPED(plog_mpi_note_completions(&call, &watch, result, done, which));                                       \
+    }
+
+#define BEFORE_FREES() BEFORE_COMPLETES(1, NULL, 0, 0, NULL)
+#define AFTER_FREES() ON_SUCCESS(IF_TAPED(plog_mpi_note_free(&call, &watch)))
 
 #define BEFORE_WAITS_FOR_ALL(count) BEFORE_COMPLETES(count, STATUSES, count, count, NULL)
 #define AFTER_WAITS_FOR_ALL(count)                                                                                     \
     if (PLOG_MPI_HIDES_ERRORS && result == MPI_SUCCESS)                                                                \
         result = plog_mpi_watch_raise_hidden(&watch);                                                                  \
     AFTER_COMPLETES(count, STATUSES, count, count, NULL)
+
+#define BEFORE_DERIVES()
+#define AFTER_DERIVES() ON_SUCCESS(plog_mpi_comm_derive(comm, *made))
+
+#define BEFORE_FOUNDS()
+#define AFTER_FOUNDS() ON_SUCCESS(plog_mpi_comm_found(tag, *made))
+
+/* These add to a rule what a timeline is told. MPI clears a matched message's handle, so that is copied first. */
+
+#define BEFORE_NOTED(rule, ...) BEFORE_##rule
+#define AFTER_NOTED(rule, ...)                                                                                         \
+    AFTER_##rule;                                                                                                      \
+    ON_SUCCESS(IF_TAPED(__VA_ARGS__))
+
+#define BEFORE_MATCHED(rule, how, arrival)                                                                             \
+    MPI_Message matched = message ? *message : MPI_MESSAGE_NULL;                                                       \
+    BEFORE_##rule
+#define AFTER_MATCHED(rule, how, arrival)                                                                              \
+    AFTER_##rule;                                                                                                      \
+    ON_SUCCESS(IF_TAPED(plog_mpi_note_matched_receive(how, matched, arrival)))
+
+#define AT_ONCE(flags) ((struct plog_mpi_how){&call, flags, NULL})
+#define POSTED(flags) ((struct plog_mpi_how){&call, PLOG_NOTE_POSTED | (flags), request})
+#define PREPARED(flags) ((struct plog_mpi_how){&call, PLOG_NOTE_PREPARED | (flags), request})
+#define BUFFERED PLOG_NOTE_BUFFERED
+#define SYNCHRONOUS PLOG_NOTE_SYNCHRONOUS
+
+#define ENVELOPE(count, type, peer, tag) ((struct plog_mpi_envelope){count, type, peer, tag, comm})
+#define A_SEND(how) plog_mpi_note_send(how, ENVELOPE(count, type, peer, tag))
+#define A_POST(how) plog_mpi_note_posted_receive(how, ENVELOPE(count, type, peer, tag))
+#define AN_ARRIVAL plog_mpi_note_arrival(&call, comm, status)
+#define AN_EXCHANGE (A_SEND(AT_ONCE(source == MPI_PROC_NULL ? 0 : PLOG_NOTE_EXCHANGE)), AN_ARRIVAL)
+/* Its one request stands for the receive, if it has one. */
+#define A_POSTED_EXCHANGE(in_count, in_type)                                                                           \
+    (A_SEND(source == MPI_PROC_NULL ? POSTED(0) : AT_ONCE(BUFFERED)),                                                  \
+     plog_mpi_note_posted_receive(POSTED(PLOG_NOTE_EXCHANGE), ENVELOPE(in_count, in_type, source, in_tag)))
+#define A_COLLECTIVE(how, shape)                                                                                       \
+    plog_mpi_note_collective(how, &(struct plog_mpi_collective){.comm = comm, SHAPE_##shape})
+
+#define SHAPE_EMPTY(name) .operation = PLOG_##name
+#define SHAPE_SAME(name, blocks, a_root) SHAPE_EMPTY(name), .out = blocks, .in = blocks, .root = (a_root)
+#define SHAPE_SIDES(name, out_blocks, in_blocks, a_root)                                                               \
+    SHAPE_EMPTY(name), .out = out_blocks, .in = in_blocks, .out_buffer = out, .in_buffer = in, .root = (a_root)
+#define SHAPE_NEIGHBOURS(traffic) SHAPE_EMPTY(NEIGHBOURHOOD), .sent = (traffic).quantity
 
 /* Named by a label, since MPIs differ in where their prototypes say const. */
 #define OWN_CALL(name, parameters)

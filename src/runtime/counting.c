@@ -111,7 +111,7 @@ static void complain_unless_unasked(const char *name, const char *problem) {
 }
 
 PLogErr plog_counting_start(const struct plog_buffer *names, bool memory, bool wants_instructions) {
-    static const struct plog_listener listener = {at_edge, at_edge, catch_up};
+    static const struct plog_listener listener = {at_edge, at_edge, catch_up, NULL};
     struct plan next = {.memory = memory};
     PLogErr error = PLOG_SUCCESS;
     for (const char *name = NULL; (name = plog_buffer_next_word(names, name));)

@@ -218,7 +218,7 @@ static void catch_up(struct plog_thread *thread) {
 }
 
 PLogErr plog_fragments_start(bool wanted, double period, int rank) {
-    static const struct plog_listener listener = {opened, closed, catch_up};
+    static const struct plog_listener listener = {opened, closed, catch_up, NULL};
     struct plog_groups *groups = wanted ? malloc(sizeof *groups) : NULL;
     if (groups)
         plog_groups_init(groups);

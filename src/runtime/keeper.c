@@ -13,6 +13,7 @@
 #include "runtime/notes.h"
 #include "runtime/run.h"
 #include "runtime/snapshot.h"
+#include "runtime/tapes.h"
 #include "view/deliver.h"
 
 #include <errno.h>
@@ -136,9 +137,11 @@ static void *keep(void *unused) {
     uint64_t origin = plog_clock_monotonic();
     plog_guard_enter(&guard);
     /* The program's own clock may be MPI's, or unsafe on this thread; its latest reading then stands. */
-    do
+    do {
         write_snapshot(plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks());
-    while (wait_for_beat(origin));
+        /* A hung rank spills nothing by itself. */
+        plog_tapes_flush();
+    } while (wait_for_beat(origin));
     plog_guard_leave(&guard);
     return unused;
 }
@@ -183,13 +186,9 @@ static void describe_run(void) {
 
 /* It stays empty if no snapshots are wanted. */
 static void find_path(struct plog_buffer *path) {
-    const struct plog_buffer *folder = &plog_run.options.lists[PLOG_LIST_SNAPSHOT];
-    struct plog_path_codes codes = plog_run_path_codes();
-    codes.lone_rank = -1;
-    if (folder->size == 0 || plog_run.options.plain.disable)
-        return;
-    plog_path_expand(folder->bytes, &codes, path);
-    plog_buffer_format(path, "/" PLOG_SNAPSHOT_PREFIX "%d" PLOG_SNAPSHOT_SUFFIX, plog_run.rank);
+    plog_run_folder(PLOG_LIST_SNAPSHOT, path);
+    if (path->size > 0)
+        plog_buffer_format(path, "/" PLOG_SNAPSHOT_PREFIX "%d" PLOG_SNAPSHOT_SUFFIX, plog_run.rank);
 }
 
 PLogErr plog_keeper_check(void) {

@@ -47,7 +47,7 @@ static void closed(struct plog_thread *thread, struct plog_node *node, int64_t n
 }
 
 PLogErr plog_mirror_start(bool wanted) {
-    static const struct plog_listener listener = {opened, closed, NULL};
+    static const struct plog_listener listener = {opened, closed, NULL, NULL};
     struct plog_problem problem;
     const struct plog_ranges *loaded = wanted ? plog_ranges_load(&problem) : NULL;
     if (loaded)

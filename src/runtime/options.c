@@ -136,7 +136,7 @@ void plog_options_forget_environment(struct plog_options *options) {
 
 void plog_options_view_by_default(struct plog_options *options) {
     char standard_output[] = "";
-    if (options->plain.sources[plog_option_number(plog_option_named("view", strlen("view")))] == PLOG_SOURCE_NONE)
+    if (!plog_option_was_given(&options->plain, "view"))
         plog_outputs_add(&options->views,
                          &(struct plog_output){.format = PLOG_DEFAULT_FORMAT, .path = standard_output});
 }

@@ -14,6 +14,7 @@
 #include "runtime/notes.h"
 #include "runtime/run.h"
 #include "runtime/snapshot.h"
+#include "runtime/timeline_file.h"
 #include "view/deliver.h"
 
 struct request {
@@ -129,6 +130,9 @@ static PLogErr take_part(const struct request *request) {
     for (;;) {
         struct plan plan = make_plan(request);
         bool nothing_to_write = plan.some_are_viewing && (plan.root_is_final || !plan.figures);
+        /* Only now is every rank sure to be at its end; and a failure here still gets into the report. */
+        if (!plan.some_are_viewing)
+            plog_timeline_file_finish();
         PLogErr error = nothing_to_write ? PLOG_SUCCESS : report(request, plan);
         if (!request->final || !plan.some_are_viewing)
             return error;

@@ -18,6 +18,8 @@
 #include "runtime/network.h"
 #include "runtime/notes.h"
 #include "runtime/report.h"
+#include "runtime/tapes.h"
+#include "runtime/timeline_file.h"
 #include "stage/stack.h"
 #include "stage/steps.h"
 #include "view/deliver.h"
@@ -44,6 +46,14 @@ int plog_run_lone_rank(void) {
 struct plog_path_codes plog_run_path_codes(void) {
     const struct plog_run_labels *labels = &plog_run.identity.labels;
     return (struct plog_path_codes){labels->job, labels->program, labels->start, plog_run.ranks, plog_run_lone_rank()};
+}
+
+void plog_run_folder(enum plog_list option, struct plog_buffer *path) {
+    const struct plog_buffer *folder = &plog_run.options.lists[option];
+    struct plog_path_codes codes = plog_run_path_codes();
+    codes.lone_rank = -1;
+    if (folder->size > 0 && !plog_run.options.plain.disable)
+        plog_path_expand(folder->bytes, &codes, path);
 }
 
 PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outputs) {
@@ -82,18 +92,28 @@ static bool share_options(void) {
 
 static void at_mpi_finalize(void);
 
-void plog_run_join_ranks(void) {
+/* Returns whether it has joined just now. */
+static bool join_ranks(void) {
+    const struct plog_plain_options *options = &plog_run.options.plain;
     if (plog_comm_joined() || !plog_comm_join(at_mpi_finalize))
-        return;
+        return false;
     plog_run.rank = plog_comm_rank();
     plog_run.ranks = plog_comm_size();
     plog_warnings_set_rank(plog_run.rank);
-    /* Barriers on some ranks alone would hang the program, so they need options that all are sure to have. */
-    if (share_options())
-        PLOG_RELEASE(plog_run.sync, plog_run.options.plain.sync && !plog_run.options.plain.disable);
-    else
+    /* Waiting on some ranks alone would hang the program, so that needs options which all are sure to have. */
+    if (share_options()) {
+        PLOG_RELEASE(plog_run.sync, options->sync && !options->disable);
+        plog_run.aligns = plog_option_was_given(options, "timeline") && !options->disable;
+    } else {
         plog_warn_no_memory("options");
+    }
     plog_run_apply_options();
+    return true;
+}
+
+void plog_run_join_ranks(void) {
+    if (join_ranks())
+        plog_timeline_file_follow_join();
 }
 
 static bool is_forked_child(void) {
@@ -119,6 +139,8 @@ static PLogErr start_listeners(void) {
         plog_counting_start(&options->lists[PLOG_LIST_COUNTERS], options->plain.memory, options->plain.variance);
     error = plog_first_error(
         error, plog_fragments_start(options->plain.variance, plog_period(&options->plain), plog_run.rank));
+    error = plog_first_error(error, plog_timeline_file_open());
+    plog_tapes_start(plog_timeline_file_is_open(), plog_period(&options->plain));
     return plog_first_error(error, plog_mirror_start(options->plain.ranges));
 }
 
@@ -135,7 +157,7 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
     plog_identity_capture(&plog_run.identity, argc ? *argc : 0, argv);
     plog_options_read_environment(setting);
     plog_options_read_arguments(setting, argc, argv);
-    plog_run_join_ranks();
+    join_ranks();
 
     PLogErr error = plog_run_apply_options();
     PLogErr option_error = plog_run_check(&complaints, &plog_run.options.views);
@@ -145,7 +167,7 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
     error = plog_first_error(implicit ? option_error : plog_comm_from_root(option_error), error);
 
     plog_cores_start(plog_run.identity.thread);
-    plog_clock_start(!options->monotonic_clock);
+    plog_timeline_file_start_clock();
     error = plog_first_error(error, plog_stack_start(!options->disable));
     /* A rank that cannot take snapshots has its warning, and must not stop alone. */
     plog_keeper_start();
@@ -155,18 +177,20 @@ PLogErr plog_run_start(int *argc, char **argv, bool implicit) {
 static void release(bool silently) {
     PLOG_STORE(plog_run.sync, false);
     plog_comm_leave(silently);
+    plog_timeline_file_release();
     plog_fragments_free();
     plog_steps_release();
     plog_recorder_release();
     plog_network_forget();
     plog_identity_free(&plog_run.identity);
-    plog_run.running = plog_run.implicit = plog_run.shown = false;
+    plog_run.running = plog_run.implicit = plog_run.shown = plog_run.aligns = false;
 }
 
 void plog_run_discard(void) {
     plog_keeper_stop(is_forked_child());
     plog_keeper_finish(0, false);
     plog_recorder_stop(false);
+    plog_tapes_stop();
     plog_gpu_finish(true);
     plog_clock_stop();
     release(is_forked_child());
@@ -180,6 +204,8 @@ PLogErr plog_run_end(const char *lateness) {
     plog_keeper_stop(is_forked_child());
     PLogErr error = plog_recorder_stop(true);
     error = plog_first_error(error, plog_steps_check_closed());
+    plog_tapes_stop();
+    plog_timeline_file_mark_end(reading);
     plog_clock_stop();
     plog_gpu_finish(!plog_run_may_use_devices());
     if (lateness && was_recording)

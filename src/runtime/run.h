@@ -18,6 +18,7 @@ struct plog_run {
     struct plog_identity identity;
     /* This process's place in the job: from PLog's communicator once it has one, and till then from the launcher. */
     int rank, ranks;
+    bool aligns;       /* The ranks have agreed to compare their clocks, for a timeline. */
     _Atomic bool sync; /* Read without the lock. */
 };
 
@@ -46,6 +47,8 @@ bool plog_run_may_use_devices(void);
 /* Gives this rank's number if its reports cannot be merged with those of the job's other ranks, else -1. */
 int plog_run_lone_rank(void);
 struct plog_path_codes plog_run_path_codes(void);
+/* Adds the folder that an option names, if it names one and the run is not disabled. */
+void plog_run_folder(enum plog_list option, struct plog_buffer *path);
 /* Warns of the complaints about specs and options, and of unwritable paths. Only rank 0 checks and speaks. */
 PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outputs);
 

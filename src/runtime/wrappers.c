@@ -9,6 +9,7 @@
 #include "event/wrapped.h"
 #include "runtime/keeper.h"
 #include "runtime/run.h"
+#include "runtime/tapes.h"
 
 #include <dlfcn.h>
 
@@ -76,6 +77,8 @@ static const struct plog_link own_link = {.version = PLOG_LINK_VERSION,
                                           .register_counter = register_counter,
                                           .begin = plog_wrapped_begin,
                                           .end = plog_wrapped_end,
+                                          .note = plog_wrapped_note,
+                                          .define = plog_tapes_define,
                                           .set_profiling = plog_pause_set_profiling,
                                           .mpi_started = mpi_started,
                                           .mpi_finishing = mpi_finishing,

@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/warnings.h"
+#include "event/listeners.h"
 #include "stage/device_steps.h"
 #include "stage/history.h"
 #include "stage/stack.h"
@@ -104,6 +105,8 @@ static bool end_step(struct plog_thread *thread, int64_t now) {
         return false;
     if (take_edge(thread, end_open_step))
         plog_stack_leave_warm_up(thread, now);
+    if (plog_thread_is_taped(thread))
+        plog_listeners_note(thread, &(struct plog_record){.type = PLOG_RECORD_STEP_END});
     return true;
 }
 
@@ -115,7 +118,10 @@ PLogErr PLogStepBegin(void) {
     int64_t now = plog_thread_now(thread);
     if (end_step(thread, now))
         error = plog_warn(PLOG_ERR_LEFT_OPEN, __func__, "came inside a step, which is counted up to then");
-    if (take_edge(thread, begin_next_step))
+    bool is_skipped = take_edge(thread, begin_next_step);
+    if (plog_thread_is_taped(thread))
+        plog_listeners_note_number(thread, PLOG_RECORD_STEP_BEGIN, 0, steps.number);
+    if (is_skipped)
         plog_stack_enter_warm_up(thread, now);
     return error;
 }

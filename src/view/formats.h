@@ -2,9 +2,9 @@
 #ifndef PLOG_VIEW_FORMATS_H
 #define PLOG_VIEW_FORMATS_H
 
+#include "base/out.h"
 #include "profile/profile.h"
 #include "view/json.h"
-#include "view/out.h"
 
 typedef void plog_rank_visitor(void *context, const struct plog_profile *rank_profile);
 

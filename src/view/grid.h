@@ -4,8 +4,8 @@
 #define PLOG_VIEW_GRID_H
 
 #include "base/array.h"
+#include "base/out.h"
 #include "base/units.h"
-#include "view/out.h"
 
 enum { PLOG_GRID_COLUMNS = 16 };
 

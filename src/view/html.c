@@ -1,8 +1,8 @@
 /* Fills each {{slot}} of the page. */
 #include "view/html.h"
 
+#include "base/escape.h"
 #include "profile/findings.h"
-#include "view/escape.h"
 #include "view/formats.h"
 #include "view/json_why.h"
 #include "view/sections.h"

@@ -2,8 +2,8 @@
 #ifndef PLOG_VIEW_HTML_H
 #define PLOG_VIEW_HTML_H
 
+#include "base/out.h"
 #include "profile/profile.h"
-#include "view/out.h"
 
 /* The files of view/page, embedded by the build. */
 extern PLOG_HIDDEN const unsigned char plog_html_page[], plog_html_style[], plog_html_script[];

@@ -1,7 +1,7 @@
 /* The stage and event tables of the html report. A cell's data-v is what it sorts by. */
+#include "base/escape.h"
 #include "base/units.h"
 #include "profile/listing.h"
-#include "view/escape.h"
 #include "view/html.h"
 
 /* As in style.css. */

@@ -1,6 +1,6 @@
 #include "view/json_writer.h"
 
-#include "view/escape.h"
+#include "base/escape.h"
 
 static void start_line(const struct plog_json *json) {
     plog_out_text(json->out, "\n");

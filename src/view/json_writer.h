@@ -2,7 +2,7 @@
 #ifndef PLOG_VIEW_JSON_WRITER_H
 #define PLOG_VIEW_JSON_WRITER_H
 
-#include "view/out.h"
+#include "base/out.h"
 
 struct plog_json {
     struct plog_out *out;

@@ -1,6 +1,6 @@
 /* PETSc's default table, ascii_info. Its columns and their formats are PETSc's, since scripts count fields. */
+#include "base/escape.h"
 #include "profile/listing.h"
-#include "view/escape.h"
 #include "view/formats.h"
 #include "view/sections.h"
 

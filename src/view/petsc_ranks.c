@@ -1,8 +1,8 @@
 /* PETSc's two formats of raw figures for each rank: ascii_csv and ascii_info_detail. Each has a row for every stage,
  * rank and event, whether or not the event ran there. */
+#include "base/escape.h"
 #include "base/standard_names.h"
 #include "profile/listing.h"
-#include "view/escape.h"
 #include "view/formats.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 #include "view/trust.h"
 
 #include "base/array.h"
-#include "view/escape.h"
+#include "base/escape.h"
 
 const char *plog_trust_section_title(enum plog_section section) {
     static const char *const titles[] = {"Computation start-up statistics", "Time loop statistics",

@@ -2,9 +2,9 @@
 #ifndef PLOG_VIEW_TRUST_H
 #define PLOG_VIEW_TRUST_H
 
+#include "base/out.h"
 #include "base/units.h"
 #include "profile/derive.h"
-#include "view/out.h"
 
 /* Warm-up has no section of its own in these files. */
 const char *plog_trust_section_title(enum plog_section section);

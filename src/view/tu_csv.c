@@ -1,8 +1,8 @@
 /* TRUST's _csv.TU file. */
+#include "base/escape.h"
 #include "base/kinds.h"
 #include "base/standard_names.h"
 #include "profile/listing.h"
-#include "view/escape.h"
 #include "view/formats.h"
 #include "view/trust.h"
 

@@ -1,7 +1,7 @@
 /* The time loop of TRUST's .TU file: its steps, tables, I/O, communication and GPU. */
+#include "base/escape.h"
 #include "base/standard_names.h"
 #include "profile/listing.h"
-#include "view/escape.h"
 #include "view/trust.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Names as the data formats hold them. */
-#ifndef PLOG_VIEW_ESCAPE_H
-#define PLOG_VIEW_ESCAPE_H
+#ifndef PLOG_BASE_ESCAPE_H
+#define PLOG_BASE_ESCAPE_H
 
-#include "view/out.h"
+#include "base/out.h"
 
 /* Writes the text with its controls, and any of the `reserved` characters, shown as \xNN or the like. Returns its
  * width; with a null `out` it only measures. */

@@ -1,4 +1,4 @@
-#include "view/out.h"
+#include "base/out.h"
 
 #include "base/text.h"
 

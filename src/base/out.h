@@ -1,6 +1,6 @@
 /* Text on its way to a stream. The first error sticks, and later writes do nothing. */
-#ifndef PLOG_VIEW_OUT_H
-#define PLOG_VIEW_OUT_H
+#ifndef PLOG_BASE_OUT_H
+#define PLOG_BASE_OUT_H
 
 #include "base/compiler.h"
 

@@ -1,0 +1,48 @@
+/* Telling a timeline what a call moved. Requests go in by their handles, and its reader follows them, so nothing is
+ * kept here. As with amounts.h, only arguments that were significant are read. */
+#ifndef PLOG_MPI_NOTES_H
+#define PLOG_MPI_NOTES_H
+
+#include "mpi/completion.h"
+
+/* How a call is made: flags of plog_note_flag, and its request or null. */
+struct plog_mpi_how {
+    struct plog_mpi_call *call;
+    int flags;
+    const MPI_Request *request;
+};
+
+struct plog_mpi_envelope {
+    MPI_Count count;
+    MPI_Datatype type;
+    int peer, tag;
+    MPI_Comm comm;
+};
+
+struct plog_mpi_collective {
+    enum plog_operation operation;
+    struct plog_mpi_blocks out, in;
+    const void *out_buffer, *in_buffer; /* Either may be MPI_IN_PLACE. */
+    int root;
+    MPI_Comm comm;
+    double sent; /* Of a neighbourhood collective. */
+};
+
+/* The record is of now if `is_late`, else of the call's begin. */
+void plog_mpi_note(struct plog_mpi_how how, enum plog_record_type type, struct plog_note note, bool is_late);
+
+void plog_mpi_note_send(struct plog_mpi_how how, struct plog_mpi_envelope envelope);
+void plog_mpi_note_posted_receive(struct plog_mpi_how how, struct plog_mpi_envelope envelope);
+void plog_mpi_note_arrival(struct plog_mpi_call *call, MPI_Comm comm, const MPI_Status *status);
+/* A probe that takes the message, and the receive of that. `status` is null for a nonblocking one. */
+void plog_mpi_note_match(struct plog_mpi_call *call, MPI_Comm comm, MPI_Message message);
+void plog_mpi_note_matched_receive(struct plog_mpi_how how, MPI_Message message, const MPI_Status *status);
+void plog_mpi_note_collective(struct plog_mpi_how how, const struct plog_mpi_collective *collective);
+
+void plog_mpi_note_starts(struct plog_mpi_call *call, int count, const MPI_Request *handles);
+/* With the arguments of plog_mpi_watch_count(). */
+void plog_mpi_note_completions(struct plog_mpi_call *call, const struct plog_mpi_watch *watch, int result, int done,
+                               const int *which);
+void plog_mpi_note_free(struct plog_mpi_call *call, const struct plog_mpi_watch *watch);
+
+#endif

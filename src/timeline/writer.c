@@ -1,0 +1,160 @@
+#include "timeline/writer.h"
+
+#include "base/safe_file.h"
+#include "base/tape.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { MEBIBYTE = 1 << 20, BYTES_BETWEEN_LOOKS = 8 * MEBIBYTE };
+
+static bool is_own_file(const struct plog_timeline_writer *writer, const struct stat *status) {
+    return status->st_dev == writer->identity.st_dev && status->st_ino == writer->identity.st_ino;
+}
+
+/* A program may close descriptors that are not its own, and the number may since have become one of its files. */
+static bool holds_its_file(const struct plog_timeline_writer *writer) {
+    struct stat status;
+    return writer->is_open && fstat(writer->descriptor, &status) == 0 && is_own_file(writer, &status);
+}
+
+static bool is_at(const struct plog_timeline_writer *writer, const char *path) {
+    struct stat status;
+    return writer->is_open && stat(path, &status) == 0 && is_own_file(writer, &status);
+}
+
+int plog_timeline_writer_close(struct plog_timeline_writer *writer) {
+    int error = holds_its_file(writer) && close(writer->descriptor) != 0 ? errno : 0;
+    plog_buffer_free(&writer->definitions);
+    writer->is_open = false;
+    return error;
+}
+
+static int close_on(struct plog_timeline_writer *writer, int error) {
+    if (!error)
+        return 0;
+    /* If this fails, the reader stops at the broken block all the same. */
+    if (holds_its_file(writer) && ftruncate(writer->descriptor, writer->size) != 0)
+        errno = error;
+    plog_timeline_writer_close(writer);
+    return error;
+}
+
+static int write_at(int descriptor, const void *bytes, size_t size, int64_t place) {
+    for (size_t done = 0; done < size;) {
+        ssize_t part = pwrite(descriptor, (const char *)bytes + done, size - done, place + (int64_t)done);
+        if (part > 0)
+            done += (size_t)part;
+        else if (part == 0 || errno != EINTR)
+            return part == 0 ? EIO : errno;
+    }
+    return 0;
+}
+
+/* The program needs the disk too, so the timeline stops a little before that is full. */
+static bool leaves_room(struct plog_timeline_writer *writer) {
+    struct statvfs disk;
+    if (writer->size < writer->next_look_at_space || fstatvfs(writer->descriptor, &disk) != 0)
+        return true;
+    writer->next_look_at_space = writer->size + BYTES_BETWEEN_LOOKS;
+    double margin = fmin((double)disk.f_blocks * (double)disk.f_frsize / 50,
+                         256.0 * MEBIBYTE + (double)writer->ranks * BYTES_BETWEEN_LOOKS);
+    return (double)disk.f_bavail * (double)disk.f_frsize >= margin;
+}
+
+static int write_block(struct plog_timeline_writer *writer, int thread, const char *bytes, size_t size) {
+    if (size == 0)
+        return 0;
+    if (size > PLOG_LARGEST_BLOCK)
+        return EFBIG;
+    const struct plog_block_head head = plog_block_head(writer->size, thread, bytes, (uint32_t)size);
+    int error = write_at(writer->descriptor, &head, sizeof head, writer->size);
+    if (!error)
+        error = write_at(writer->descriptor, bytes, size, writer->size + (int64_t)sizeof head);
+    if (!error)
+        writer->size += (int64_t)(sizeof head + size);
+    return error;
+}
+
+int plog_timeline_writer_add(struct plog_timeline_writer *writer, int thread, const char *bytes, size_t size) {
+    if (!writer->is_open)
+        return 0;
+    if (!holds_its_file(writer))
+        return close_on(writer, EBADF);
+    int error = leaves_room(writer) ? 0 : ENOSPC;
+    if (!error)
+        error = write_block(writer, PLOG_DEFINITIONS, writer->definitions.bytes, writer->definitions.size);
+    writer->definitions.size = 0;
+    return close_on(writer, error ? error : write_block(writer, thread, bytes, size));
+}
+
+int plog_timeline_writer_define(struct plog_timeline_writer *writer, const struct plog_record *record) {
+    if (!writer->is_open)
+        return 0;
+    char *place = plog_buffer_extend(&writer->definitions, plog_record_size(record));
+    if (!place)
+        return close_on(writer, ENOMEM);
+    plog_record_put(place, record);
+    return writer->definitions.size < MEBIBYTE ? 0 : plog_timeline_writer_add(writer, 0, NULL, 0);
+}
+
+static int copy_blocks(const struct plog_timeline_writer *from, struct plog_timeline_writer *to) {
+    char bytes[4096];
+    while (to->size < from->size) {
+        ssize_t size = pread(from->descriptor, bytes, sizeof bytes, to->size);
+        int error = size > 0 ? write_at(to->descriptor, bytes, (size_t)size, to->size) : EIO;
+        if (error)
+            return error;
+        to->size += size;
+    }
+    return 0;
+}
+
+/* Removing an old file, and not writing into it, spares whatever it is a link to and whoever is reading it. */
+static int create(struct plog_timeline_writer *writer, char *path) {
+    static const struct plog_timeline_head head = {PLOG_TIMELINE_MAGIC, PLOG_TIMELINE_VERSION};
+    plog_create_folders(path);
+    unlink(path);
+    writer->descriptor = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (writer->descriptor < 0)
+        return errno;
+    writer->is_open = true;
+    int error = fstat(writer->descriptor, &writer->identity) == 0 && ftruncate(writer->descriptor, 0) == 0 ? 0 : errno;
+    writer->size = sizeof head;
+    return error ? error : write_at(writer->descriptor, &head, sizeof head, 0);
+}
+
+static struct plog_buffer path_of(const char *folder, int rank) {
+    struct plog_buffer path = {0};
+    plog_buffer_format(&path, "%s/" PLOG_TIMELINE_PREFIX "%d" PLOG_TIMELINE_SUFFIX, folder, rank);
+    return path;
+}
+
+int plog_timeline_writer_open(struct plog_timeline_writer *writer, const char *folder, int rank, int ranks) {
+    struct plog_buffer path = path_of(folder, rank);
+    int error = path.failed ? ENOMEM : 0;
+    if (!error && !is_at(writer, path.bytes)) {
+        struct plog_timeline_writer old = *writer;
+        *writer =
+            (struct plog_timeline_writer){.definitions = old.definitions, .next_look_at_space = BYTES_BETWEEN_LOOKS};
+        old.definitions = (struct plog_buffer){0};
+        error = create(writer, path.bytes);
+        if (!error && old.is_open)
+            error = holds_its_file(&old) ? copy_blocks(&old, writer) : EBADF;
+        plog_timeline_writer_close(&old);
+    }
+    writer->ranks = ranks;
+    plog_buffer_free(&path);
+    return close_on(writer, error);
+}
+
+void plog_timeline_writer_discard(struct plog_timeline_writer *writer, const char *folder, int rank) {
+    struct plog_buffer path = path_of(folder, rank);
+    if (is_at(writer, plog_buffer_text(&path)))
+        unlink(path.bytes);
+    plog_buffer_free(&path);
+    plog_timeline_writer_close(writer);
+}
