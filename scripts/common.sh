@@ -29,7 +29,7 @@ need() {
 
 need_to_build() {
     need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev \
-        libjansson-dev
+        libjansson-dev libopen-trace-format2-dev
     # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
     export PLOGPERF_MPICH_SUFFIX=
     if command -v mpicc.mpich >/dev/null; then
@@ -40,7 +40,7 @@ need_to_build() {
 need_to_test() {
     need_to_build
     need clang git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl \
-        libamdhip64-dev
+        libamdhip64-dev otf2-tools libsimgrid-dev
 }
 
 need_a_browser() {

@@ -36,9 +36,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # What the library and the command share.
 add_library(plogperf_common OBJECT
-  base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/escape.c base/figures.c base/guard.c
-  base/kinds.c base/launcher.c base/lock.c base/names.c base/option_table.c base/out.c base/registry.c base/safe_file.c
-  base/standard_names.c base/text.c base/units.c base/warnings.c
+  base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/escape.c base/figures.c base/files.c
+  base/guard.c base/kinds.c base/launcher.c base/lock.c base/names.c base/option_table.c base/out.c base/registry.c
+  base/safe_file.c base/standard_names.c base/text.c base/units.c base/warnings.c
   profile/derive.c profile/facts.c profile/find_drift.c profile/find_imbalance.c profile/find_in_totals.c
   profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c profile/listing.c profile/map.c
   profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c

@@ -13,7 +13,8 @@ set(environment
     "PYTHONDONTWRITEBYTECODE=1")
 
 function(add_driver name library)
-  add_executable(${name} support/driver.c support/driver_device.c support/driver_plog.c support/driver_process.c)
+  add_executable(${name} support/driver.c support/driver_clock.c support/driver_device.c support/driver_plog.c
+                 support/driver_process.c)
   target_link_libraries(${name} PRIVATE ${library} Threads::Threads ${CMAKE_DL_LIBS})
   if(PLOGPERF_WITH_MPI)
     target_sources(${name} PRIVATE support/driver_mpi.c)
@@ -46,6 +47,7 @@ endif()
 
 list(APPEND environment
      "TEST_DRIVER=$<TARGET_FILE:driver>" "TEST_BUILD=${PROJECT_BINARY_DIR}" "TEST_SOURCE=${PROJECT_SOURCE_DIR}"
+     "TEST_OTF2=$<$<BOOL:${PLOGPERF_WITH_OTF2}>:1>"
      "TEST_JANSSON=$<$<BOOL:${PLOGPERF_WITH_JANSSON}>:1>" "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)

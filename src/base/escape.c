@@ -38,6 +38,12 @@ void plog_out_json_string(struct plog_out *out, const char *text, bool in_html) 
     plog_out_text(out, "\"");
     while (*text) {
         const char *start = text;
+        while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\' && *text != '<')
+            text++;
+        if (text > start) {
+            plog_out_bytes(out, start, (size_t)(text - start));
+            continue;
+        }
         uint32_t character = plog_text_next(&text);
         if (character == '"' || character == '\\')
             plog_out_format(out, "\\%c", *start);

@@ -49,15 +49,24 @@ void plog_out_format(struct plog_out *out, const char *format, ...) {
     plog_out_text(out, text);
 }
 
+void plog_out_fixed(struct plog_out *out, int64_t number, int decimals) {
+    char text[32];
+    char *first = text + sizeof text;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    for (int digits = 0; rest > 0 || digits <= decimals; digits++, rest /= 10) {
+        if (digits == decimals && digits > 0)
+            *--first = '.';
+        *--first = (char)('0' + rest % 10);
+    }
+    if (number < 0)
+        *--first = '-';
+    plog_out_bytes(out, first, (size_t)(text + sizeof text - first));
+}
+
 void plog_out_exact(struct plog_out *out, double value) {
     char text[32];
     if (value >= 0 && value < 0x1p63 && value == (double)(int64_t)value) {
-        char *first = text + sizeof text;
-        int64_t whole = (int64_t)value;
-        do
-            *--first = (char)('0' + whole % 10);
-        while ((whole /= 10) > 0);
-        plog_out_bytes(out, first, (size_t)(text + sizeof text - first));
+        plog_out_fixed(out, (int64_t)value, 0);
         return;
     }
     for (int digits = 15; digits <= 17; digits++) {
@@ -117,5 +126,20 @@ int plog_out_flush(struct plog_out *out) {
     drain(out);
     if (fflush(out->stream) != 0 && !out->error)
         out->error = errno ? errno : EIO;
+    return out->error;
+}
+
+void plog_out_open(struct plog_out *out, const char *path) {
+    out->stream = fopen(path, "we");
+    out->error = out->stream ? 0 : errno;
+    out->used = 0;
+}
+
+int plog_out_close(struct plog_out *out) {
+    if (!out->stream)
+        return out->error;
+    plog_out_flush(out);
+    if (fclose(out->stream) != 0 && !out->error)
+        out->error = errno;
     return out->error;
 }

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum { PLOG_LINE_WIDTH = 120 };
@@ -22,6 +23,8 @@ void plog_out_text(struct plog_out *out, const char *text);
 void plog_out_repeat(struct plog_out *out, char character, int count);
 /* For numbers and fixed words: the result is cut at a few hundred bytes. */
 void plog_out_format(struct plog_out *out, const char *format, ...) PLOG_PRINTF(2, 3);
+/* The number over ten to the power of `decimals`, which is at most 18. */
+void plog_out_fixed(struct plog_out *out, int64_t number, int decimals);
 /* The shortest of 15 to 17 digits that reads back exactly. */
 void plog_out_exact(struct plog_out *out, double value);
 /* Writes text with its controls made visible, from `column`, and returns the column where it ends. It breaks lines,
@@ -31,5 +34,8 @@ int plog_out_wrapped(struct plog_out *out, const char *text, int column, int ind
 bool plog_out_needs(struct plog_out *out, bool allocated);
 /* Returns the error. */
 int plog_out_flush(struct plog_out *out);
+/* For a file that needs no draft. Closing returns the first error. */
+void plog_out_open(struct plog_out *out, const char *path);
+int plog_out_close(struct plog_out *out);
 
 #endif

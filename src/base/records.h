@@ -65,7 +65,7 @@ enum plog_note_flag {
     PLOG_NOTE_SYNCHRONOUS = 1 << 3, /* One that always does. */
     PLOG_NOTE_EXCHANGE = 1 << 4,    /* A send beside a receive; a receive whose status says nothing. */
     PLOG_NOTE_MATCHED = 1 << 5,     /* A receive whose `comm` is the request of an earlier MATCH. */
-    PLOG_NOTE_CANCELLED = 1 << 6,   /* Or failed. */
+    PLOG_NOTE_CANCELLED = 1 << 6,   /* Or failed; or, as it is made, with no peer. */
     PLOG_NOTE_FREED = 1 << 7,
     PLOG_NOTE_OPERATION_SHIFT = 16
 };
@@ -114,7 +114,7 @@ struct plog_comm_head {
 enum { PLOG_WORLD_KEY = 0 };
 
 /* Ranks of the world, evenly spaced. A process from outside it is PLOG_NO_PEER. */
-struct plog_span {
+struct plog_rank_span {
     int32_t first, step, count;
 };
 

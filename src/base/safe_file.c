@@ -1,6 +1,7 @@
 #include "base/safe_file.h"
 
 #include "base/clock.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -48,15 +49,6 @@ static int resolve(const char *path, struct plog_buffer *resolved) {
         plog_buffer_add(resolved, target, (size_t)length);
     }
     return ELOOP;
-}
-
-void plog_create_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (access(path, F_OK) != 0)
-            mkdir(path, 0777);
-        *slash = '/';
-    }
 }
 
 /* Unlike mkstemp, this lets the umask and the folder decide who may read the file. */

@@ -25,8 +25,6 @@ int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool appe
 int plog_safe_file_close(struct plog_safe_file *file, int error);
 /* Tells whether the path could be written now, and leaves nothing behind. */
 int plog_safe_file_probe(const char *path, bool append);
-/* Creates those above the file. Failures are left for the opening of the file to report. */
-void plog_create_folders(char *path);
 /* False of devices, pipes and the program's own descriptors. */
 bool plog_safe_file_is_ordinary(const char *path);
 bool plog_safe_file_is_same(const char *first, const char *second);

@@ -117,6 +117,13 @@ static int lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
+size_t plog_text_fitting(const char *text, size_t size) {
+    size_t length = strnlen(text, size);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)
+        length--;
+    return length;
+}
+
 bool plog_text_same_caseless(const char *first, const char *second) {
     for (; *first && lower(*first) == lower(*second); first++)
         second++;
@@ -142,6 +149,14 @@ char *plog_text_trim(char *text) {
     for (size_t length = strlen(text); length && strchr(spaces, text[length - 1]); length--)
         text[length - 1] = '\0';
     return text;
+}
+
+void plog_text_add_list(struct plog_buffer *words, char *list) {
+    while (list) {
+        const char *word = plog_text_trim(plog_text_split(&list, ','));
+        if (*word)
+            plog_buffer_add_word(words, word);
+    }
 }
 
 bool plog_text_to_switch(const char *text, bool *on) {

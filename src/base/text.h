@@ -27,12 +27,17 @@ int plog_text_next_glyph(const char **text, char glyph[PLOG_GLYPH_SIZE]);
 int plog_text_width(const char *text);
 void plog_text_add_visible(struct plog_buffer *buffer, const char *text);
 
+/* The length of the longest start of the text that has at most `size` bytes and ends between characters. */
+size_t plog_text_fitting(const char *text, size_t size);
+
 bool plog_text_same_caseless(const char *first, const char *second);
 /* True only if something comes before the ending. */
 bool plog_text_ends_caseless(const char *text, const char *ending);
 /* Cuts the piece before the next separator out of `*rest`, which becomes null after the last. */
 char *plog_text_split(char **rest, char separator);
 char *plog_text_trim(char *text);
+/* Adds each item between commas, trimmed, as a word. The list, which may be null, is cut up. */
+void plog_text_add_list(struct plog_buffer *words, char *list);
 /* Reads 1/0, true/false, yes/no or on/off in any case. */
 bool plog_text_to_switch(const char *text, bool *on);
 /* Gives null for a variable that is unset or empty. */

@@ -16,7 +16,11 @@ struct plog_command {
     void (*print_help)(void);
 };
 
-extern const struct plog_command plog_command_run, plog_command_view, plog_command_diff;
+extern const struct plog_command plog_command_run, plog_command_view, plog_command_diff, plog_command_timeline,
+    plog_command_predict, plog_command_replay;
+
+extern const char *plog_command_name; /* Of the subcommand, once it is known. */
+extern bool plog_command_is_silent;   /* Another rank says the same. */
 
 /* Prints one line to standard error, after the subcommand's name, and returns PLOG_EXIT_ERROR. */
 int plog_command_fail(const char *format, ...) PLOG_PRINTF(1, 2);

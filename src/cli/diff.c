@@ -1,4 +1,5 @@
 /* plogperf diff: two saved runs side by side, and a gate on their speed. */
+#include "cli/arguments.h"
 #include "cli/opening.h"
 #include "saved/compare.h"
 #include "view/sections.h"
@@ -17,38 +18,19 @@ struct request {
     double most_percent; /* Or NAN. */
 };
 
-static void print_help(void) {
-    printf("OLD and NEW are json reports, or folders of -log_snapshot.\n"
-           "  --fail-above PERCENT   exit with 1 if a step, or without steps the run, got slower by more than this\n");
-}
+static struct plog_flag flags[] = {
+    {gate_option, "PERCENT", "a percentage: exit with 1 if a step, or without steps the run, got slower by more", NULL},
+    {0}};
 
-static bool take_percent(struct request *request, const char *text) {
-    char *end = NULL;
-    request->most_percent = text ? strtod(text, &end) : 0;
-    if (!text || end == text || (*end && strcmp(end, "%") != 0) || !isfinite(request->most_percent) ||
-        request->most_percent < 0)
-        return !plog_command_fail("%s needs a percentage, 0 or more, such as 5", gate_option);
-    return true;
+static void print_help(void) {
+    printf("OLD and NEW are json reports, or folders of -log_snapshot.\n");
+    plog_flags_print(flags);
 }
 
 static bool take_words(struct request *request, int count, char **words) {
-    const size_t length = strlen(gate_option);
-    int paths = 0;
-    for (int at = 0; at < count; at++) {
-        const char *word = words[at];
-        bool good = true;
-        if (strcmp(word, gate_option) == 0)
-            good = take_percent(request, words[++at]);
-        else if (strncmp(word, gate_option, length) == 0 && word[length] == '=')
-            good = take_percent(request, word + length + 1);
-        else if (word[0] == '-')
-            good = !plog_command_fail("\"%s\" is no option; --help lists them", word);
-        else if (paths++ < PLOG_RUNS)
-            request->paths[paths - 1] = word;
-        if (!good)
-            return false;
-    }
-    return paths == PLOG_RUNS || !plog_command_fail("needs two profiles, as in: plogperf diff old.json new.json");
+    return plog_arguments_take(flags, request->paths, PLOG_RUNS, "two profiles, as in: plogperf diff old.json new.json",
+                               count, words) &&
+           plog_flag_value(flags, PLOG_MEASURE_PERCENT, NAN, &request->most_percent);
 }
 
 static struct plog_cell signed_seconds(double seconds) {

@@ -1,27 +1,12 @@
-#include "base/text.h"
 #include "cli/commands.h"
 
 #include <plog/plog.h>
 
-#include <stdarg.h>
 #include <string.h>
 
-static const struct plog_command *const commands[] = {&plog_command_run, &plog_command_view, &plog_command_diff};
-static const struct plog_command *chosen;
-
-int plog_command_fail(const char *format, ...) {
-    char text[4096];
-    struct plog_buffer visible = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    plog_text_add_visible(&visible, text);
-    (void)fprintf(stderr, "plogperf%s%s: %s\n", chosen ? " " : "", chosen ? chosen->name : "",
-                  plog_buffer_text(&visible));
-    plog_buffer_free(&visible);
-    return PLOG_EXIT_ERROR;
-}
+static const struct plog_command *const commands[] = {&plog_command_run,     &plog_command_view,
+                                                      &plog_command_diff,    &plog_command_timeline,
+                                                      &plog_command_predict, &plog_command_replay};
 
 static void print_usage(FILE *stream) {
     (void)fprintf(stream, "usage: plogperf COMMAND ...    (COMMAND --help tells more; --version)\n\n");
@@ -35,6 +20,7 @@ static bool asks_for_help(const char *word) {
 }
 
 int main(int argc, char **argv) {
+    const struct plog_command *chosen = NULL;
     if (argc < 2) {
         print_usage(stderr);
         return PLOG_EXIT_ERROR;
@@ -52,6 +38,7 @@ int main(int argc, char **argv) {
             chosen = commands[at];
     if (!chosen)
         return plog_command_fail("\"%s\" is no command; plogperf --help lists them", argv[1]);
+    plog_command_name = chosen->name;
     if (argc < 3 || !asks_for_help(argv[2]))
         return chosen->run(argc - 2, argv + 2);
     printf("usage: plogperf %s %s\n%s\n\n", chosen->name, chosen->usage, chosen->purpose);

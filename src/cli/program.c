@@ -49,3 +49,10 @@ bool plog_program_is_static(const char *name) {
     close(file);
     return is_static;
 }
+
+bool plog_program_exists(const char *name) {
+    int file = open_on_path(name);
+    if (file >= 0)
+        close(file);
+    return file >= 0;
+}

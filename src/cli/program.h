@@ -6,5 +6,6 @@
 
 /* True if the program, searched for as a shell would, is an executable that no loader starts. */
 bool plog_program_is_static(const char *name);
+bool plog_program_exists(const char *name);
 
 #endif

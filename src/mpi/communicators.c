@@ -79,7 +79,7 @@ void plog_mpi_comm_found(int tag, MPI_Comm made) {
     give_lineage(made, plog_hash_pair(TAGGED, (uint32_t)tag));
 }
 
-static bool extend(struct plog_span *span, int member) {
+static bool extend(struct plog_rank_span *span, int member) {
     if (span->count == 1)
         span->step = member - span->first;
     bool fits = member == span->first + (int64_t)span->step * span->count;
@@ -88,7 +88,7 @@ static bool extend(struct plog_span *span, int member) {
 }
 
 /* Frees the group. Returns how many spans it wrote, and adds their hash to `members`. */
-static int describe_group(MPI_Group group, struct plog_span *spans, uint64_t *members) {
+static int describe_group(MPI_Group group, struct plog_rank_span *spans, uint64_t *members) {
     enum { AT_ONCE = 256 };
     MPI_Group everyone;
     int size = 0;
@@ -106,7 +106,7 @@ static int describe_group(MPI_Group group, struct plog_span *spans, uint64_t *me
             int member = ranks[at] == MPI_UNDEFINED ? PLOG_NO_PEER : ranks[at];
             hash = plog_hash_pair(hash, (uint32_t)member);
             if (count == 0 || !extend(&spans[count - 1], member))
-                spans[count++] = (struct plog_span){member, 1, 1};
+                spans[count++] = (struct plog_rank_span){member, 1, 1};
         }
     }
     PMPI_Group_free(&everyone);
@@ -125,7 +125,7 @@ static uint64_t define(MPI_Comm comm, uint64_t id) {
         PMPI_Comm_remote_size(comm, &remote_size);
     struct {
         struct plog_comm_head head;
-        struct plog_span spans[];
+        struct plog_rank_span spans[];
     } *definition = calloc(1, sizeof *definition + (size_t)(size + remote_size) * sizeof *definition->spans);
     if (!definition) {
         plog_mpi_link()->warn_no_memory();

@@ -14,13 +14,13 @@ static struct plog_note addressed(struct plog_mpi_how how, struct plog_mpi_envel
                               .tag = envelope.tag == MPI_ANY_TAG ? -1 : envelope.tag};
 }
 
-/* A persistent request is noted even with no peer, so that its starts are not those of an unknown one. */
+/* A request is noted even with no peer, so that its start and its end are not those of an unknown one. */
 static bool goes_nowhere(struct plog_mpi_how *how, struct plog_mpi_envelope *envelope) {
     if (envelope->peer != MPI_PROC_NULL)
         return false;
     how->flags |= PLOG_NOTE_CANCELLED;
     envelope->peer = MPI_ANY_SOURCE;
-    return !(how->flags & PLOG_NOTE_PREPARED);
+    return !how->request;
 }
 
 void plog_mpi_note_send(struct plog_mpi_how how, struct plog_mpi_envelope envelope) {

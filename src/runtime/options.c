@@ -16,14 +16,6 @@ static void complain(const struct plog_setting *setting, const char *spelling, c
     plog_buffer_add_word(setting->complaints, "; the option is ignored");
 }
 
-static void read_words(char *value, struct plog_buffer *words) {
-    while (value) {
-        const char *word = plog_text_trim(plog_text_split(&value, ','));
-        if (*word)
-            plog_buffer_add_word(words, word);
-    }
-}
-
 /* A value is read apart from the options, so that a bad one leaves what they had. */
 struct value {
     struct plog_plain_value plain;
@@ -56,7 +48,7 @@ static bool read_value(const struct plog_setting *setting, const struct plog_opt
     if (option->type == PLOG_OPTION_VIEWS)
         return read_views(setting, given, value);
     if (option->type == PLOG_OPTION_WORDS)
-        read_words(given, &value->words);
+        plog_text_add_list(&value->words, given);
     const char *need = plog_option_read(option, text ? given : NULL, &value->plain);
     if (!need && option->type == PLOG_OPTION_FOLDER)
         need = read_folder(given, &value->words);

@@ -2,6 +2,7 @@
 
 #include "base/guard.h"
 #include "base/lock.h"
+#include "base/standard_names.h"
 #include "event/listeners.h"
 #include "runtime/counting.h"
 #include "runtime/timeline_file.h"
@@ -141,7 +142,7 @@ static void put_edge(struct plog_thread *thread, const struct plog_node *node, b
     enum plog_record_type type = opens ? PLOG_RECORD_BEGIN : PLOG_RECORD_END;
     if (plog_node_type(node) == PLOG_NODE_STAGE)
         type = opens ? PLOG_RECORD_PUSH : PLOG_RECORD_POP;
-    if (node->is_mpi_call)
+    if (node->is_mpi_call || (reel->instruction_figure >= 0 && plog_is_sync_name(node->name)))
         put_instructions(reel);
     put(reel, (struct plog_record){.type = type, .id = plog_node_id(node)}, !opens);
 }

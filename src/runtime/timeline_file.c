@@ -68,9 +68,10 @@ int plog_timeline_file_add(int thread, const char *bytes, size_t size) {
     return plog_first_error(error, plog_timeline_writer_add(&file.writer, thread, bytes, size));
 }
 
+/* With null, only those that are due. */
 static void write_definition(const struct plog_record *record) {
     plog_lock(PLOG_LOCK_TIMELINE);
-    int error = plog_timeline_file_define(record);
+    int error = record ? plog_timeline_file_define(record) : 0;
     error = plog_first_error(error, plog_timeline_file_add(0, NULL, 0));
     plog_unlock(PLOG_LOCK_TIMELINE);
     plog_timeline_file_complain(error);
@@ -131,10 +132,13 @@ static void write_alignment(struct plog_alignment alignment) {
 void plog_timeline_file_start_clock(void) {
     plog_clock_start(!plog_run.options.plain.monotonic_clock);
     struct plog_alignment alignment = align();
-    /* Aligning is no part of the run. */
-    if (plog_run.aligns)
+    bool is_open = plog_timeline_file_is_open();
+    if (is_open)
+        write_definition(NULL);
+    /* Aligning, and writing the names so far, are no part of the run. */
+    if (plog_run.aligns || is_open)
         plog_clock_start(!plog_run.options.plain.monotonic_clock);
-    if (!plog_timeline_file_is_open())
+    if (!is_open)
         return;
     head.origin = plog_clock_origin();
     head.date = plog_clock_date();

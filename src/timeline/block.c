@@ -6,6 +6,12 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a timeline is little-
 
 enum { LANES = 4, WORD = sizeof(uint64_t), ROUND = LANES * WORD };
 
+struct plog_buffer plog_timeline_path(const char *folder, int rank) {
+    struct plog_buffer path = {0};
+    plog_buffer_format(&path, "%s/" PLOG_TIMELINE_PREFIX "%d" PLOG_TIMELINE_SUFFIX, folder, rank);
+    return path;
+}
+
 /* One to one in each argument, so that no change to a single word goes unseen. */
 static uint64_t mix(uint64_t sum, uint64_t word) {
     uint64_t product = (sum ^ word) * UINT64_C(0x9e3779b97f4a7c15);

@@ -2,9 +2,8 @@
 #ifndef PLOG_TIMELINE_BLOCK_H
 #define PLOG_TIMELINE_BLOCK_H
 
+#include "base/array.h"
 #include "base/records.h"
-
-#include <stddef.h>
 
 #define PLOG_TIMELINE_MAGIC "PLogTime"
 #define PLOG_TIMELINE_PREFIX "rank-"
@@ -22,6 +21,9 @@ struct plog_block_head {
     uint32_t size;
     uint64_t sum;
 };
+
+/* For the caller to free. */
+struct plog_buffer plog_timeline_path(const char *folder, int rank);
 
 /* The head of a block with these bytes, at this place in its file. */
 struct plog_block_head plog_block_head(int64_t place, int thread, const char *bytes, uint32_t size);

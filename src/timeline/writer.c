@@ -1,6 +1,6 @@
 #include "timeline/writer.h"
 
-#include "base/safe_file.h"
+#include "base/files.h"
 #include "base/tape.h"
 
 #include <errno.h>
@@ -43,17 +43,6 @@ static int close_on(struct plog_timeline_writer *writer, int error) {
     return error;
 }
 
-static int write_at(int descriptor, const void *bytes, size_t size, int64_t place) {
-    for (size_t done = 0; done < size;) {
-        ssize_t part = pwrite(descriptor, (const char *)bytes + done, size - done, place + (int64_t)done);
-        if (part > 0)
-            done += (size_t)part;
-        else if (part == 0 || errno != EINTR)
-            return part == 0 ? EIO : errno;
-    }
-    return 0;
-}
-
 /* The program needs the disk too, so the timeline stops a little before that is full. */
 static bool leaves_room(struct plog_timeline_writer *writer) {
     struct statvfs disk;
@@ -71,9 +60,9 @@ static int write_block(struct plog_timeline_writer *writer, int thread, const ch
     if (size > PLOG_LARGEST_BLOCK)
         return EFBIG;
     const struct plog_block_head head = plog_block_head(writer->size, thread, bytes, (uint32_t)size);
-    int error = write_at(writer->descriptor, &head, sizeof head, writer->size);
+    int error = plog_write_at(writer->descriptor, &head, sizeof head, writer->size);
     if (!error)
-        error = write_at(writer->descriptor, bytes, size, writer->size + (int64_t)sizeof head);
+        error = plog_write_at(writer->descriptor, bytes, size, writer->size + (int64_t)sizeof head);
     if (!error)
         writer->size += (int64_t)(sizeof head + size);
     return error;
@@ -105,7 +94,7 @@ static int copy_blocks(const struct plog_timeline_writer *from, struct plog_time
     char bytes[4096];
     while (to->size < from->size) {
         ssize_t size = pread(from->descriptor, bytes, sizeof bytes, to->size);
-        int error = size > 0 ? write_at(to->descriptor, bytes, (size_t)size, to->size) : EIO;
+        int error = size > 0 ? plog_write_at(to->descriptor, bytes, (size_t)size, to->size) : EIO;
         if (error)
             return error;
         to->size += size;
@@ -124,17 +113,11 @@ static int create(struct plog_timeline_writer *writer, char *path) {
     writer->is_open = true;
     int error = fstat(writer->descriptor, &writer->identity) == 0 && ftruncate(writer->descriptor, 0) == 0 ? 0 : errno;
     writer->size = sizeof head;
-    return error ? error : write_at(writer->descriptor, &head, sizeof head, 0);
-}
-
-static struct plog_buffer path_of(const char *folder, int rank) {
-    struct plog_buffer path = {0};
-    plog_buffer_format(&path, "%s/" PLOG_TIMELINE_PREFIX "%d" PLOG_TIMELINE_SUFFIX, folder, rank);
-    return path;
+    return error ? error : plog_write_at(writer->descriptor, &head, sizeof head, 0);
 }
 
 int plog_timeline_writer_open(struct plog_timeline_writer *writer, const char *folder, int rank, int ranks) {
-    struct plog_buffer path = path_of(folder, rank);
+    struct plog_buffer path = plog_timeline_path(folder, rank);
     int error = path.failed ? ENOMEM : 0;
     if (!error && !is_at(writer, path.bytes)) {
         struct plog_timeline_writer old = *writer;
@@ -152,7 +135,7 @@ int plog_timeline_writer_open(struct plog_timeline_writer *writer, const char *f
 }
 
 void plog_timeline_writer_discard(struct plog_timeline_writer *writer, const char *folder, int rank) {
-    struct plog_buffer path = path_of(folder, rank);
+    struct plog_buffer path = plog_timeline_path(folder, rank);
     if (is_at(writer, plog_buffer_text(&path)))
         unlink(path.bytes);
     plog_buffer_free(&path);

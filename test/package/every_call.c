@@ -55,7 +55,7 @@ static int use_events(void) {
     errors |= PLogClassDeactivate(owner) | PLogEventDeactivate(event);
     errors |= PLogClassActivate(owner) | PLogEventActivate(event);
     errors |= PLogObjectCreate(owner, 8) | PLogObjectDestroy(owner, 8);
-    errors |= begin(event) | PLogEventBegin(event) | PLogRegionBegin(name);
+    errors |= begin(event) | PLogEventBegin(event) | PLogRegionBegin(name) | PLogEventMark(event, name);
     errors |= PLogEventIsOpen(event, &open);
     return errors | PLogEventEnd(event) | PLogEventEndWith(event, 1, 2) | PLogRegionEnd(name);
 }

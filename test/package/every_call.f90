@@ -71,6 +71,8 @@ program every_call
    call PLogResume()
    call PLogCpuToGpu(32d0)
    call PLogGpuToCpu(64d0)
+   call PLogEventMark(event)
+   call PLogEventMark(event, "text", ierr); call expect(ierr == PLOG_SUCCESS)
    call PLogGpuFlops(3d0)
    call PLogFlops(7d0)
    call PLogQuantity(4d0)

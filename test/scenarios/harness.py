@@ -201,7 +201,7 @@ class Case(unittest.TestCase):
 
     def files(self):
         found = (path.relative_to(self.folder) for path in self.folder.rglob("*") if not path.is_dir())
-        return sorted(str(path) for path in found if not path.name.startswith((".script", ".results")))
+        return sorted(str(path) for path in found if not path.name.startswith((".script", ".results", ".true_time")))
 
     def printed_warnings(self):
         return [line for line in self.stderr.splitlines() if line.startswith("PLog warning")]

@@ -47,6 +47,7 @@ class Sequence:
         self.model, self.readings, self.threads = Model(random.Random(seed).choice([0, 0, 1, 3])), [], threads
         script.option("skip_steps", self.model.to_skip)
         script.option("view", f"json:{path}")
+        self.prepare(script, seed)
         script.initialize_without_arguments()
         # Both workers take their trees now, so that the one which ends and starts again gets its own back.
         for thread in range(1, threads):
@@ -61,6 +62,9 @@ class Sequence:
             script.activate(name)
         for name in self.model.off_stages:
             script.stage_active(name, 1)
+
+    def prepare(self, script, seed):
+        pass
 
     def call(self, script, thread, command, *words):
         getattr(script.worker(thread), command)(*words, error=self.model.apply(thread, command, *words))

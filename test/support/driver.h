@@ -22,8 +22,11 @@ bool is(const struct call *call, const char *command);
 /* Registers the name; "#7" stands for the handle 7. */
 PLogEvent event_named(const char *name);
 
+void pass_time(int64_t nanoseconds);
+
 /* Each gives the call's result, or UNKNOWN_COMMAND. */
 int run_plog_command(struct call *call);
+int run_clock_command(struct call *call);
 int run_process_command(struct call *call);
 int run_device_command(struct call *call);
 int run_mpi_command(struct call *call);

@@ -20,7 +20,7 @@ static MPI_Comm comm_named(const char *name) {
 
 static void pass(const char *nanoseconds) {
     if (nanoseconds && *nanoseconds)
-        run_plog_command(&(struct call){.command = "advance", .words = {nanoseconds}});
+        pass_time(strtoll(nanoseconds, NULL, 10));
 }
 
 /* These two stand in front of MPI's own, to let scripted time pass in PLog's calls. */
@@ -70,6 +70,15 @@ static int allreduce(const char *operation, const char *type) {
                          strcmp(operation, "sum") == 0 ? MPI_SUM : op, MPI_COMM_WORLD);
 }
 
+static int pass_to_the_right(int bytes, MPI_Comm comm) {
+    static char out[1 << 20], in[1 << 20];
+    int rank, ranks;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &ranks);
+    return MPI_Sendrecv(out, bytes, MPI_BYTE, (rank + 1) % ranks, 7, in, sizeof in, MPI_BYTE, MPI_ANY_SOURCE,
+                        MPI_ANY_TAG, comm, MPI_STATUS_IGNORE);
+}
+
 /* The calls that the wrappers see. Point-to-point ones are with the other of two ranks. */
 static int run_traffic_command(const struct call *call) {
     static char bytes[1024];
@@ -87,10 +96,12 @@ static int run_traffic_command(const struct call *call) {
     if (is(call, "MPI_Sendrecv_replace"))
         return MPI_Sendrecv_replace(bytes, number, MPI_BYTE, 1 - rank, 0, 1 - rank, 0, MPI_COMM_WORLD,
                                     MPI_STATUS_IGNORE);
+    if (is(call, "MPI_Sendrecv"))
+        return pass_to_the_right(number, comm_named(call->words[1]));
     if (is(call, "MPI_Abort"))
         return MPI_Abort(MPI_COMM_WORLD, number);
     if (is(call, "MPI_Bcast"))
-        return MPI_Bcast(bytes, number, MPI_BYTE, 0, MPI_COMM_WORLD);
+        return MPI_Bcast(bytes, number, MPI_BYTE, 0, call->words[1] ? comm_named(call->words[1]) : MPI_COMM_WORLD);
     return is(call, "MPI_Pcontrol") ? MPI_Pcontrol(number) : UNKNOWN_COMMAND;
 }
 
@@ -101,7 +112,8 @@ int run_mpi_command(struct call *call) {
     if (is(call, "mpi_finalize"))
         return MPI_Finalize();
     if (is(call, "split"))
-        return MPI_Comm_split(MPI_COMM_WORLD, (int)strtol(call->words[0], NULL, 10), 0, &part);
+        return MPI_Comm_split(MPI_COMM_WORLD, (int)strtol(call->words[0], NULL, 10),
+                              call->words[1] ? (int)strtol(call->words[1], NULL, 10) : 0, &part);
     if (is(call, "free_part"))
         return MPI_Comm_free(&part);
     if (is(call, "set_comm"))

@@ -2,15 +2,8 @@
 #include "driver.h"
 
 #include <locale.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-static _Atomic uint64_t nanoseconds;
-
-static uint64_t scripted_clock(void *context) {
-    return *(_Atomic uint64_t *)context;
-}
 
 static double number(const char *word) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -52,14 +45,15 @@ static int view(const char *spec) {
     return error ? error : view_error;
 }
 
-static int run_clock_command(const struct call *call) {
-    if (is(call, "scripted_clock"))
-        nanoseconds = strtoull(call->words[0], NULL, 10);
-    else if (is(call, "advance"))
-        nanoseconds += (uint64_t)strtoll(call->words[0], NULL, 10);
-    else
-        return UNKNOWN_COMMAND;
-    return is(call, "advance") ? PLOG_SUCCESS : PLogSetClock(scripted_clock, (void *)&nanoseconds);
+/* Each call takes a microsecond, if the clock is scripted. */
+static int repeat(PLogEvent event, int times) {
+    PLogErr error = PLOG_SUCCESS;
+    for (; times > 0 && !error; times--) {
+        error = PLogEventBegin(event);
+        pass_time(1000);
+        error |= PLogEventEnd(event);
+    }
+    return error;
 }
 
 int run_plog_command(struct call *call) {
@@ -88,6 +82,8 @@ int run_plog_command(struct call *call) {
     COMMAND("begin", PLogEventBegin(event_named(word[0])));
     COMMAND("end", PLogEventEnd(event_named(word[0])));
     COMMAND("end_with", PLogEventEndWith(event_named(word[0]), whole(word[1]), number(word[2])));
+    COMMAND("repeat", repeat(event_named(word[0]), whole(word[1])));
+    COMMAND("mark", PLogEventMark(event_named(word[0]), word[1]));
     COMMAND("activate", PLogEventActivate(event_named(word[0])));
     COMMAND("deactivate", PLogEventDeactivate(event_named(word[0])));
     COMMAND("event_metric",

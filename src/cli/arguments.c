@@ -1,0 +1,130 @@
+#include "cli/arguments.h"
+
+#include "base/text.h"
+#include "cli/commands.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool take_flag(struct plog_flag *flags, int count, char **words, int *at) {
+    const char *word = words[(*at)++];
+    size_t length = strcspn(word, "=");
+    struct plog_flag *flag = flags;
+    while (flag->name && (strlen(flag->name) != length || strncmp(flag->name, word, length) != 0))
+        flag++;
+    if (!flag->name)
+        return !plog_command_fail("\"%s\" is no option; --help lists them", word);
+    if (!flag->value && word[length])
+        return !plog_command_fail("%s takes no value", flag->name);
+    if (!flag->value || word[length])
+        flag->given = word + length + (word[length] != '\0');
+    else
+        flag->given = *at < count ? words[(*at)++] : "";
+    return *flag->given || !flag->value || !plog_command_fail("%s needs a value: %s", flag->name, flag->purpose);
+}
+
+bool plog_arguments_take(struct plog_flag *flags, const char **operands, int operand_count, const char *need, int count,
+                         char **words) {
+    int taken = 0;
+    for (int at = 0; at < count;) {
+        if (words[at][0] == '-' && !take_flag(flags, count, words, &at))
+            return false;
+        for (; at < count && words[at][0] != '-'; at++)
+            if (taken++ < operand_count)
+                operands[taken - 1] = words[at];
+    }
+    return taken == operand_count || !plog_command_fail("needs %s", need);
+}
+
+void plog_flags_print(const struct plog_flag *flags) {
+    enum { WIDTH = 22 };
+    for (const struct plog_flag *flag = flags; flag->name; flag++)
+        printf("  %s %-*s %s\n", flag->name, WIDTH - (int)strlen(flag->name), flag->value ? flag->value : "",
+               flag->purpose);
+}
+
+struct scale {
+    const char *word;
+    double factor;
+};
+
+static const struct {
+    const char *need;
+    double least, most;
+    struct scale prefixes[12], units[8];
+} measures[] = {
+    [PLOG_MEASURE_FACTOR] = {"a factor above 0, such as 2 or 0.5", 1e-6, 1e9, {{"", 1}}, {{"", 1}, {"x", 1}}},
+    [PLOG_MEASURE_PERCENT] = {"a percentage, 0 or more, such as 5", 0, DBL_MAX, {{"", 1}}, {{"", 1}, {"%", 1}}},
+    [PLOG_MEASURE_TIME] = {"a time with its unit, such as 2us or 1.5ms",
+                           0,
+                           1e6,
+                           {{"", 1}, {"m", 1e-3}, {"u", 1e-6}, {"\u00b5", 1e-6}, {"\u03bc", 1e-6}, {"n", 1e-9}},
+                           {{"s", 1}}},
+    [PLOG_MEASURE_BANDWIDTH] = {"a rate above 0 with its unit, such as 10GB/s or 100Gb/s",
+                                1,
+                                1e21,
+                                {{"", 1},
+                                 {"k", 1e3},
+                                 {"K", 1e3},
+                                 {"M", 1e6},
+                                 {"G", 1e9},
+                                 {"T", 1e12},
+                                 {"Ki", 0x1p10},
+                                 {"Mi", 0x1p20},
+                                 {"Gi", 0x1p30},
+                                 {"Ti", 0x1p40}},
+                                {{"B/s", 1}, {"Bps", 1}, {"b/s", 0.125}, {"bps", 0.125}, {"bit/s", 0.125}}},
+    [PLOG_MEASURE_FLOP_RATE] = {"a rate above 0 with its unit, such as 2Gflop/s",
+                                1,
+                                1e21,
+                                {{"", 1}, {"k", 1e3}, {"M", 1e6}, {"G", 1e9}, {"T", 1e12}},
+                                {{"flop/s", 1}, {"flops", 1}, {"f", 1}}}};
+
+/* Gives 0 for what is no unit of the measure. */
+static double factor_of(const char *text, enum plog_flag_measure measure) {
+    for (const struct scale *prefix = measures[measure].prefixes; prefix->word; prefix++)
+        for (const struct scale *unit = measures[measure].units; unit->word; unit++)
+            if (strncmp(text, prefix->word, strlen(prefix->word)) == 0 &&
+                strcmp(text + strlen(prefix->word), unit->word) == 0)
+                return prefix->factor * unit->factor;
+    return 0;
+}
+
+static bool read_value(char *text, enum plog_flag_measure measure, double *value) {
+    char *end;
+    double number = strtod(text, &end);
+    bool has_number = end > text;
+    const char *unit = plog_text_trim(end);
+    /* Zero needs no unit. */
+    double factor = number == 0 && !*unit ? 1 : factor_of(unit, measure);
+    *value = number * factor;
+    return has_number && factor > 0 && *value >= measures[measure].least && *value <= measures[measure].most;
+}
+
+bool plog_flag_values(const struct plog_flag *flag, enum plog_flag_measure measure, double unasked,
+                      struct plog_values *values) {
+    *values = (struct plog_values){!flag->given, {unasked}};
+    struct plog_buffer copy = {0};
+    if (flag->given)
+        plog_buffer_add_text(&copy, flag->given);
+    bool good = !copy.failed;
+    for (char *rest = copy.bytes; good && rest;) {
+        char *text = plog_text_split(&rest, ',');
+        if (values->count == PLOG_MOST_VALUES)
+            good = !plog_command_fail("%s takes %d values at most", flag->name, PLOG_MOST_VALUES);
+        else if (!read_value(text, measure, &values->items[values->count++]))
+            good = !plog_command_fail("%s needs %s, not \"%s\"", flag->name, measures[measure].need, text);
+    }
+    plog_buffer_free(&copy);
+    return good;
+}
+
+bool plog_flag_value(const struct plog_flag *flag, enum plog_flag_measure measure, double unasked, double *value) {
+    struct plog_values values;
+    bool good = plog_flag_values(flag, measure, unasked, &values);
+    *value = values.items[0];
+    return good &&
+           (values.count == 1 || !plog_command_fail("%s takes one value, with a point for decimals", flag->name));
+}

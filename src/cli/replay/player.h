@@ -1,0 +1,40 @@
+/* Doing one rank's actions on real MPI. Messages all travel on the world, with one tag for each tag and communicator.
+ */
+#ifndef PLOG_CLI_REPLAY_PLAYER_H
+#define PLOG_CLI_REPLAY_PLAYER_H
+
+#include "timeline/pace.h"
+#include "timeline/spool.h"
+
+#include <mpi.h>
+
+/* What a request keeps until it ends. Blocking calls have one more of these. */
+struct plog_player_slot {
+    MPI_Request request;
+    char *in;
+    size_t size;
+    int *counts; /* For each rank: sent, their offsets, received, their offsets. */
+};
+
+struct plog_player {
+    struct plog_spool *spool;
+    double speed;
+    struct plog_pace pace;
+    int largest_tag;
+    char *out; /* All zeros. */
+    struct plog_player_slot *slots;
+    MPI_Comm *comms; /* By number; those with the same members share one. */
+    bool *owns_comm;
+    int *sent, *received; /* The parts of the next collective. */
+};
+
+/* Takes the memory that the actions need, and touches it. A failure is the timeline's. */
+void plog_player_prepare(struct plog_player *player);
+/* Collective, once every rank is prepared. */
+void plog_player_make_comms(struct plog_player *player);
+void plog_player_play(struct plog_player *player);
+void plog_player_free(struct plog_player *player);
+
+void plog_player_collect(struct plog_player *player, const struct plog_action *action, struct plog_player_slot *slot);
+
+#endif
