@@ -1,4 +1,4 @@
-foreach(benchmark call_cost step_cost many_events)
+foreach(benchmark call_cost step_cost many_events many_records)
   add_executable(${benchmark} ${benchmark}.c)
   target_link_libraries(${benchmark} PRIVATE plogperf::plogperf Threads::Threads m)
   target_compile_definitions(${benchmark} PRIVATE _GNU_SOURCE)

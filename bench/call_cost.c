@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { BATCHES = 1500, MANY = 1000, DEPTH = 8, PARENTS = 16, SHORTEST_NAME = 12, LONGEST_NAME = 40 };
 
@@ -154,6 +155,25 @@ static void register_names(void) {
     PLogStageRegister("A stage", &stage);
 }
 
+/* The least batch has no spill in it, and the mean has its share of them. */
+static bool measure_timeline(void) {
+    enum { LONG_RUN = 500 };
+    static const char file[] = "call_cost.trace/rank-0.timeline";
+    struct stat status = {0};
+    PLogSetOption("timeline", "call_cost.trace");
+    PLogInitialize(NULL, NULL);
+    uint64_t start = nanoseconds();
+    for (int batch = 0; batch < LONG_RUN; batch++)
+        one_event();
+    double mean = (double)(nanoseconds() - start) / LONG_RUN / PAIRS;
+    struct cost cost = measure(one_event);
+    PLogFinalize();
+    bool met = stat(file, &status) == 0 && remove(file) == 0 && remove("call_cost.trace") == 0;
+    met &= report("begin/end, with -log_timeline", cost, 1.35);
+    report("the same, with its spills", (struct cost){NULL, cost.bare, mean}, no_target);
+    return report_figure("its bytes in the timeline", (double)status.st_size / (LONG_RUN + BATCHES) / PAIRS, 32) && met;
+}
+
 int main(int argc, char **argv) {
     bool met = true;
     register_names();
@@ -174,6 +194,8 @@ int main(int argc, char **argv) {
     report("begin/end, event deactivated", measure(one_event), no_target);
     PLogEventActivate(events[0]);
     PLogFinalize();
+
+    met &= measure_timeline();
 
     PLogSetOption("clock", "monotonic");
     PLogInitialize(NULL, NULL);

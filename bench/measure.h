@@ -51,14 +51,19 @@ static inline void report_heading(const char *title) {
     printf("%-48s %7s %7s %7s %7s\n", title, "ns", "bare ns", "ratio", "target");
 }
 
-/* Returns false for a missed target. */
-static inline bool report(const char *label, struct cost cost, double target) {
-    double ratio = cost.measured / cost.bare;
-    printf("%-48s %7.1f %7.1f %7.2f", label, cost.measured, cost.bare, ratio);
+/* These return false for a missed target. */
+static inline bool report_figure(const char *label, double figure, double target) {
+    printf("%-64s %7.2f", label, figure);
     if (target != no_target)
-        printf(" %7.2f  %s", target, ratio <= target ? "met" : "MISSED");
+        printf(" %7.2f  %s", target, figure <= target ? "met" : "MISSED");
     printf("\n");
-    return target == no_target || ratio <= target;
+    return target == no_target || figure <= target;
+}
+
+static inline bool report(const char *label, struct cost cost, double target) {
+    char start[96];
+    (void)snprintf(start, sizeof start, "%-48s %7.1f %7.1f", label, cost.measured, cost.bare);
+    return report_figure(start, cost.measured / cost.bare, target);
 }
 
 #endif

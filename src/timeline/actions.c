@@ -176,6 +176,9 @@ static void complete(struct maker *maker, const struct plog_entry *entry) {
         refuse(maker, "a receive that is freed before it ends");
     }
     plog_spool_replace(maker->spool, pending.at, &pending.action);
+    /* MPI does not let a collective's request be freed. */
+    if (entry->type == PLOG_ENTRY_FREE && pending.action.type == PLOG_ACTION_COLLECTIVE)
+        return;
     if (pending.action.type == PLOG_ACTION_NOTHING)
         release_slot(maker, pending.action.slot);
     else

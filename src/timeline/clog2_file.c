@@ -3,6 +3,8 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 
 enum { PREAMBLE = 1024, BLOCK = 65536, HEAD = 24, GIBIBYTE = 1 << 30 };
 
@@ -59,7 +61,11 @@ static void end_block(struct plog_clog2 *file, struct plog_clog2_head head, enum
 }
 
 void plog_clog2_start(struct plog_clog2 *file) {
-    if (ftello(file->out->stream) != 0)
+    struct stat status;
+    int descriptor = fileno(file->out->stream);
+    bool only_appends =
+        fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && (fcntl(descriptor, F_GETFL) & O_APPEND);
+    if (only_appends || ftello(file->out->stream) != 0)
         file->out->error = ESPIPE;
     plog_out_repeat(file->out, '\0', PREAMBLE);
 }

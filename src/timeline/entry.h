@@ -7,7 +7,7 @@
 enum plog_entry_type {
     /* Events and stages, which nest. They have a name. */
     PLOG_ENTRY_BEGIN,
-    PLOG_ENTRY_END,
+    PLOG_ENTRY_END, /* The number is its length. */
     /* Stretches that may overlap those. A step has a number. */
     PLOG_ENTRY_STEP_BEGIN,
     PLOG_ENTRY_STEP_END,
@@ -49,6 +49,11 @@ struct plog_message {
     int64_t request; /* From 1 on each rank, and 0 for a blocking call. */
 };
 
+struct plog_open_call {
+    int name;
+    int64_t time;
+};
+
 struct plog_entry {
     enum plog_entry_type type;
     const struct plog_timeline_rank *rank;
@@ -56,7 +61,7 @@ struct plog_entry {
     int64_t time;
     bool is_cut; /* An end that the program did not make. */
     int name;
-    const int *open; /* The names around a begin or an end, outermost first. */
+    const struct plog_open_call *open; /* Those around a begin or an end, outermost first. */
     int depth;
     int64_t number;
     const char *text;

@@ -31,25 +31,26 @@ static bool give(const struct plog_lane *lane, const struct plog_merge *merge, s
     entry.rank = lane->cursor.rank;
     entry.thread = lane->thread;
     entry.time = lane->time;
-    entry.open = lane->open.items;
-    entry.depth = lane->open.count;
+    entry.open = lane->open;
+    entry.depth = lane->depth;
     return merge->visit(merge->context, &entry);
 }
 
 static bool begin(struct plog_lane *lane, const struct plog_merge *merge, int name) {
-    struct plog_ids *open = &lane->open;
-    if (!plog_timeline_needs(merge->timeline, PLOG_RESERVE(open->items, open->capacity, open->count + 1)) ||
+    if (!plog_timeline_needs(merge->timeline, PLOG_RESERVE(lane->open, lane->capacity, lane->depth + 1)) ||
         !give(lane, merge, (struct plog_entry){.type = PLOG_ENTRY_BEGIN, .name = name}))
         return false;
-    open->items[open->count++] = name;
+    lane->open[lane->depth++] = (struct plog_open_call){name, lane->time};
     return true;
 }
 
 static bool end(struct plog_lane *lane, const struct plog_merge *merge, bool is_cut) {
-    if (lane->open.count == 0)
+    if (lane->depth == 0)
         return true;
-    int name = lane->open.items[--lane->open.count];
-    return give(lane, merge, (struct plog_entry){.type = PLOG_ENTRY_END, .name = name, .is_cut = is_cut});
+    const struct plog_open_call call = lane->open[--lane->depth];
+    return give(lane, merge,
+                (struct plog_entry){
+                    .type = PLOG_ENTRY_END, .name = call.name, .number = lane->time - call.time, .is_cut = is_cut});
 }
 
 static bool end_stretch(struct plog_lane *lane, const struct plog_merge *merge, bool *is_open,
@@ -72,8 +73,8 @@ static bool end_all(struct plog_lane *lane, const struct plog_merge *merge) {
     bool good = end_stretch(lane, merge, &lane->is_spilling, PLOG_ENTRY_SPILL_END, false) &&
                 end_stretch(lane, merge, &lane->is_paused, PLOG_ENTRY_RESUME, true) &&
                 end_stretch(lane, merge, &lane->is_in_step, PLOG_ENTRY_STEP_END, true);
-    while (good && lane->open.count > 0)
-        good = end(lane, merge, !(lane->open.count == 1 && lane->thread == 0 && lane->cursor.rank->is_finished));
+    while (good && lane->depth > 0)
+        good = end(lane, merge, !(lane->depth == 1 && lane->thread == 0 && lane->cursor.rank->is_finished));
     return good;
 }
 

@@ -21,7 +21,8 @@ struct plog_lane {
     int64_t record_time;
     bool is_at_end;
 
-    struct plog_ids open;
+    struct plog_open_call *open;
+    int depth, capacity;
     bool is_in_step, is_paused, is_spilling;
     int64_t step, spill_end;
 };

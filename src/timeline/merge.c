@@ -60,7 +60,7 @@ bool plog_timeline_merge(struct plog_timeline *timeline, int first_rank, int ran
                                            .thread = thread};
     good = good && interleave(&(struct plog_merge){timeline, visit, context}, lanes, heap, count);
     for (int at = 0; lanes && at < count; at++)
-        free(lanes[at].open.items);
+        free(lanes[at].open);
     for (int at = 0; requests && at < rank_count; at++)
         plog_queues_free(&requests[at].by_handle);
     free(lanes);

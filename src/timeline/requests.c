@@ -5,7 +5,6 @@ enum role { ACTIVE, PERSISTENT, MATCHED };
 struct request {
     enum plog_entry_type type; /* SEND, POST or COLLECTIVE. */
     struct plog_message message;
-    int thread;
     int64_t pauses;
 };
 
@@ -39,33 +38,47 @@ const char *plog_operation_name(enum plog_operation operation) {
     return names[operation];
 }
 
-static struct plog_queue_key key_of(enum role role, uint64_t handle) {
-    return (struct plog_queue_key){{handle, role}};
+/* MPI may give a handle to one thread before another has noted the end of its last owner, so each thread has its own
+ * queues. A persistent request has no such race. */
+static struct plog_queue_key key_of(enum role role, uint64_t handle, int thread) {
+    return (struct plog_queue_key){{handle, role, role == PERSISTENT ? 0 : (uint64_t)thread}};
 }
 
+/* The thread's own comes first. */
 static bool take(const struct step *step, enum role role, uint64_t handle, struct request *request) {
-    const struct request *first = plog_queues_first(&step->requests->by_handle, key_of(role, handle));
-    if (first && request)
+    int threads = step->entry->rank->threads.count;
+    for (int turn = 0; turn < threads; turn++) {
+        const struct plog_queue_key key = key_of(role, handle, (step->entry->thread + turn) % threads);
+        const struct request *first = plog_queues_first(&step->requests->by_handle, key);
+        if (!first)
+            continue;
         *request = *first;
-    plog_queues_drop_first(&step->requests->by_handle, key_of(role, handle));
-    return first != NULL;
+        step->requests->cross_threads |= turn > 0;
+        plog_queues_drop_first(&step->requests->by_handle, key);
+        return true;
+    }
+    return false;
 }
 
-/* Sends that are over at once all get one handle, so a handle has a queue. But one that is still here from before a
- * pause, or as this thread's receive, has ended unseen. */
+/* Requests that are over as soon as they are made all get one handle. */
+static bool may_share_its_handle(const struct request *request) {
+    return request->type == PLOG_ENTRY_SEND || (request->message.flags & PLOG_NOTE_CANCELLED);
+}
+
+/* Any other that still has the handle has ended unseen: in a pause, with an error, or through PMPI. */
 static void keep(const struct step *step, enum role role) {
-    struct plog_queues *queues = &step->requests->by_handle;
-    const struct plog_queue_key key = key_of(role, step->note.request);
-    for (const struct request *old; (old = plog_queues_first(queues, key));) {
-        bool is_own_receive = old->type == PLOG_ENTRY_POST && old->thread == step->entry->thread &&
-                              !(old->message.flags & PLOG_NOTE_CANCELLED);
-        if (role != PERSISTENT && old->pauses == step->requests->pauses && !is_own_receive)
+    struct plog_requests *requests = step->requests;
+    const struct plog_queue_key key = key_of(role, step->note.request, step->entry->thread);
+    const struct request made = {step->entry->type, *step->message, requests->pauses};
+    for (const struct request *old; (old = plog_queues_first(&requests->by_handle, key));) {
+        bool may_last = requests->cross_threads || (may_share_its_handle(old) && may_share_its_handle(&made));
+        if (role != PERSISTENT && old->pauses == requests->pauses && may_last)
             break;
-        plog_queues_drop_first(queues, key);
+        plog_queues_drop_first(&requests->by_handle, key);
     }
-    struct request *request = plog_queues_add(queues, key, sizeof *request);
+    struct request *request = plog_queues_add(&requests->by_handle, key, sizeof made);
     if (plog_timeline_needs(step->timeline, request))
-        *request = (struct request){step->entry->type, *step->message, step->entry->thread, step->requests->pauses};
+        *request = made;
 }
 
 static void address(const struct step *step) {
@@ -106,7 +119,7 @@ static bool begin(const struct step *step, enum plog_entry_type type) {
 
 static bool start(const struct step *step) {
     const struct request *prepared =
-        plog_queues_first(&step->requests->by_handle, key_of(PERSISTENT, step->note.request));
+        plog_queues_first(&step->requests->by_handle, key_of(PERSISTENT, step->note.request, 0));
     step->entry->type = prepared ? prepared->type : PLOG_ENTRY_UNKNOWN_START;
     if (prepared)
         *step->message = prepared->message;
@@ -116,9 +129,9 @@ static bool start(const struct step *step) {
 static bool finish(const struct step *step) {
     struct request request;
     bool is_freed = step->flags & PLOG_NOTE_FREED;
-    bool is_persistent = plog_queues_first(&step->requests->by_handle, key_of(PERSISTENT, step->note.request));
+    bool is_persistent = plog_queues_first(&step->requests->by_handle, key_of(PERSISTENT, step->note.request, 0));
     if (is_freed)
-        take(step, PERSISTENT, step->note.request, NULL);
+        take(step, PERSISTENT, step->note.request, &request);
     step->entry->type = PLOG_ENTRY_UNKNOWN_COMPLETE;
     if (!take(step, ACTIVE, step->note.request, &request))
         return !is_freed && !is_persistent;

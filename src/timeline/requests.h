@@ -8,7 +8,8 @@
 struct plog_requests {
     struct plog_queues by_handle;
     int64_t count;
-    int64_t pauses; /* In which a request may have ended unseen. */
+    int64_t pauses;     /* In which a request may have ended unseen. */
+    bool cross_threads; /* Some request has been ended by another thread than made it. */
 };
 
 /* Fills the entry's type and the message from a record of SEND to MATCH. Returns false if that gives no entry. */

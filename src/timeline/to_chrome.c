@@ -4,7 +4,17 @@
 #include "timeline/arrows.h"
 #include "timeline/export.h"
 
+#include <stdlib.h>
+
+/* Of two slices with the same start and length, readers take the first for the parent. So the calls that end at one
+ * moment wait here, and go out last first. */
+struct ended {
+    struct plog_entry *calls;
+    int count, capacity;
+};
+
 struct chrome {
+    struct ended *ended; /* For each lane. */
     struct plog_timeline *timeline;
     struct plog_out *out;
     struct plog_arrows arrows;
@@ -42,12 +52,31 @@ static void open_instant(struct plog_out *out, const struct plog_entry *entry, c
 
 static void put_call(const struct chrome *chrome, const struct plog_entry *entry) {
     enum plog_name_kind kind = plog_timeline_name_kind(chrome->timeline, entry->name);
-    open_event(chrome->out, entry, entry->type == PLOG_ENTRY_BEGIN ? "B" : "E",
+    struct plog_entry start = *entry;
+    start.time -= entry->number;
+    open_event(chrome->out, &start, "X",
                kind == PLOG_NAME_STAGE ? "stage"
                : kind == PLOG_NAME_MPI ? "mpi"
                                        : "event",
                plog_timeline_name(chrome->timeline, entry->name));
+    plog_out_text(chrome->out, ",\"dur\":");
+    plog_out_fixed(chrome->out, entry->number, 3);
     close_event(chrome->out, entry);
+}
+
+static void put_ended(const struct chrome *chrome, struct ended *ended) {
+    while (ended->count > 0)
+        put_call(chrome, &ended->calls[--ended->count]);
+}
+
+static void take_end(const struct chrome *chrome, const struct plog_entry *entry) {
+    struct ended *ended = &chrome->ended[plog_entry_lane(entry)];
+    if (ended->count > 0 && ended->calls->time < entry->time)
+        put_ended(chrome, ended);
+    if (entry->number == 0)
+        put_call(chrome, entry);
+    else if (plog_timeline_needs(chrome->timeline, PLOG_RESERVE(ended->calls, ended->capacity, ended->count + 1)))
+        ended->calls[ended->count++] = *entry;
 }
 
 static void put_stretch(struct plog_out *out, const struct plog_entry *entry, bool begins, const char *category,
@@ -71,18 +100,19 @@ static void put_message(struct chrome *chrome, const struct plog_entry *entry) {
     struct plog_out *out = chrome->out;
     const struct plog_message *message = entry->message;
     bool sends = entry->type == PLOG_ENTRY_SEND;
-    int64_t arrow = plog_arrows_number(&chrome->arrows, chrome->timeline, entry);
-    if (arrow) {
-        open_event(out, entry, sends ? "s" : "f", "message", "message");
-        put_number(out, sends ? ",\"id\":" : ",\"bp\":\"e\",\"id\":", arrow);
-        plog_out_text(out, "}");
-    }
     open_instant(out, entry, "message", sends ? "send" : "receive");
     put_number(out, sends ? "\"to\":" : "\"from\":", message->peer);
     put_number(out, ",\"tag\":", message->tag);
     put_number(out, ",\"bytes\":", message->sent + message->received);
     put_number(out, ",\"comm\":", message->comm->number);
     plog_out_text(out, "}}");
+    /* An arrow holds on to the instant before it. */
+    int64_t arrow = plog_arrows_number(&chrome->arrows, chrome->timeline, entry);
+    if (arrow) {
+        open_event(out, entry, sends ? "s" : "f", "message", "message");
+        put_number(out, sends ? ",\"id\":" : ",\"bp\":\"e\",\"id\":", arrow);
+        plog_out_text(out, "}");
+    }
 }
 
 static void put_collective(struct plog_out *out, const struct plog_entry *entry) {
@@ -110,8 +140,8 @@ static bool put_entry(void *context, const struct plog_entry *entry) {
     struct chrome *chrome = context;
     struct plog_out *out = chrome->out;
     enum plog_entry_type type = entry->type;
-    if (type == PLOG_ENTRY_BEGIN || type == PLOG_ENTRY_END)
-        put_call(chrome, entry);
+    if (type == PLOG_ENTRY_END)
+        take_end(chrome, entry);
     else if (type == PLOG_ENTRY_STEP_BEGIN || type == PLOG_ENTRY_STEP_END)
         put_stretch(out, entry, type == PLOG_ENTRY_STEP_BEGIN, "step", "Step", entry->thread);
     else if (type == PLOG_ENTRY_PAUSE || type == PLOG_ENTRY_RESUME)
@@ -154,7 +184,10 @@ static void put_tracks(struct plog_out *out, const struct plog_timeline_rank *ra
 }
 
 void plog_export_chrome(struct plog_timeline *timeline, struct plog_out *out) {
-    struct chrome chrome = {.timeline = timeline, .out = out};
+    struct chrome chrome = {
+        .timeline = timeline, .out = out, .ended = calloc((size_t)timeline->lane_count, sizeof *chrome.ended)};
+    if (!plog_timeline_needs(timeline, chrome.ended))
+        return;
     plog_out_text(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     plog_out_format(out,
                     "{\"ph\":\"M\",\"ts\":0,\"pid\":%d,\"tid\":0,\"cat\":\"__metadata\",\"name\":\"process_labels\","
@@ -165,6 +198,11 @@ void plog_export_chrome(struct plog_timeline *timeline, struct plog_out *out) {
     for (int at = 0; at < timeline->rank_count; at++)
         put_tracks(out, &timeline->ranks[at]);
     plog_timeline_merge(timeline, 0, timeline->rank_count, put_entry, &chrome);
+    for (int lane = 0; lane < timeline->lane_count; lane++) {
+        put_ended(&chrome, &chrome.ended[lane]);
+        free(chrome.ended[lane].calls);
+    }
+    free(chrome.ended);
     plog_out_text(out, "\n]}\n");
     plog_arrows_finish(&chrome.arrows, timeline);
 }

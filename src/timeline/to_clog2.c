@@ -103,7 +103,7 @@ static bool put_entry(void *context, const struct plog_entry *entry) {
     if (type == PLOG_ENTRY_BEGIN || type == PLOG_ENTRY_END) {
         int level = 0;
         for (int at = 0; at < entry->depth; at++)
-            level += entry->open[at] == entry->name;
+            level += entry->open[at].name == entry->name;
         put_event(writer, entry, entry->name, level, type == PLOG_ENTRY_END);
     } else if (type == PLOG_ENTRY_STEP_BEGIN || type == PLOG_ENTRY_STEP_END) {
         put_event(writer, entry, STEP, 0, type == PLOG_ENTRY_STEP_END);

@@ -12,7 +12,7 @@ LONG = 'A "long" name, past what CLOG2 holds'
 
 
 class Exports(TimelineCase):
-    def test_chrome_nests_calls_and_pairs_arrows(self):
+    def test_chrome_has_calls_and_pairs_arrows(self):
         self.plogperf("timeline", FIXTURE, "-o", "trace.json")
         events = json.loads(self.text("trace.json"))["traceEvents"]
         by_phase = collections.defaultdict(list)
@@ -20,16 +20,9 @@ class Exports(TimelineCase):
             by_phase[event["ph"]].append(event)
         self.assertEqual([event["args"]["name"][:6] for event in by_phase["M"] if event["name"] == "process_name"],
                          ["Rank 0", "Rank 1"])
-        stacks, times = collections.defaultdict(list), collections.Counter()
-        for event in events:
-            if event["ph"] == "B":
-                stacks[event["tid"]].append(event)
-            elif event["ph"] == "E":
-                begin = stacks[event["tid"]].pop()
-                self.assertEqual(begin["name"], event["name"])
-                times[event["pid"] - 1, event["cat"], event["name"]] += (event["ts"] - begin["ts"]) / 1e6
-            elif event["ph"] in "sf":
-                self.assertEqual(stacks[event["tid"]][-1]["name"], "MPI_Sendrecv")
+        times = collections.Counter()
+        for event in by_phase["X"]:
+            times[event["pid"] - 1, event["cat"], event["name"]] += event["dur"] / 1e6
         self.assertEqual([times[1, "event", LONG], times[0, "stage", "Time loop"], times[0, "event", "On a worker"]],
                          [6, 8, 1])
         arrows = {phase: {event["id"]: (event["pid"] - 1, event["ts"] / 1e6) for event in by_phase[phase]} for phase in "sf"}

@@ -5,7 +5,7 @@ import shutil
 import struct
 
 from harness import PLOGPERF, SOURCE, needs_mpi
-from timelines import (BEGIN, COLLECTIVE, COMM, END, HAS_OTF2, SEND, TRACED, WRAPPED_DRIVER, TimelineCase, Written, blocks_of, record,
+from timelines import (BEGIN, COLLECTIVE, COMM, DONE, END, HAS_OTF2, POSTED, RECEIVE, SEND, TRACED, WRAPPED_DRIVER, TimelineCase, Written, blocks_of, record,
                        sample_run, write_ranks)
 
 FIXTURE = SOURCE / "test" / "fixtures" / "timeline-v1"
@@ -75,6 +75,18 @@ class Files(TimelineCase):
             written.definitions += record(200, payload=b"new")
         write_ranks(self.folder / "made", 1, body)
         self.assertEqual((len(self.lines("made")), self.stderr), (2, ""))
+
+    def test_a_handle_is_followed_through_sharing_and_unseen_ends(self):
+        def body(written):
+            for tag in 1, 2:
+                written.call("MPI_Isend", SEND, POSTED, request=9, sent=4, peer=0, tag=tag)
+            written.call("MPI_Wait", DONE, request=9), written.call("MPI_Wait", DONE, request=9)
+            written.call("MPI_Isend", SEND, POSTED, request=8, sent=4, peer=0, tag=3)
+            written.call("MPI_Irecv", RECEIVE, POSTED, request=8, received=9)
+            written.call("MPI_Wait", DONE, request=8, received=4, peer=0, tag=3)
+        write_ranks(self.folder / "made", 1, body)
+        self.assertEqual([(entry.what, entry.fields["request"]) for entry in self.entries("made") if entry.fields],
+                         [("send", 1), ("send", 2), ("complete", 1), ("complete", 2), ("send", 3), ("post", 4), ("receive", 4)])
 
     def test_a_newer_version_is_refused(self):
         self.path.write_bytes(self.data[:8] + b"\2" + self.data[9:])

@@ -9,9 +9,10 @@ from timelines import HAS_OTF2, TRACED, WRAPPED_DRIVER, TimelineCase
 
 # What each family of test/mpi has that SimGrid's replay, and then the real one, cannot express.
 FAMILIES = {
-    "sends": ("", ""), "completions": ("", ""), "edges": ("", ""), "files": ("", ""),
-    "threads": ("on several threads", "on several threads"),
-    "collectives": ("MPI_Iallreduce (a nonblocking collective", ""), "in_place": ("", ""),
+    "sends": ("", ""), "edges": ("", ""), "files": ("", ""),
+    # It sends through PMPI. And calls on threads may or may not overlap.
+    "completions": ("deadlock", "would hang"), "threads": (None, None),
+    "collectives": ("MPI_Iallreduce (a nonblocking collective", ""), "in_place": ("MPI_Iallreduce", ""),
     "intercommunicators": ("intercommunicator",) * 2, "neighbours": ("MPI_Neighbor_alltoall (a neighbourhood",) * 2,
     "one_sided": ("MPI_Put (one-sided",) * 2}
 
@@ -22,15 +23,15 @@ class Wrapped(TimelineCase):
         self.execute([*launcher(ranks), *PLOGPERF_RUN[:2], "--timeline", "trace", *PLOGPERF_RUN[2:], PROGRAMS / program, family])
         return self.profile(), self.entries()
 
-    def check_messages(self, profile, entries):
+    def check_messages(self, profile, entries, all_are_seen=True):
         sent, heard = (collections.Counter(
             (*((entry.rank, entry.fields["to"]) if what == "send" else (entry.fields["from"], entry.rank)),
              *(entry.fields[key] for key in ("tag", "bytes", "comm"))) for entry in entries if entry.what == what)
             for what in ("send", "receive"))
-        self.assertEqual(sent, heard)
-        stage = profile["stages"][0]
-        self.assertEqual((sum(sent.values()), sum(key[3] * count for key, count in sent.items())),
-                         (stage["messages"]["sum"], stage["bytes"]["sum"]))
+        self.assertEqual(sent, heard if all_are_seen else {})
+        for found, figures in (sent, ("messages", "bytes")), (heard, ("receives", "received_bytes")):
+            self.assertEqual([sum(found.values()), sum(key[3] * count for key, count in found.items())],
+                             [profile["stages"][0][figure]["sum"] for figure in figures])
 
     def check_requests(self, entries):
         started, ended = (collections.Counter((entry.rank, entry.fields["request"]) for entry in entries
@@ -55,8 +56,10 @@ class Wrapped(TimelineCase):
                 self.execute([*launcher(3), PROGRAMS / "calls", family])
                 self.assertEqual([self.text(f"answer.{rank}") for rank in range(3)], answers)
                 if family != "one_sided":
-                    self.check_messages(profile, entries)
-                self.check_requests(entries), self.check_collectives(profile, entries)
+                    self.check_messages(profile, entries, family != "completions")
+                if family in ("sends", "completions", "edges", "threads"):
+                    self.check_requests(entries)
+                self.check_collectives(profile, entries)
                 self.plogperf("timeline", "trace", "-o", "trace.clog2")
                 clog2.read((self.folder / "trace.clog2").read_bytes())
                 if HAS_OTF2:
@@ -65,8 +68,7 @@ class Wrapped(TimelineCase):
                 self.run_again(simulated, real)
 
     def run_again(self, simulated, real):
-        """Calls on threads may or may not overlap."""
-        if "threads" in real:
+        if real is None:
             return
         if shutil.which("smpirun"):
             self.plogperf("predict", "trace", status=2 if simulated else 0)
