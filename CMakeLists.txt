@@ -7,6 +7,7 @@ list(JOIN version_parts "." version)
 project(plogperf VERSION ${version} LANGUAGES C DESCRIPTION "Stage and event logging for simulation codes")
 
 option(PLOGPERF_TESTS "Build the tests (needs cmocka and Python 3)" OFF)
+option(PLOGPERF_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(PLOGPERF_TUTORIALS "Build the tutorials and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(PLOGPERF_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PLOGPERF_WERROR "Make the compiler's warnings errors" OFF)

@@ -57,10 +57,12 @@ quietly() {
     return "$status"
 }
 
+# build PRESET [TARGET...]
 build() {
+    (($# > 1)) || set -- "$1" all
     echo "Building build/$1" >&2
     quietly cmake --no-warn-unused-cli --preset "$1"
-    quietly cmake --build "build/$1" --parallel "$jobs"
+    quietly cmake --build "build/$1" --parallel "$jobs" --target "${@:2}"
 }
 
 build_and_test() {

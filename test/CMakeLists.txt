@@ -25,6 +25,7 @@ endfunction()
 
 add_driver(driver plogperf::plogperf)
 add_subdirectory(devices)
+add_subdirectory(fuzz)
 if(PLOGPERF_WITH_FORTRAN)
   list(APPEND environment "TEST_FORTRAN=${CMAKE_Fortran_COMPILER}")
 endif()

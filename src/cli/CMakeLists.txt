@@ -1,45 +1,50 @@
-# What the command and its helper share.
-set(readers action_summary actions arrows clocks comms cursor folder lane merge queues requests scan spool timeline)
-list(TRANSFORM readers REPLACE ".+" "../timeline/\\0.c")
-add_library(plogperf_reading OBJECT arguments.c messages.c reruns.c ${readers})
-plogperf_compile(plogperf_reading)
-set(shared_objects $<TARGET_OBJECTS:plogperf_common> $<TARGET_OBJECTS:plogperf_reading>)
+# All of the command but its main(), so that its helper and the fuzz targets can take what they need.
+add_library(plogperf_tools STATIC
+  arguments.c draft_folder.c installation.c messages.c option_words.c predict.c program.c replay.c reruns.c run.c
+  simulation.c timeline.c)
+plogperf_compile(plogperf_tools)
+set_target_properties(plogperf_tools PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(plogperf_tools PRIVATE PLOG_BIN_TO_LIB="${bin_to_lib}")
+target_link_options(plogperf_tools INTERFACE LINKER:--as-needed)
+target_link_libraries(plogperf_tools PUBLIC m Threads::Threads)
 
-add_executable(plogperf_command
-  draft_folder.c installation.c main.c option_words.c predict.c program.c replay.c run.c simulation.c timeline.c
-  ../timeline/clog2_file.c ../timeline/to_chrome.c ../timeline/to_clog2.c ../timeline/to_simgrid.c ../timeline/to_text.c
-  ${shared_objects})
+function(plogperf_add_to_tools folder)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/${folder}/)
+  target_sources(plogperf_tools PRIVATE ${ARGN})
+endfunction()
+
+plogperf_add_to_tools(timeline action_summary.c actions.c arrows.c clocks.c clog2_file.c comms.c cursor.c folder.c lane.c
+                      merge.c queues.c requests.c scan.c spool.c timeline.c to_chrome.c to_clog2.c to_simgrid.c to_text.c)
+if(PLOGPERF_WITH_OTF2)
+  plogperf_add_to_tools(timeline otf2_archive.c to_otf2.c)
+  target_include_directories(plogperf_tools SYSTEM PRIVATE ${OTF2_INCLUDE_DIR})
+  target_link_libraries(plogperf_tools PUBLIC ${OTF2_LIBRARY})
+else()
+  plogperf_add_to_tools(timeline otf2_absent.c)
+endif()
+if(PLOGPERF_WITH_JANSSON)
+  plogperf_add_to_tools(cli diff.c view.c)
+  plogperf_add_to_tools(saved compare.c document.c load.c load_tables.c load_why.c snapshot_notes.c snapshots.c source.c)
+  target_include_directories(plogperf_tools SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
+  target_link_libraries(plogperf_tools PUBLIC ${JANSSON_LIBRARY})
+else()
+  plogperf_add_to_tools(cli without_jansson.c)
+endif()
+
+add_executable(plogperf_command main.c $<TARGET_OBJECTS:plogperf_common>)
 plogperf_compile(plogperf_command)
 set_target_properties(plogperf_command PROPERTIES OUTPUT_NAME plogperf EXPORT_NAME command)
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-target_compile_definitions(plogperf_command PRIVATE PLOG_BIN_TO_LIB="${bin_to_lib}")
-target_link_options(plogperf_command PRIVATE LINKER:--as-needed)
-target_link_libraries(plogperf_command PRIVATE m Threads::Threads)
-if(PLOGPERF_WITH_JANSSON)
-  target_sources(plogperf_command PRIVATE diff.c view.c ../saved/compare.c ../saved/document.c ../saved/load.c
-                 ../saved/load_tables.c ../saved/load_why.c ../saved/snapshot_notes.c ../saved/snapshots.c
-                 ../saved/source.c)
-  target_include_directories(plogperf_command SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
-  target_link_libraries(plogperf_command PRIVATE ${JANSSON_LIBRARY})
-else()
-  target_sources(plogperf_command PRIVATE without_jansson.c)
-endif()
-if(PLOGPERF_WITH_OTF2)
-  target_sources(plogperf_command PRIVATE ../timeline/otf2_archive.c ../timeline/to_otf2.c)
-  target_include_directories(plogperf_command SYSTEM PRIVATE ${OTF2_INCLUDE_DIR})
-  target_link_libraries(plogperf_command PRIVATE ${OTF2_LIBRARY})
-else()
-  target_sources(plogperf_command PRIVATE ../timeline/otf2_absent.c)
-endif()
+target_link_libraries(plogperf_command PRIVATE plogperf_tools)
 add_executable(plogperf::command ALIAS plogperf_command)
 plogperf_export(plogperf_command)
 
 if(PLOGPERF_WITH_MPI)
   add_executable(plogperf_replay replay/collectives.c replay/main.c replay/player.c replay/prepare.c replay/probe.c
-                 ${shared_objects})
+                 $<TARGET_OBJECTS:plogperf_common>)
   plogperf_compile(plogperf_replay)
   set_target_properties(plogperf_replay PROPERTIES OUTPUT_NAME plogperf-replay INSTALL_RPATH_USE_LINK_PATH ON
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-  target_link_libraries(plogperf_replay PRIVATE MPI::MPI_C m Threads::Threads)
+  target_link_libraries(plogperf_replay PRIVATE plogperf_tools MPI::MPI_C)
   set_property(GLOBAL APPEND PROPERTY PLOGPERF_MODULES plogperf_replay)
 endif()

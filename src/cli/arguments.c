@@ -28,6 +28,8 @@ static bool take_flag(struct plog_flag *flags, int count, char **words, int *at)
 bool plog_arguments_take(struct plog_flag *flags, const char **operands, int operand_count, const char *need, int count,
                          char **words) {
     int taken = 0;
+    for (struct plog_flag *flag = flags; flag->name; flag++)
+        flag->given = NULL;
     for (int at = 0; at < count;) {
         if (words[at][0] == '-' && !take_flag(flags, count, words, &at))
             return false;

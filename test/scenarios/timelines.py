@@ -122,11 +122,12 @@ class Written:
     def wait(self, seconds):
         self.ticks += round(seconds * SECOND)
 
-    def call(self, name, kind=None, flags=0, request=0, sent=0, received=0, peer=-1, tag=0, seconds=0):
+    def call(self, name, kind=None, flags=0, request=0, sent=0, received=0, peer=-1, tag=0, seconds=0,
+             before=b""):
         if name not in self.names:
             self.definitions += record(EVENT_NAME, len(self.names) | IS_MPI, payload=name.encode())
             self.names.append(name)
-        self.records += record(BEGIN, self.names.index(name), self.ticks)
+        self.records += record(BEGIN, self.names.index(name), self.ticks) + before
         if kind:
             self.records += record(kind, flags, self.ticks, struct.pack("<QQqqii", 0, request, sent, received, peer, tag))
         self.wait(seconds)

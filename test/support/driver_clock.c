@@ -24,7 +24,7 @@ static uint64_t scripted_clock(void *context) {
 
 /* All ranks share one true time, which each reading moves on. This rank sees it shifted and stretched. */
 static uint64_t skewed_clock(void *context) {
-    uint64_t now = *(_Atomic uint64_t *)context += NANOSECONDS_A_READING;
+    uint64_t now = atomic_fetch_add((_Atomic uint64_t *)context, NANOSECONDS_A_READING) + NANOSECONDS_A_READING;
     return offset + now + (uint64_t)(int64_t)((double)now * drift);
 }
 
