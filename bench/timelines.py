@@ -37,9 +37,9 @@ with tempfile.TemporaryDirectory() as place:
     for points, steps, target in (384, 100, (0.9, 1.1)), (96, 2000, ()):
         output(*on_two_cores(), PLOGPERF, "run", "--timeline", "trace", "--", BUILD / "tutorials" / "heat", "-n", points, "-steps", steps, cwd=place)
         replayed = output(*on_two_cores(), PLOGPERF, "replay", "trace", cwd=place)
-        latency, bandwidth = re.search("latency (.*), bandwidth (.*), by", replayed).groups()
+        latency, bandwidth, limit = re.search("latency (.*), bandwidth (.*), eager limit (.*), between", replayed).groups()
         report(f"{points} points: replay", last_number(replayed), *target)
         if shutil.which("smpirun"):
-            predicted = output(PLOGPERF, "predict", "trace", "--latency", latency, "--bandwidth", bandwidth, cwd=place)
+            predicted = output(PLOGPERF, "predict", "trace", "--latency", latency, "--bandwidth", bandwidth, "--eager-limit", limit, cwd=place)
             report(f"{points} points: predict, at {latency} and {bandwidth}", last_number(predicted), *target)
 finish()

@@ -47,6 +47,21 @@ need_a_browser() {
     need chromium chromium-driver python3-selenium fonts-dejavu-core
 }
 
+# Unpacks Debian's packages under build, and leaves the system's own architectures as they are.
+unpack_for_arm64() {
+    local place=$PWD/build/arm64-packages package
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State::Lists=$place/lists"
+        -o "Dir::Cache=$place/cache" -o Dir::State::Status=/dev/null -o "APT::Sandbox::User=$(id -un)")
+    [[ ! -e $place/done ]] || return 0
+    mkdir -p "$place/lists/partial" "$place/cache"
+    "${apt[@]}" update
+    (cd "$place" && "${apt[@]}" download "$@")
+    for package in "$place"/*.deb; do
+        dpkg-deb -x "$package" "$place"
+    done
+    touch "$place/done"
+}
+
 # Shows a command's output only if it fails or warns.
 quietly() {
     local output status=0

@@ -12,6 +12,8 @@ set(environment
     "TSAN_OPTIONS=halt_on_error=1:report_thread_leaks=0:atexit_sleep_ms=0:die_after_fork=0"
     "PYTHONDONTWRITEBYTECODE=1")
 
+set(wrap_allocations LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)
+
 function(add_driver name library)
   add_executable(${name} support/driver.c support/driver_clock.c support/driver_device.c support/driver_plog.c
                  support/driver_process.c)
@@ -51,25 +53,43 @@ list(APPEND environment
      "TEST_OTF2=$<$<BOOL:${PLOGPERF_WITH_OTF2}>:1>"
      "TEST_JANSSON=$<$<BOOL:${PLOGPERF_WITH_JANSSON}>:1>" "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
 
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+list(APPEND environment "TEST_EMULATOR=${emulator}")
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
+  # Its threads take turns, so there is no race to find; and it would take minutes.
+  list(FILTER unit_tests EXCLUDE REGEX test_no_memory)
+endif()
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMOCKA_INCLUDE_DIR})
   # The static library also lets a test reach hidden functions.
-  target_link_libraries(${name} PRIVATE plogperf::static ${CMOCKA_LIBRARY} Threads::Threads m)
+  target_link_libraries(${name} PRIVATE plogperf_tools plogperf::static ${CMOCKA_LIBRARY} Threads::Threads m)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
-# The longest goes first, so that no core idles at the end.
-set_tests_properties(unit/test_no_memory PROPERTIES COST 1000)
-target_link_options(test_no_memory PRIVATE
-                    LINKER:--wrap=calloc,--wrap=malloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup)
+if(TARGET test_no_memory)
+  # The longest goes first, so that no core idles at the end.
+  set_tests_properties(unit/test_no_memory PROPERTIES COST 1000)
+  target_link_options(test_no_memory PRIVATE ${wrap_allocations})
+endif()
+target_link_options(test_no_disk PRIVATE
+                    LINKER:--wrap=fwrite,--wrap=pwrite,--wrap=open,--wrap=fsync,--wrap=rename,--wrap=fstatvfs)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/test_*.py)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   # A sanitized library is not what users install; and the seeded runs take minutes on code that test_findings covers.
   list(FILTER scenarios EXCLUDE REGEX "test_package|test_findings_seeded")
+endif()
+if(CMAKE_CROSSCOMPILING)
+  # It builds its programs with this machine's own compilers.
+  list(FILTER scenarios EXCLUDE REGEX test_package)
+endif()
+if(NOT PROJECT_BINARY_DIR MATCHES "/test$")
+  # These make builds of their own, so once is enough.
+  list(FILTER scenarios EXCLUDE REGEX "test_manual|test_scale")
 endif()
 foreach(source IN LISTS scenarios)
   get_filename_component(name ${source} NAME_WE)

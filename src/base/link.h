@@ -2,6 +2,7 @@
 #ifndef PLOG_BASE_LINK_H
 #define PLOG_BASE_LINK_H
 
+#include "base/hash.h"
 #include "base/records.h"
 
 #include <plog/plog.h>
@@ -47,6 +48,7 @@ struct plog_link {
     /* Collective over the world. With `implicit`, a run begins unless the program has shown that it makes its own. */
     void (*mpi_started)(bool implicit);
     void (*mpi_finishing)(void);
+    void (*mpi_aborting)(void);
     void (*warn_no_memory)(void);
 };
 

@@ -38,7 +38,8 @@ enum plog_record_type {
     PLOG_RECORD_RATE,
     PLOG_RECORD_ALIGNMENT,
     PLOG_RECORD_COMM,
-    PLOG_RECORD_FINISH
+    PLOG_RECORD_FINISH,
+    PLOG_RECORD_FLUSH
 };
 
 enum {
@@ -67,6 +68,7 @@ enum plog_note_flag {
     PLOG_NOTE_MATCHED = 1 << 5,     /* A receive whose `comm` is the request of an earlier MATCH. */
     PLOG_NOTE_CANCELLED = 1 << 6,   /* Or failed; or, as it is made, with no peer. */
     PLOG_NOTE_FREED = 1 << 7,
+    PLOG_NOTE_SEEN = 1 << 8, /* A match or an end that leaves the message or the request as it is. */
     PLOG_NOTE_OPERATION_SHIFT = 16
 };
 

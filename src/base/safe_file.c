@@ -52,16 +52,16 @@ static int resolve(const char *path, struct plog_buffer *resolved) {
 }
 
 /* Unlike mkstemp, this lets the umask and the folder decide who may read the file. */
-static int create_draft(const char *folder, size_t length, struct plog_buffer *draft, int *descriptor) {
+int plog_create_draft(const char *beside, int access, struct plog_buffer *draft, int *descriptor) {
     for (int attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
         char name[64];
         (void)snprintf(name, sizeof name, ".plog-%ld-%" PRIx64 "-%d", (long)getpid(), plog_clock_monotonic(), attempt);
         draft->size = 0;
-        plog_buffer_add(draft, folder, length);
+        plog_buffer_add(draft, beside, folder_length(beside));
         plog_buffer_add_text(draft, name);
         if (draft->failed)
             break;
-        *descriptor = open(draft->bytes, OPEN_FLAGS | O_CREAT | O_EXCL, 0666);
+        *descriptor = open(draft->bytes, access | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
         if (*descriptor >= 0)
             return 0;
         if (errno != EEXIST)
@@ -108,7 +108,7 @@ static int open_successor(struct plog_safe_file *file, const char *path, const s
     if (error)
         return error;
     plog_create_folders(file->path.bytes);
-    error = create_draft(file->path.bytes, folder_length(file->path.bytes), &file->draft, descriptor);
+    error = plog_create_draft(file->path.bytes, O_WRONLY, &file->draft, descriptor);
     if (!error && old)
         fchmod(*descriptor, old->st_mode & 0777);
     return error;
@@ -186,7 +186,7 @@ static int probe_nearest_folder(char *path) {
     }
     struct plog_buffer draft = {0};
     int descriptor = -1;
-    int error = create_draft(path, length, &draft, &descriptor);
+    int error = plog_create_draft(path, O_WRONLY, &draft, &descriptor);
     if (!error) {
         close(descriptor);
         unlink(plog_buffer_text(&draft));

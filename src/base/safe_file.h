@@ -25,6 +25,8 @@ int plog_safe_file_open(struct plog_safe_file *file, const char *path, bool appe
 int plog_safe_file_close(struct plog_safe_file *file, int error);
 /* Tells whether the path could be written now, and leaves nothing behind. */
 int plog_safe_file_probe(const char *path, bool append);
+/* Creates a hidden file with a new name, in the folder of `beside`. `access` is O_WRONLY or O_RDWR. */
+int plog_create_draft(const char *beside, int access, struct plog_buffer *draft, int *descriptor);
 /* False of devices, pipes and the program's own descriptors. */
 bool plog_safe_file_is_ordinary(const char *path);
 bool plog_safe_file_is_same(const char *first, const char *second);

@@ -52,36 +52,32 @@ struct scale {
     double factor;
 };
 
+static const struct scale no_prefix[] = {{"", 1}, {0}};
+static const struct scale small_prefixes[] = {{"", 1},          {"m", 1e-3}, {"u", 1e-6}, {"\u00b5", 1e-6},
+                                              {"\u03bc", 1e-6}, {"n", 1e-9}, {0}};
+static const struct scale large_prefixes[] = {
+    {"", 1},        {"k", 1e3},     {"K", 1e3},     {"M", 1e6},     {"G", 1e9}, {"T", 1e12},
+    {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}, {0}};
+
 static const struct {
     const char *need;
     double least, most;
-    struct scale prefixes[12], units[8];
+    const struct scale *prefixes;
+    struct scale units[6];
 } measures[] = {
-    [PLOG_MEASURE_FACTOR] = {"a factor above 0, such as 2 or 0.5", 1e-6, 1e9, {{"", 1}}, {{"", 1}, {"x", 1}}},
-    [PLOG_MEASURE_PERCENT] = {"a percentage, 0 or more, such as 5", 0, DBL_MAX, {{"", 1}}, {{"", 1}, {"%", 1}}},
-    [PLOG_MEASURE_TIME] = {"a time with its unit, such as 2us or 1.5ms",
-                           0,
-                           1e6,
-                           {{"", 1}, {"m", 1e-3}, {"u", 1e-6}, {"\u00b5", 1e-6}, {"\u03bc", 1e-6}, {"n", 1e-9}},
-                           {{"s", 1}}},
+    [PLOG_MEASURE_FACTOR] = {"a factor above 0, such as 2 or 0.5", 1e-6, 1e9, no_prefix, {{"", 1}, {"x", 1}}},
+    [PLOG_MEASURE_PERCENT] = {"a percentage, 0 or more, such as 5", 0, DBL_MAX, no_prefix, {{"", 1}, {"%", 1}}},
+    [PLOG_MEASURE_TIME] = {"a time with its unit, such as 2us or 1.5ms", 0, 1e6, small_prefixes, {{"s", 1}}},
+    [PLOG_MEASURE_SIZE] = {"a size under 2GiB, such as 8KiB", 0, 0x1p31 - 1, large_prefixes, {{"B", 1}, {"", 1}}},
     [PLOG_MEASURE_BANDWIDTH] = {"a rate above 0 with its unit, such as 10GB/s or 100Gb/s",
                                 1,
                                 1e21,
-                                {{"", 1},
-                                 {"k", 1e3},
-                                 {"K", 1e3},
-                                 {"M", 1e6},
-                                 {"G", 1e9},
-                                 {"T", 1e12},
-                                 {"Ki", 0x1p10},
-                                 {"Mi", 0x1p20},
-                                 {"Gi", 0x1p30},
-                                 {"Ti", 0x1p40}},
+                                large_prefixes,
                                 {{"B/s", 1}, {"Bps", 1}, {"b/s", 0.125}, {"bps", 0.125}, {"bit/s", 0.125}}},
     [PLOG_MEASURE_FLOP_RATE] = {"a rate above 0 with its unit, such as 2Gflop/s",
                                 1,
                                 1e21,
-                                {{"", 1}, {"k", 1e3}, {"M", 1e6}, {"G", 1e9}, {"T", 1e12}},
+                                large_prefixes,
                                 {{"flop/s", 1}, {"flops", 1}, {"f", 1}}}};
 
 /* Gives 0 for what is no unit of the measure. */

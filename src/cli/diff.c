@@ -1,7 +1,7 @@
 /* plogperf diff: two saved runs side by side, and a gate on their speed. */
 #include "cli/arguments.h"
 #include "cli/opening.h"
-#include "saved/compare.h"
+#include "cli/saved/compare.h"
 #include "view/sections.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #define PLOG_CLI_OPENING_H
 
 #include "cli/commands.h"
-#include "saved/source.h"
+#include "cli/saved/source.h"
 
 /* Opens a saved run, or returns false after saying what is wrong. It must be closed either way. */
 static inline bool plog_command_open(struct plog_saved *saved, const char *path) {

@@ -9,13 +9,14 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { SPEED = PLOG_SIMGRID_FLAG_COUNT, LATENCY, BANDWIDTH, PLATFORM, HOSTS, KEEP };
+enum { SPEED = PLOG_SIMGRID_FLAG_COUNT, LATENCY, BANDWIDTH, EAGER_LIMIT, PLATFORM, HOSTS, KEEP };
 
 static struct plog_flag flags[] = {
     PLOG_SIMGRID_FLAGS,
     {"--speed", "FACTOR,...", "how many times as fast the other machine's cores are; 1 by default", NULL},
     {"--latency", "TIME,...", "of a message between two ranks; 1us by default", NULL},
     {"--bandwidth", "RATE,...", "of each rank's link, each way; 10GB/s by default", NULL},
+    {"--eager-limit", "SIZE", "from this size on, a message waits for its receive; 64KiB by default", NULL},
     {"--platform", "FILE", "a SimGrid platform, in place of the latency and the bandwidth", NULL},
     {"--hostfile", "FILE", "that platform's host for each rank; by default they take turns", NULL},
     {"--keep", "DIR", "leave the trace, and the last row's platform and log, there", NULL},
@@ -27,6 +28,7 @@ struct prediction {
     struct plog_simgrid_work work;
     struct plog_action_summary summary;
     struct plog_values speeds, latencies, bandwidths;
+    double eager_limit;
     char *platform, *hosts;
     struct plog_buffer folder;
     struct plog_grid table;
@@ -53,6 +55,7 @@ static bool take_flags(struct prediction *prediction) {
            plog_flag_values(&flags[SPEED], PLOG_MEASURE_FACTOR, 1, &prediction->speeds) &&
            plog_flag_values(&flags[LATENCY], PLOG_MEASURE_TIME, 1e-6, &prediction->latencies) &&
            plog_flag_values(&flags[BANDWIDTH], PLOG_MEASURE_BANDWIDTH, 1e10, &prediction->bandwidths) &&
+           plog_flag_value(&flags[EAGER_LIMIT], PLOG_MEASURE_SIZE, 65536, &prediction->eager_limit) &&
            take_file(&flags[PLATFORM], &prediction->platform) && take_file(&flags[HOSTS], &prediction->hosts) &&
            (plog_simulator_is_installed() ||
             !plog_command_fail("needs SimGrid's smpirun on the PATH. Debian and Ubuntu have it in libsimgrid-dev; see "
@@ -78,7 +81,8 @@ static bool add_row(struct prediction *prediction, double speed, double latency,
                                                prediction->hosts,
                                                host_speed(prediction) * speed,
                                                latency,
-                                               bandwidth};
+                                               bandwidth,
+                                               (int)prediction->eager_limit};
     struct plog_grid *table = &prediction->table;
     double seconds;
     if (!plog_simulate(&prediction->timeline, &simulation, &seconds))

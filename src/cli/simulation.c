@@ -55,9 +55,10 @@ static int link_hosts(const char *hosts) {
 
 /* The network is the plain one: a message takes its latency, plus its size over a fair share of the bandwidth. */
 static void become_simulator(const struct plog_simulation *simulation, int ranks) {
-    char count[16], eager[64];
+    char count[16], eager[64], detached[64];
     (void)snprintf(count, sizeof count, "%d", ranks);
-    (void)snprintf(eager, sizeof eager, "--cfg=smpi/async-small-thresh:%d", PLOG_SIMGRID_LARGE_MESSAGE);
+    (void)snprintf(eager, sizeof eager, "--cfg=smpi/async-small-thresh:%d", simulation->eager_limit);
+    (void)snprintf(detached, sizeof detached, "--cfg=smpi/send-is-detached-thresh:%d", simulation->eager_limit);
     const char *hosts = !simulation->platform ? "hosts.txt" : simulation->hosts ? "given-hosts.txt" : NULL;
     const char *words[] = {SIMULATOR,
                            "-no-privatize",
@@ -72,6 +73,7 @@ static void become_simulator(const struct plog_simulation *simulation, int ranks
                            "--cfg=network/TCP-gamma:0",
                            "--cfg=smpi/allreduce:rdb",
                            eager,
+                           detached,
                            "--log=xbt_cfg.thres:warning",
                            "--log=root.fmt:%.9r%e%m%n",
                            hosts ? "-hostfile" : NULL,
@@ -140,7 +142,7 @@ bool plog_simulate(struct plog_timeline *timeline, const struct plog_simulation 
             timeline,
             "the simulation ends in a deadlock: ranks wait for messages that never come. There, a send of %d bytes or "
             "more waits for its receive. With --keep DIR, DIR/" LOG_FILE " says who waits",
-            PLOG_SIMGRID_LARGE_MESSAGE);
+            simulation->eager_limit);
     else if (!outcome.has_ended || status != 0)
         plog_timeline_fail(timeline, SIMULATOR " failed; --keep DIR keeps its whole log:%s",
                            plog_buffer_text(&outcome.first_lines));

@@ -9,6 +9,7 @@ struct plog_simulation {
     /* The user's own files, or null for a host a rank, each with a link of its own to one switch. */
     const char *platform, *hosts;
     double flops_per_second, latency, bandwidth;
+    int eager_limit; /* From this size on, a message waits for its receive. */
 };
 
 bool plog_simulator_is_installed(void);

@@ -1,7 +1,5 @@
 #include "mpi/communicators.h"
 
-#include "base/hash.h"
-
 #include <stdlib.h>
 
 /* An attribute of the communicator, so that MPI says when it is gone. */

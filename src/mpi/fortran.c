@@ -16,7 +16,7 @@ static struct wrapper wrappers[] = {
 #define CALL(name, ...) WRAPPER(name)
 #define OWN_CALL CALL
 #include "mpi/each_call.h"
-    WRAPPER(Pcontrol)};
+    WRAPPER(Pcontrol) WRAPPER(Abort)};
 
 enum { WRAPPERS = sizeof wrappers / sizeof *wrappers };
 

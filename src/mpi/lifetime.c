@@ -83,3 +83,10 @@ PLOG_MPI_EXPORT int MPI_Pcontrol(const int level, ...) {
         plog_mpi_link()->set_profiling(level == 1);
     return PMPI_Pcontrol(level);
 }
+
+PLOG_MPI_EXPORT int MPI_Abort(MPI_Comm comm, int code) {
+    const struct plog_link *link = atomic_load(&plog_mpi_tie.link);
+    if (link)
+        link->mpi_aborting();
+    return PMPI_Abort(comm, code);
+}

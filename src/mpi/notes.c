@@ -51,10 +51,13 @@ void plog_mpi_note_arrival(struct plog_mpi_call *call, MPI_Comm comm, const MPI_
                       arrival(plog_mpi_comm_key(call, comm), status), true);
 }
 
-void plog_mpi_note_match(struct plog_mpi_call *call, MPI_Comm comm, MPI_Message message) {
-    if (message != MPI_MESSAGE_NO_PROC)
-        plog_mpi_note((struct plog_mpi_how){.call = call}, PLOG_RECORD_MATCH,
-                      (struct plog_note){.comm = plog_mpi_comm_key(call, comm), .request = (uintptr_t)message}, true);
+void plog_mpi_note_probe(struct plog_mpi_call *call, MPI_Comm comm, const MPI_Message *message,
+                         const MPI_Status *status) {
+    if (status->MPI_SOURCE == MPI_PROC_NULL)
+        return;
+    struct plog_note note = arrival(plog_mpi_comm_key(call, comm), status);
+    note.request = message ? (uintptr_t)*message : 0;
+    plog_mpi_note((struct plog_mpi_how){call, message ? 0 : PLOG_NOTE_SEEN, NULL}, PLOG_RECORD_MATCH, note, true);
 }
 
 void plog_mpi_note_matched_receive(struct plog_mpi_how how, MPI_Message message, const MPI_Status *status) {
@@ -69,7 +72,7 @@ void plog_mpi_note_starts(struct plog_mpi_call *call, int count, const MPI_Reque
         plog_mpi_note((struct plog_mpi_how){call, 0, &handles[at]}, PLOG_RECORD_START, (struct plog_note){0}, false);
 }
 
-void plog_mpi_note_completions(struct plog_mpi_call *call, const struct plog_mpi_watch *watch, int result, int done,
+void plog_mpi_note_completions(struct plog_mpi_how how, const struct plog_mpi_watch *watch, int result, int done,
                                const int *which) {
     for (int at = 0; at < done; at++) {
         const struct plog_mpi_watched *request = &watch->watched[which ? which[at] : at];
@@ -82,8 +85,8 @@ void plog_mpi_note_completions(struct plog_mpi_call *call, const struct plog_mpi
         struct plog_note note = has_arrived ? arrival(0, status) : (struct plog_note){.peer = PLOG_NO_PEER};
         bool has_failed = error != MPI_SUCCESS || (has_arrived && plog_mpi_was_cancelled(status));
         note.request = request->handle;
-        plog_mpi_note((struct plog_mpi_how){call, has_failed ? PLOG_NOTE_CANCELLED : 0, NULL}, PLOG_RECORD_DONE, note,
-                      true);
+        plog_mpi_note((struct plog_mpi_how){how.call, how.flags | (has_failed ? PLOG_NOTE_CANCELLED : 0), NULL},
+                      PLOG_RECORD_DONE, note, true);
     }
 }
 

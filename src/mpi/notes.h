@@ -34,14 +34,16 @@ void plog_mpi_note(struct plog_mpi_how how, enum plog_record_type type, struct p
 void plog_mpi_note_send(struct plog_mpi_how how, struct plog_mpi_envelope envelope);
 void plog_mpi_note_posted_receive(struct plog_mpi_how how, struct plog_mpi_envelope envelope);
 void plog_mpi_note_arrival(struct plog_mpi_call *call, MPI_Comm comm, const MPI_Status *status);
-/* A probe that takes the message, and the receive of that. `status` is null for a nonblocking one. */
-void plog_mpi_note_match(struct plog_mpi_call *call, MPI_Comm comm, MPI_Message message);
+/* One that has succeeded. `message` is null unless it takes the message. */
+void plog_mpi_note_probe(struct plog_mpi_call *call, MPI_Comm comm, const MPI_Message *message,
+                         const MPI_Status *status);
+/* `status` is null for a nonblocking one. */
 void plog_mpi_note_matched_receive(struct plog_mpi_how how, MPI_Message message, const MPI_Status *status);
 void plog_mpi_note_collective(struct plog_mpi_how how, const struct plog_mpi_collective *collective);
 
 void plog_mpi_note_starts(struct plog_mpi_call *call, int count, const MPI_Request *handles);
 /* With the arguments of plog_mpi_watch_count(). */
-void plog_mpi_note_completions(struct plog_mpi_call *call, const struct plog_mpi_watch *watch, int result, int done,
+void plog_mpi_note_completions(struct plog_mpi_how how, const struct plog_mpi_watch *watch, int result, int done,
                                const int *which);
 void plog_mpi_note_free(struct plog_mpi_call *call, const struct plog_mpi_watch *watch);
 

@@ -85,6 +85,7 @@ static __attribute__((noinline)) void *find(const char *name) {
 #include "mpi/each_call.h"
 
 FORWARD_LIST(MPI_Pcontrol, NUMBER, NO_MORE)
+FORWARD_LIST(MPI_Abort, COMM, NUMBER)
 
 #define FORWARD_FORTRAN(name, profiling_name, other_name, parameters) FORWARD_LIST(name, parameters, NO_MORE)
 EACH_FORTRAN_INIT(FORWARD_FORTRAN)

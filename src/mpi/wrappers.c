@@ -103,7 +103,7 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 #define AFTER_COMPLETES(count, statuses, status_count, done, which)                                                    \
     if (plog_mpi_watch_has_results(&watch, result)) {                                                                  \
         plog_mpi_watch_count(&watch, &call.traffic, result, done, which);                                              \
-        IF_TAPED(plog_mpi_note_completions(&call, &watch, result, done, which));                                       \
+        IF_TAPED(plog_mpi_note_completions(AT_ONCE(0), &watch, result, done, which));                                  \
     }
 
 #define BEFORE_FREES() BEFORE_COMPLETES(1, NULL, 0, 0, NULL)
@@ -134,6 +134,15 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 #define AFTER_MATCHED(rule, how, arrival)                                                                              \
     AFTER_##rule;                                                                                                      \
     ON_SUCCESS(IF_TAPED(plog_mpi_note_matched_receive(how, matched, arrival)))
+
+#define BEFORE_PROBES(found, message) NEED_STATUS
+#define AFTER_PROBES(found, message) ON_SUCCESS(IF_TAPED(if (found) plog_mpi_note_probe(&call, comm, message, status)))
+
+#define BEFORE_PEEKS()                                                                                                 \
+    const MPI_Request *requests = &handle;                                                                             \
+    BEFORE_COMPLETES(call.recorded.is_taped, ONE_STATUS, 1, 0, NULL)
+#define AFTER_PEEKS()                                                                                                  \
+    ON_SUCCESS(if (watch.count) plog_mpi_note_completions(AT_ONCE(PLOG_NOTE_SEEN), &watch, result, *flag != 0, NULL))
 
 #define AT_ONCE(flags) ((struct plog_mpi_how){&call, flags, NULL})
 #define POSTED(flags) ((struct plog_mpi_how){&call, PLOG_NOTE_POSTED | (flags), request})

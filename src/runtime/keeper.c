@@ -138,9 +138,10 @@ static void *keep(void *unused) {
     plog_guard_enter(&guard);
     /* The program's own clock may be MPI's, or unsafe on this thread; its latest reading then stands. */
     do {
-        write_snapshot(plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks());
+        int64_t reading = plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks();
+        write_snapshot(reading);
         /* A hung rank spills nothing by itself. */
-        plog_tapes_flush();
+        plog_tapes_flush(reading);
     } while (wait_for_beat(origin));
     plog_guard_leave(&guard);
     return unused;

@@ -183,14 +183,15 @@ static void release(bool silently) {
     plog_recorder_release();
     plog_network_forget();
     plog_identity_free(&plog_run.identity);
-    plog_run.running = plog_run.implicit = plog_run.shown = plog_run.aligns = false;
+    plog_run.running = false;
+    plog_run.implicit = plog_run.shown = plog_run.aligns = false;
 }
 
 void plog_run_discard(void) {
     plog_keeper_stop(is_forked_child());
     plog_keeper_finish(0, false);
     plog_recorder_stop(false);
-    plog_tapes_stop();
+    plog_tapes_stop(0);
     plog_gpu_finish(true);
     plog_clock_stop();
     release(is_forked_child());
@@ -204,8 +205,7 @@ PLogErr plog_run_end(const char *lateness) {
     plog_keeper_stop(is_forked_child());
     PLogErr error = plog_recorder_stop(true);
     error = plog_first_error(error, plog_steps_check_closed());
-    plog_tapes_stop();
-    plog_timeline_file_mark_end(reading);
+    plog_tapes_stop(reading);
     plog_clock_stop();
     plog_gpu_finish(!plog_run_may_use_devices());
     if (lateness && was_recording)
@@ -237,7 +237,7 @@ static void at_mpi_finalize(void) {
 
 /* A destructor runs after atexit handlers and C++ destructors, either of which may yet call PLogFinalize. */
 __attribute__((destructor)) static void at_exit(void) {
-    if (!plog_locks_come_free())
+    if (!plog_run.running || !plog_locks_come_free())
         return;
     struct plog_guard guard;
     plog_run_enter(&guard);

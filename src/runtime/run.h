@@ -9,8 +9,9 @@
 
 /* Under the run's lock. */
 struct plog_run {
-    int depth;     /* Of PLogInitialize calls. */
-    bool running;  /* False at a depth above 0 once MPI_Finalize has ended the run. */
+    int depth; /* Of PLogInitialize calls. */
+    _Atomic bool
+        running;   /* False at a depth above 0 once MPI_Finalize has ended the run. Also read without the lock. */
     bool implicit; /* The MPI wrappers began it, at a depth of 0. */
     bool shown;    /* The program has itself sent a report to standard output. */
     bool exiting;

@@ -187,11 +187,16 @@ void plog_tapes_start(bool wanted, double period) {
     plog_listeners_set(PLOG_ATTACHED_TIMELINE, wanted ? &listener : NULL);
 }
 
-static void flush(bool stops) {
+static void flush(int64_t reading, bool stops) {
     int error = 0;
     plog_lock(PLOG_LOCK_TIMELINE);
     for (struct reel *reel = tapes.reels; reel; reel = reel->next)
         error = plog_first_error(error, write_out(reel));
+    if (tapes.running && reading) {
+        error = plog_first_error(error, plog_timeline_file_define(&(struct plog_record){
+                                            .type = stops ? PLOG_RECORD_FINISH : PLOG_RECORD_FLUSH, .ticks = reading}));
+        error = plog_first_error(error, plog_timeline_file_add(0, NULL, 0));
+    }
     if (stops) {
         tapes.reels = NULL;
         tapes.running = false;
@@ -201,12 +206,12 @@ static void flush(bool stops) {
     plog_timeline_file_complain(error);
 }
 
-void plog_tapes_flush(void) {
-    flush(false);
+void plog_tapes_flush(int64_t reading) {
+    flush(reading, false);
 }
 
-void plog_tapes_stop(void) {
-    flush(true);
+void plog_tapes_stop(int64_t reading) {
+    flush(reading, true);
 }
 
 void plog_tapes_define(const struct plog_record *record) {

@@ -8,10 +8,11 @@
 
 /* For the next run. A thread that keeps recording spills at least once in `period` seconds. */
 void plog_tapes_start(bool wanted, double period);
-/* Writes what every thread has recorded so far, from any thread. The caller holds a guard. */
-void plog_tapes_flush(void);
-/* The same for the last time: what threads record from here on is dropped. */
-void plog_tapes_stop(void);
+/* Writes what every thread has recorded up to a reading of the clock, or to now for 0. From any thread, under a guard.
+ */
+void plog_tapes_flush(int64_t reading);
+/* The same at the run's end: what threads record from here on is dropped. */
+void plog_tapes_stop(int64_t reading);
 /* Adds a definition to the file, from any thread. */
 void plog_tapes_define(const struct plog_record *record);
 

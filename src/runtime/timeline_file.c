@@ -160,10 +160,6 @@ void plog_timeline_file_follow_join(void) {
     write_alignment(alignment);
 }
 
-void plog_timeline_file_mark_end(int64_t reading) {
-    write_definition(&(struct plog_record){.type = PLOG_RECORD_FINISH, .ticks = reading});
-}
-
 void plog_timeline_file_finish(void) {
     write_alignment(align());
     plog_lock(PLOG_LOCK_TIMELINE);

@@ -14,7 +14,6 @@ bool plog_timeline_file_is_open(void);
 void plog_timeline_file_start_clock(void);
 /* For ranks that meet only after the run has begun. */
 void plog_timeline_file_follow_join(void);
-void plog_timeline_file_mark_end(int64_t reading);
 /* Aligns again, if the ranks are still together, and closes. */
 void plog_timeline_file_finish(void);
 /* Removes a file that is not finished. */

@@ -1,10 +1,13 @@
 #include "runtime/wrappers.h"
 
 #include "base/link.h"
+#include "base/lock.h"
 #include "base/warnings.h"
 #include "comm/comm.h"
 #include "event/events.h"
+#include "event/listeners.h"
 #include "event/pause.h"
+#include "event/recorder.h"
 #include "event/work.h"
 #include "event/wrapped.h"
 #include "runtime/keeper.h"
@@ -67,6 +70,16 @@ static void mpi_finishing(void) {
     plog_run_leave(&guard);
 }
 
+/* A signal's handler may be the caller, and may have stopped this thread under a lock. */
+static void mpi_aborting(void) {
+    struct plog_guard guard;
+    if (!plog_is_recording() || !(plog_listeners_mode() & PLOG_MODE_TAPED) || !plog_locks_come_free())
+        return;
+    plog_guard_enter(&guard);
+    plog_tapes_flush(plog_clock_ticks());
+    plog_guard_leave(&guard);
+}
+
 static void warn_no_memory(void) {
     plog_warn_no_memory("MPI requests");
 }
@@ -82,6 +95,7 @@ static const struct plog_link own_link = {.version = PLOG_LINK_VERSION,
                                           .set_profiling = plog_pause_set_profiling,
                                           .mpi_started = mpi_started,
                                           .mpi_finishing = mpi_finishing,
+                                          .mpi_aborting = mpi_aborting,
                                           .warn_no_memory = warn_no_memory};
 
 const struct plog_link *PLogPrivateLink(void) {

@@ -127,12 +127,14 @@ bool plog_action_summary_tell(const struct plog_action_summary *summary, struct 
                                      "not known. Record it without excluding them");
     if (refused.size > 0 || refused.failed)
         plog_timeline_fail(timeline,
-                           "with --as-delay NAME,... a call only takes its measured time; else %s cannot express %s",
+                           "%s cannot express %s. With --as-delay NAME,... a call only takes its measured time",
                            rules->on_real_mpi ? "the replay" : "SimGrid's replay", plog_buffer_text(&refused));
     bool good = !plog_timeline_has_failed(timeline);
     if (good && delayed.size > 0)
         plog_timeline_notice(timeline, "these calls only take their measured time, at most %s on a rank: %s",
                              plog_cell_seconds((double)summary->delayed / 1e9).text, plog_buffer_text(&delayed));
+    if (good && summary->balance != 0 && !rules->on_real_mpi)
+        plog_timeline_notice(timeline, PLOG_UNBALANCED);
     if (good && summary->has_pauses)
         plog_timeline_notice(timeline,
                              "the run was paused; that time counts as computing, and its messages are left out");

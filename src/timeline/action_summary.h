@@ -21,6 +21,10 @@ struct plog_call_use {
     bool was_delayed;
 };
 
+#define PLOG_UNBALANCED                                                                                                \
+    "some messages or collectives lack their other side: through a pause, --as-delay, a freed receive, or a message "  \
+    "that the program never received"
+
 struct plog_action_summary {
     /* Nanoseconds, each of the rank that has most. */
     int64_t measured, spilled, dropped, delayed;

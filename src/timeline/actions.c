@@ -32,6 +32,7 @@ struct maker {
     int64_t spilled, dropped, delayed;
 
     struct plog_queues pending;
+    struct plog_queues probed; /* The places in the spool of receives that stand at their probes. */
     struct plog_ids free_slots;
     struct plog_buffer parts; /* Of messages. */
 };
@@ -133,6 +134,19 @@ static void add_parts(struct maker *maker, const struct plog_message *collective
     }
 }
 
+static struct plog_queue_key channel_of(const struct plog_message *message) {
+    return (struct plog_queue_key){{(uint64_t)message->peer, (uint64_t)message->tag, message->comm->key}};
+}
+
+/* Whether a receive that was posted at this place gets a message which a probe has already taken. */
+static bool was_probed(struct maker *maker, const struct plog_message *message, int64_t posted_at) {
+    const int64_t *probed_at = plog_queues_first(&maker->probed, channel_of(message));
+    bool is_taken = probed_at && *probed_at < posted_at;
+    if (is_taken)
+        plog_queues_drop_first(&maker->probed, channel_of(message));
+    return is_taken;
+}
+
 static void start(struct maker *maker, const struct plog_entry *entry, enum plog_action_type type) {
     const struct plog_message *message = entry->message;
     if (type != PLOG_ACTION_NOTHING && !is_accepted(maker, entry))
@@ -158,6 +172,17 @@ static void start(struct maker *maker, const struct plog_entry *entry, enum plog
         *pending = (struct pending){is_buffered ? -1 : maker->spool->count - 1, action};
 }
 
+/* A probe waits for its message, and the work after it must too. So it does the receiving. */
+static void probe(struct maker *maker, const struct plog_entry *entry) {
+    const struct plog_queue_key channel = channel_of(entry->message);
+    if ((entry->message->flags & PLOG_NOTE_SEEN) && plog_queues_first(&maker->probed, channel))
+        return;
+    start(maker, entry, PLOG_ACTION_RECEIVE);
+    int64_t *at = plog_queues_add(&maker->probed, channel, sizeof *at);
+    if (plog_timeline_needs(maker->timeline, at))
+        *at = maker->spool->count - 1;
+}
+
 static void complete(struct maker *maker, const struct plog_entry *entry) {
     const struct plog_queue_key key = {{(uint64_t)entry->message->request}};
     const struct pending *found = plog_queues_first(&maker->pending, key);
@@ -166,14 +191,13 @@ static void complete(struct maker *maker, const struct plog_entry *entry) {
     plog_queues_drop_first(&maker->pending, key);
     if (pending.at < 0)
         return;
-    if (entry->type == PLOG_ENTRY_RECEIVE && is_accepted(maker, entry)) {
+    if (entry->type == PLOG_ENTRY_RECEIVE && !was_probed(maker, entry->message, pending.at) &&
+        is_accepted(maker, entry)) {
         pending.action = action_of(PLOG_ACTION_RECEIVE, entry->message, pending.action.slot);
         maker->summary->balance += weight_of(maker, &pending.action);
     } else if (entry->type == PLOG_ENTRY_CANCEL && pending.action.type != PLOG_ACTION_NOTHING) {
         maker->summary->balance -= weight_of(maker, &pending.action);
         pending.action.type = PLOG_ACTION_NOTHING;
-    } else if (entry->type == PLOG_ENTRY_FREE && pending.action.type == PLOG_ACTION_NOTHING) {
-        refuse(maker, "a receive that is freed before it ends");
     }
     plog_spool_replace(maker->spool, pending.at, &pending.action);
     /* MPI does not let a collective's request be freed. */
@@ -204,7 +228,9 @@ static void take_traffic(struct maker *maker, const struct plog_entry *entry) {
         start(maker, entry, PLOG_ACTION_COLLECTIVE);
     else if (type == PLOG_ENTRY_POST)
         start(maker, entry, PLOG_ACTION_NOTHING);
-    else
+    else if (type == PLOG_ENTRY_PROBE)
+        probe(maker, entry);
+    else if (type == PLOG_ENTRY_SEND || !was_probed(maker, message, INT64_MAX))
         start(maker, entry, type == PLOG_ENTRY_SEND ? PLOG_ACTION_SEND : PLOG_ACTION_RECEIVE);
     if (type == PLOG_ENTRY_COLLECTIVE)
         maker->parts.size = 0;
@@ -304,6 +330,7 @@ bool plog_actions_make(struct plog_spool *spool, struct plog_timeline *timeline,
     raise_to(&summary->dropped, maker.dropped);
     raise_to(&summary->delayed, maker.delayed);
     plog_queues_free(&maker.pending);
+    plog_queues_free(&maker.probed);
     free(maker.free_slots.items);
     plog_buffer_free(&maker.parts);
     return !plog_timeline_has_failed(timeline);

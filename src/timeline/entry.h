@@ -26,6 +26,7 @@ enum plog_entry_type {
     PLOG_ENTRY_SEND,
     PLOG_ENTRY_POST,
     PLOG_ENTRY_RECEIVE,
+    PLOG_ENTRY_PROBE,      /* One that found its message. */
     PLOG_ENTRY_PART,       /* Of the next collective. */
     PLOG_ENTRY_COLLECTIVE, /* A blocking one comes at its end. */
     PLOG_ENTRY_COMPLETE,   /* Of a send or a collective. */

@@ -15,8 +15,6 @@ void plog_export_clog2(struct plog_timeline *timeline, struct plog_out *out);
 void plog_export_otf2(struct plog_timeline *timeline, const char *folder, const char *name);
 
 #define PLOG_SIMGRID_LIST "ranks.txt"
-/* From this size on, a message waits for its receive. */
-enum { PLOG_SIMGRID_LARGE_MESSAGE = 65536 };
 
 struct plog_simgrid_work {
     double flops_per_second; /* Of a gap, unless the rules take its instructions. */

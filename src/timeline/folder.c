@@ -90,12 +90,13 @@ static void keep_newest_run(struct plog_timeline *timeline) {
             newest = timeline->ranks[at];
     int kept = 0;
     int older = 0;
+    int first_older = 0;
     int told = 0;
     for (int at = 0; at < timeline->rank_count; at++) {
         struct plog_timeline_rank *rank = &timeline->ranks[at];
         bool belongs = rank->has_head && share_a_run(rank, &newest);
         if (rank->has_head && !belongs)
-            older++;
+            first_older = older++ ? first_older : rank->head.rank;
         else
             tell_of_file(timeline, rank, &told);
         if (belongs)
@@ -107,7 +108,10 @@ static void keep_newest_run(struct plog_timeline *timeline) {
     if (told > MOST_NAMED)
         plog_timeline_notice(timeline, "more files are cut off or damaged: %d in all", told);
     if (older > 0)
-        plog_timeline_notice(timeline, "files of an earlier run are left out: %d", older);
+        plog_timeline_notice(
+            timeline,
+            "files of an earlier run, or of one beside it on another communicator, are left out: %d, from rank %d on",
+            older, first_older);
 }
 
 static void tell_of_run(struct plog_timeline *timeline, int expected) {
@@ -116,12 +120,14 @@ static void tell_of_run(struct plog_timeline *timeline, int expected) {
     for (const struct plog_timeline_rank *rank = timeline->ranks; rank < timeline->ranks + timeline->rank_count; rank++)
         if (!rank->is_finished && unfinished++ == 0)
             first = rank->head.rank;
+    char others[48] = "";
+    if (unfinished > 1)
+        (void)snprintf(others, sizeof others, " and %d more", unfinished - 1);
     if (unfinished > 0)
-        plog_timeline_notice(
-            timeline,
-            "the run's end is missing on %d of %d ranks, first on rank %d: the job was killed or still "
-            "runs, or a disk was full. What was open is closed at the last record",
-            unfinished, timeline->rank_count, first);
+        plog_timeline_notice(timeline,
+                             "the run's end is missing on rank %d%s: the job was killed or still runs, or a disk was "
+                             "full. What was open is closed at the last record",
+                             first, others);
     if (timeline->rank_count < expected)
         plog_timeline_notice(timeline, "only %d of the run's %d ranks have a file here", timeline->rank_count,
                              expected);

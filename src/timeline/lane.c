@@ -19,10 +19,10 @@ static void set_time(struct plog_lane *lane) {
 void plog_lane_advance(struct plog_lane *lane, struct plog_timeline *timeline) {
     const struct plog_timeline_rank *rank = lane->cursor.rank;
     lane->is_at_end = !plog_cursor_next(&lane->cursor, timeline, &lane->record);
-    /* In a file that is cut off, nothing is known of a thread after its last record. */
+    /* In a file that is cut off, a thread may have done more than its records say. */
     if (lane->is_at_end)
-        lane->record =
-            (struct plog_record){.type = PLOG_RECORD_THREAD_END, .ticks = rank->is_finished ? rank->last_ticks : 0};
+        lane->record = (struct plog_record){.type = PLOG_RECORD_THREAD_END,
+                                            .ticks = rank->is_finished ? rank->last_ticks : rank->whole_until};
     lane->record_time = later(lane->record_time, plog_timeline_time(rank, lane->record.ticks));
     set_time(lane);
 }

@@ -117,6 +117,15 @@ static bool begin(const struct step *step, enum plog_entry_type type) {
     return !(step->flags & PLOG_NOTE_PREPARED) && (!(step->flags & PLOG_NOTE_POSTED) || activate(step));
 }
 
+static bool probe(const struct step *step) {
+    step->entry->type = PLOG_ENTRY_PROBE;
+    step->message->comm = plog_comms_find(&step->timeline->comms, step->note.comm);
+    address(step);
+    if (!(step->flags & PLOG_NOTE_SEEN))
+        keep(step, MATCHED);
+    return step->message->comm;
+}
+
 static bool start(const struct step *step) {
     const struct request *prepared =
         plog_queues_first(&step->requests->by_handle, key_of(PERSISTENT, step->note.request, 0));
@@ -135,6 +144,9 @@ static bool finish(const struct step *step) {
     step->entry->type = PLOG_ENTRY_UNKNOWN_COMPLETE;
     if (!take(step, ACTIVE, step->note.request, &request))
         return !is_freed && !is_persistent;
+    /* Its real end is yet to come, and will give no entry. */
+    if (step->flags & PLOG_NOTE_SEEN)
+        keep(step, ACTIVE);
     *step->message = request.message;
     bool has_arrived = request.type == PLOG_ENTRY_POST && !is_freed && !(step->flags & PLOG_NOTE_CANCELLED);
     if (has_arrived && !(request.message.flags & PLOG_NOTE_EXCHANGE))
@@ -166,9 +178,6 @@ bool plog_requests_follow(struct plog_requests *requests, struct plog_timeline *
     case PLOG_RECORD_DONE:
         return finish(&step);
     default:
-        entry->type = PLOG_ENTRY_RECEIVE;
-        message->comm = plog_comms_find(&timeline->comms, step.note.comm);
-        keep(&step, MATCHED);
-        return false;
+        return probe(&step);
     }
 }

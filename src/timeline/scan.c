@@ -172,10 +172,12 @@ static bool take_definition(struct plog_timeline *timeline, struct plog_timeline
     case PLOG_RECORD_COMM:
         return plog_comm_is_sound(record) && plog_timeline_needs(timeline, plog_comms_define(&timeline->comms, record));
     case PLOG_RECORD_FINISH:
-        rank->is_finished = is_amount(record->ticks);
-        return rank->is_finished;
+    case PLOG_RECORD_FLUSH:
+        rank->is_finished |= record->type == PLOG_RECORD_FINISH;
+        rank->whole_until = record->ticks;
+        return true;
     default:
-        return record->type > PLOG_RECORD_FINISH && is_amount(record->ticks);
+        return record->type > PLOG_RECORD_FLUSH;
     }
 }
 

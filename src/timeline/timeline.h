@@ -30,6 +30,7 @@ struct plog_timeline_rank {
 
     bool is_finished;
     int64_t last_ticks;
+    int64_t whole_until; /* Every thread's records are there up to this tick. */
     double rate;
     int alignment_count;
     struct plog_alignment alignments[2]; /* The first and the latest. */

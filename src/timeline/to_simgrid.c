@@ -13,6 +13,8 @@ struct trace {
     struct plog_out out;
     int rank;
     int *sent, *received; /* The parts of the next collective. */
+    int *tags;            /* For each slot. */
+    struct plog_queues counts;
 };
 
 /* SimGrid's ranks are the run's, which may be only some of the world's. */
@@ -32,23 +34,31 @@ static void start_line(struct trace *trace, const char *word) {
     plog_out_text(&trace->out, word);
 }
 
-/* SimGrid keeps small and large messages in different mailboxes, where one kind could overtake the other. */
-static int tag_of(const struct trace *trace, const struct plog_action *action) {
-    enum { LARGE = 1 << 30 };
-    bool is_large = (int64_t)action->sent + action->received >= PLOG_SIMGRID_LARGE_MESSAGE;
-    return plog_action_tag(trace->timeline, action, LARGE - 1) + (is_large ? LARGE : 0);
+/* A wait names its request only by peer and tag. So each message gets a tag of its own, from its place among those of
+ * its sender, receiver, communicator and tag, which both sides can count. */
+static int next_tag(struct trace *trace, const struct plog_action *action) {
+    enum { STRIDE = 1000003, LARGEST = (1 << 30) - 1 };
+    int tag = plog_action_tag(trace->timeline, action, LARGEST);
+    const struct plog_queue_key key = {{action->type, (uint64_t)action->peer, (uint64_t)tag}};
+    unsigned *count = plog_queues_first(&trace->counts, key);
+    count = count ? count : plog_queues_add(&trace->counts, key, sizeof *count);
+    if (!plog_timeline_needs(trace->timeline, count))
+        return 0;
+    return (int)(((unsigned)tag + (*count)++ * STRIDE) & LARGEST);
 }
 
 static void put_message(struct trace *trace, const struct plog_action *action) {
     bool sends = action->type == PLOG_ACTION_SEND;
-    bool is_small = action->sent < PLOG_SIMGRID_LARGE_MESSAGE;
-    bool blocks = action->slot == PLOG_NO_SLOT || (sends && is_small && (action->flags & PLOG_NOTE_BUFFERED));
+    bool blocks = action->slot == PLOG_NO_SLOT;
+    int tag = next_tag(trace, action);
+    if (!blocks)
+        trace->tags[action->slot] = tag;
     if (sends)
         start_line(trace, blocks ? "send" : "isend");
     else
         start_line(trace, blocks ? "recv" : "irecv");
     put_number(trace, number_of(trace, action->peer));
-    put_number(trace, tag_of(trace, action));
+    put_number(trace, tag);
     put_number(trace, sends ? action->sent : action->received);
     plog_out_text(&trace->out, BYTES);
 }
@@ -59,7 +69,7 @@ static void put_wait(struct trace *trace, const struct plog_action *action) {
     start_line(trace, "wait");
     put_number(trace, sends ? trace->rank : peer);
     put_number(trace, sends ? peer : trace->rank);
-    put_number(trace, tag_of(trace, action));
+    put_number(trace, trace->tags[action->slot]);
 }
 
 static void put_counts(struct trace *trace, const int *counts) {
@@ -181,8 +191,11 @@ void plog_export_simgrid(struct plog_timeline *timeline, const char *folder, con
     for (; good && trace.rank < timeline->rank_count; trace.rank++) {
         struct plog_spool spool = {0};
         good = plog_actions_make(&spool, timeline, trace.rank, rules, summary);
-        if (good)
+        trace.tags = calloc((size_t)spool.slots + 1, sizeof *trace.tags);
+        if (good && plog_timeline_needs(timeline, trace.tags))
             write_file(&trace, folder, &spool);
+        free(trace.tags);
+        plog_queues_free(&trace.counts);
         plog_spool_close(&spool);
     }
     if (good && plog_action_summary_tell(summary, timeline, rules))

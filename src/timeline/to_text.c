@@ -65,6 +65,7 @@ static const struct {
                              [PLOG_ENTRY_SEND] = {" send", MESSAGE},
                              [PLOG_ENTRY_POST] = {" post", MESSAGE},
                              [PLOG_ENTRY_RECEIVE] = {" receive", MESSAGE},
+                             [PLOG_ENTRY_PROBE] = {" probe", MESSAGE},
                              [PLOG_ENTRY_PART] = {" part", MESSAGE},
                              [PLOG_ENTRY_COLLECTIVE] = {" collective", MESSAGE},
                              [PLOG_ENTRY_COMPLETE] = {" complete", MESSAGE},

@@ -1,6 +1,7 @@
 #include "timeline/writer.h"
 
 #include "base/files.h"
+#include "base/safe_file.h"
 #include "base/tape.h"
 
 #include <errno.h>
@@ -102,18 +103,25 @@ static int copy_blocks(const struct plog_timeline_writer *from, struct plog_time
     return 0;
 }
 
-/* Removing an old file, and not writing into it, spares whatever it is a link to and whoever is reading it. */
+/* An old file stays until the new one has begun. Taking its name, and not writing into it, spares whatever it is a link
+ * to and whoever is reading it. */
 static int create(struct plog_timeline_writer *writer, char *path) {
     static const struct plog_timeline_head head = {PLOG_TIMELINE_MAGIC, PLOG_TIMELINE_VERSION};
+    struct plog_buffer draft = {0};
     plog_create_folders(path);
-    unlink(path);
-    writer->descriptor = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (writer->descriptor < 0)
-        return errno;
+    int error = plog_create_draft(path, O_RDWR, &draft, &writer->descriptor);
+    if (error)
+        return error;
     writer->is_open = true;
-    int error = fstat(writer->descriptor, &writer->identity) == 0 && ftruncate(writer->descriptor, 0) == 0 ? 0 : errno;
     writer->size = sizeof head;
-    return error ? error : plog_write_at(writer->descriptor, &head, sizeof head, 0);
+    error = fstat(writer->descriptor, &writer->identity) == 0 ? plog_write_at(writer->descriptor, &head, sizeof head, 0)
+                                                              : errno;
+    if (!error && rename(draft.bytes, path) != 0)
+        error = errno;
+    if (error)
+        unlink(draft.bytes);
+    plog_buffer_free(&draft);
+    return error;
 }
 
 int plog_timeline_writer_open(struct plog_timeline_writer *writer, const char *folder, int rank, int ranks) {

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "cli/commands.h"
-#include "saved/source.h"
+#include "cli/saved/source.h"
 
 #include <jansson.h>
 #include <stdlib.h>

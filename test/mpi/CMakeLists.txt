@@ -12,6 +12,10 @@ foreach(program calls calls_large calls_linked calls_static)
   target_compile_options(${program} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 endforeach()
 
+add_executable(no_memory no_memory.c)
+target_link_libraries(no_memory PRIVATE plogperf::mpi_static MPI::MPI_C)
+target_link_options(no_memory PRIVATE ${wrap_allocations})
+
 add_executable(throwing throwing.cpp)
 target_link_libraries(throwing PRIVATE MPI::MPI_C)
 

@@ -19,6 +19,7 @@ METRICS = dict(count=0, time=1, self=2, flops=3, messages=4, bytes=5, reductions
                receives=10, received_bytes=11)
 MAIN = "Main Stage"
 MPIEXEC = shlex.split(os.environ.get("TEST_MPIEXEC", ""))
+EMULATOR = shlex.split(os.environ.get("TEST_EMULATOR", ""))
 RANK_COUNTS = (1, 2, 3) if MPIEXEC else (0,)
 TO_JSON = ("-log_view", "json:out.json")
 SOURCE, BUILD = pathlib.Path(os.environ["TEST_SOURCE"]), pathlib.Path(os.environ["TEST_BUILD"])
@@ -136,6 +137,13 @@ def launcher(ranks):
     return [*MPIEXEC, "-n", str(ranks)] if ranks else []
 
 
+def emulated(command):
+    """In a cross build, the emulator goes before each program of the build's."""
+    words = [os.fspath(word) for word in command]
+    return [part for word in words for part in (
+        [*EMULATOR, word] if EMULATOR and os.fsdecode(word).startswith(str(BUILD)) and os.access(word, os.X_OK) else [word])]
+
+
 class Case(unittest.TestCase):
     maxDiff = None
     driver = (os.environ["TEST_DRIVER"],)
@@ -145,9 +153,9 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = pathlib.Path(folder.name).resolve()
 
-    def execute(self, command, environment=None, status=0, stdout=subprocess.PIPE):
+    def execute(self, command, environment=None, status=0, stdout=subprocess.PIPE, seconds=120):
         """Runs a command in the test's folder. A status of None stands for any failure."""
-        done = subprocess.run(["timeout", "-k", "5", "120", *map(os.fspath, command)], cwd=self.folder, stdout=stdout,
+        done = subprocess.run(["timeout", "-k", "5", str(seconds), *emulated(command)], cwd=self.folder, stdout=stdout,
                               stderr=subprocess.PIPE, stdin=subprocess.DEVNULL,
                               env={**clean_environment(), **(environment or {})})
         self.stdout, self.stderr = (done.stdout or b"").decode(), done.stderr.decode()

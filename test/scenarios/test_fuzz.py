@@ -8,7 +8,7 @@ import sys
 
 import timelines
 from harness import BUILD, SOURCE, Case, needs_jansson
-from timelines import COLLECTIVE, DONE, POSTED, RECEIVE, SEND, START, Written, blocks_of, record
+from timelines import COLLECTIVE, DONE, FREED, MATCH, POSTED, RECEIVE, SEND, START, Written, blocks_of, record
 
 FIXTURES = SOURCE / "test" / "fixtures"
 
@@ -44,7 +44,7 @@ def every_note(written):
     written.definitions += record(timelines.COMM, payload=struct.pack("<Qii6i", 7, 1, 1, 0, 1, 1, 1, 1, 1))
     written.call("MPI_Irecv", RECEIVE, POSTED, request=1), written.call("MPI_Send_init", SEND, 2, request=2, peer=peer)
     written.call("MPI_Start", START, request=2), written.call("MPI_Wait", DONE, request=1, peer=peer, seconds=1)
-    written.call("MPI_Request_free", DONE, 128, request=2), written.call("MPI_Mprobe", 76, request=3)
+    written.call("MPI_Request_free", DONE, FREED, request=2), written.call("MPI_Mprobe", MATCH, request=3, peer=peer)
     written.call("MPI_Sendrecv", SEND, 16, peer=peer), written.wait(1), written.call("MPI_File_open", seconds=1)
     written.call("MPI_Alltoallv", COLLECTIVE, 9 << 16, sent=8, received=8, before=record(70, 0, 1, struct.pack("<3q", peer, 8, 8)))
     for kind in 64, 65, 66, 67, 68:

@@ -2,7 +2,7 @@
 
 import os
 
-from harness import BAD_ARGUMENT, LATE_FINALIZE, MAIN, MPIEXEC, TO_JSON, Case, Script, needs_mpi
+from harness import PROGRAMS, BAD_ARGUMENT, LATE_FINALIZE, MAIN, MPIEXEC, TO_JSON, Case, Script, launcher, needs_mpi
 
 
 @needs_mpi
@@ -183,3 +183,7 @@ class Sync(Case):
         profile = self.record(body, 4, ("-log_sync", *TO_JSON))
         self.assertEqual([sync.value for sync in self.syncs], [1] * 4)
         self.assertEqual(profile.event("A (sync)")["ranks"], 1)
+
+    def test_no_rank_hangs_whichever_allocation_fails_on_whichever_rank(self):
+        self.execute([*launcher(3), PROGRAMS / "no_memory"])
+        self.assertGreater(int(self.stdout.split()[-2]), 300)

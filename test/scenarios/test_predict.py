@@ -3,11 +3,12 @@ SimGrid adds 16 bytes to each."""
 
 import os
 import re
+import struct
 import unittest
 
 from harness import BUILD, PLOGPERF, launcher, needs_mpi
-from timelines import (COLLECTIVE, DONE, POSTED, RECEIVE, SEND, TRACED, WRAPPED_DRIVER, TimelineCase, needs_simgrid,
-                       write_ranks)
+from timelines import (COLLECTIVE, COMM, DONE, FREED, MATCH, POSTED, RECEIVE, SEEN, SEND, TRACED, WRAPPED_DRIVER,
+                       TimelineCase, needs_simgrid, record, write_ranks)
 
 UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 PLATFORM = """<?xml version='1.0'?>
@@ -75,6 +76,43 @@ class Predict(Rerun):
             self.write(body)
             self.assertEqual(self.predict("--latency", "1s", "--bandwidth", "1TB/s")[0][0], seconds)
 
+    def test_the_eager_limit_says_which_messages_wait_for_their_receive(self):
+        def body(written):
+            written.wait(5 * written.rank)
+            written.call(*(("MPI_Recv", RECEIVE) if written.rank else ("MPI_Send", SEND)), peer=1 - written.rank,
+                         **{"received" if written.rank else "sent": 8192})
+            written.wait(4 - 4 * written.rank)
+        self.write(body)
+        self.assertEqual([self.predict("--eager-limit", limit)[0][0] for limit in ("8193", "8KiB")], [5, 9])
+
+    def test_work_after_a_probe_or_a_peek_waits_for_the_message(self):
+        def body(written):
+            if written.rank == 0:
+                written.wait(3), written.call("MPI_Send", SEND, peer=1)
+            elif way == "peek":
+                written.call("MPI_Irecv", RECEIVE, POSTED, request=1)
+                written.call("MPI_Request_get_status", DONE, SEEN, request=1, peer=0, seconds=3), written.wait(2)
+                written.call("MPI_Wait", DONE, request=1, peer=0)
+            else:
+                written.call("MPI_Probe", MATCH, SEEN, peer=0, seconds=3), written.wait(1)
+                written.call("MPI_Iprobe", MATCH, SEEN, peer=0), written.wait(1)
+                written.call("MPI_Irecv", RECEIVE, POSTED * (way == "posted"), request=1, peer=0)
+                written.call("MPI_Wait", DONE * (way == "posted"), request=1, peer=0)
+        for way in "blocking", "posted", "peek":
+            self.write(body)
+            self.assertEqual((self.predict(), self.stderr), ([(5, 5)], ""))
+
+    def test_a_wait_is_for_its_own_request_among_several_of_one_peer_and_tag(self):
+        def body(written):
+            if written.rank == 0:
+                written.call("MPI_Send", SEND, peer=1), written.wait(3), written.call("MPI_Send", SEND, peer=1)
+                return
+            written.call("MPI_Irecv", RECEIVE, POSTED, request=1), written.call("MPI_Irecv", RECEIVE, POSTED, request=2)
+            written.call("MPI_Wait", DONE, request=2, peer=0, seconds=3), written.wait(2)
+            written.call("MPI_Wait", DONE, request=1, peer=0)
+        self.write(body)
+        self.assertEqual(self.predict(), [(5, 5)])
+
     def test_a_platform_of_the_users_has_its_own_speeds(self):
         self.write(one_message)
         (self.folder / "my platform.xml").write_text(PLATFORM), (self.folder / "my hosts").write_text("slow\nfast\n")
@@ -135,6 +173,15 @@ class Translation(Rerun):
         self.record(lambda s: (s.split(0, -s.rank), s.MPI_Sendrecv(8, "part"), s.MPI_Bcast(5, "part"), s.free_part()), 3, TRACED)
         self.assertRegex("; ".join(self.trace_of(0)[1:]), r"^isend 2 (\d+) 8 6; recv 1 \1 8 6; wait 0 2 \1; bcast 5 2 6$")
 
+    def test_a_freed_receive_is_left_out_and_a_message_that_it_got_is_told_of(self):
+        def body(written):
+            written.call("MPI_Irecv", RECEIVE, POSTED, request=1), written.call("MPI_Request_free", DONE, FREED, request=1)
+            written.call("MPI_Send", SEND * sends, peer=0)
+        for sends in False, True:
+            self.write(body, 1)
+            self.assertEqual(self.trace_of(0), ["send 0 0 0 6"] * sends)
+            self.assertEqual("lack their other side" in self.stderr, sends)
+
     def test_all_that_cannot_be_expressed_is_named_and_nothing_is_written(self):
         def body(written):
             written.call("MPI_Put"), written.call("MPI_Ibarrier", COLLECTIVE, POSTED, request=1, seconds=1)
@@ -190,7 +237,16 @@ class Replay(Rerun):
         self.assertEqual(self.replay(2, "--speed", "100"), [])
         seconds, unit = re.search(r"^100 +([\d.]+) (\w+) +10.00 s", self.stdout, re.M).groups()
         self.assertGreaterEqual(float(seconds) * UNITS[unit], 0.1)
-        self.assertRegex(self.stdout, "latency .*s, bandwidth .*B/s")
+        self.assertRegex(self.stdout, "latency .*s, bandwidth .*B/s, eager limit [1-9]")
+
+    def test_nonblocking_collectives_on_two_communicators_may_come_in_any_order(self):
+        def body(written):
+            for key, operation in [(5, 0), (6, 11)][::1 - 2 * written.rank]:
+                written.definitions += record(COMM, payload=struct.pack("<Qii3i", key, 1, 0, 0, 1, 2))
+                written.call("MPI_Iany", COLLECTIVE, POSTED | operation << 16, request=key, comm=key, sent=8, received=8)
+            written.call("MPI_Wait", DONE, request=5), written.call("MPI_Wait", DONE, request=6)
+        self.write(body)
+        self.assertEqual(self.replay(2), [])
 
     def test_the_wrong_number_of_ranks_is_said_once(self):
         self.write(one_message)

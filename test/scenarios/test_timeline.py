@@ -191,10 +191,12 @@ class Mishaps(TimelineCase):
     def test_with_snapshots_a_hung_job_shows_where_it_hangs(self):
         def write(s):
             s.initialize(), s.begin("Hangs here"), s.mark("M", "last words")
-            s.await_file("kept/rank-0.json", "Hangs here"), s.register("Later"), s.timed("Later", 0)
-            s.await_file("kept/rank-0.json", "Later"), getattr(s, "raise")(signal.SIGKILL.value)
+            for word in "first", "second", "third":
+                s.info("Seen", word), s.await_file("kept/rank-0.json", word)
+            getattr(s, "raise")(signal.SIGKILL.value)
         self.drive(write, 0, (*TRACED, "-log_snapshot", "kept", "-log_period", "0.01"), status=None)
-        self.assertIn(["Hangs here", "cut"], [entry.words for entry in self.entries()])
+        times = {tuple(entry.words): entry.time for entry in self.entries()}
+        self.assertGreater(times["Hangs here", "cut"], times["M", "last words"])
 
     def test_a_full_disk_stops_the_timeline_and_not_the_program(self):
         def body(s):

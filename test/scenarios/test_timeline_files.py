@@ -47,7 +47,7 @@ class Files(TimelineCase):
             self.path.write_bytes(self.data[:place] + changed + self.data[place + 1:])
             # A block whose size has grown looks like one that is cut off.
             is_size = any(0 <= place - end - 4 < 4 for end in [16, *(end for end, _ in blocks_of(self.data))])
-            self.execute(["sh", "-c", '"$0" timeline trace || test $? = 2', PLOGPERF], status=0)
+            self.execute(["sh", "-c", '"$@" || test $? = 2', "sh", PLOGPERF, "timeline", "trace"], status=0)
             self.assertRegex(self.stderr, "rank-1.timeline is .*damaged" + "|is cut off" * is_size, place)
 
     def test_damage_is_an_error_but_what_came_before_is_still_written(self):

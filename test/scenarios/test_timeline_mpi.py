@@ -128,6 +128,15 @@ class Wrapped(TimelineCase):
         self.assertIn("MPI_Bcast (a collective on some of the ranks; 8 calls)", self.stderr)
         self.execute([*launcher(4), PLOGPERF, "replay", "trace"])
 
+    def test_probes_that_succeed_are_recorded(self):
+        _, entries = self.trace("completions", 2)
+        self.assertEqual([entry.fields["bytes"] for entry in entries if (entry.rank, entry.what) == (0, "probe")], [4, 4, 8, 12])
+
+    def test_a_rank_that_aborts_keeps_its_timeline(self):
+        self.driver = WRAPPED_DRIVER
+        self.record(lambda s: (s.begin("Fails"), s.wait(2), s.MPI_Abort(3) if s.rank else s.MPI_Recv()), 2, TRACED, status=None)
+        self.assertIn('2.000000000 1 0 end "Fails" cut', self.lines())
+
     def test_a_pause_records_no_messages(self):
         self.driver = WRAPPED_DRIVER
         self.record(lambda s: (s.MPI_Pcontrol(0), s.MPI_Sendrecv(8, "world"), s.MPI_Pcontrol(1), s.MPI_Sendrecv(9, "world")),

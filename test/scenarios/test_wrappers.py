@@ -200,7 +200,7 @@ class Wrappers(Case):
             families["new_requests"] = new_requests
         for family, expected_of in families.items():
             self.check_family(family, expected_of, ["calls", "calls_large"][:1 + self.has_mpi_4])
-        self.assertEqual(self.wrapped - self.seen, {"Init", "Init_thread", "Pcontrol"})
+        self.assertEqual(self.wrapped - self.seen, {"Init", "Init_thread", "Pcontrol", "Abort"})
 
     def test_threads_that_all_call_mpi_at_once(self):
         self.check_family("threads", threads, ["calls"])

@@ -77,9 +77,9 @@ class TimelineCase(Case):
 
 
 BEGIN, PUSH, END, POP = range(4)
-SEND, RECEIVE, COLLECTIVE, START, DONE = range(71, 76)
+SEND, RECEIVE, COLLECTIVE, START, DONE, MATCH = range(71, 77)
 RUN, EVENT_NAME, STAGE_NAME, RATE, ALIGNMENT, COMM, FINISH = range(128, 135)
-POSTED, IS_MPI = 1, 1 << 23
+POSTED, FREED, SEEN, IS_MPI = 1, 128, 256, 1 << 23
 
 
 def record(kind, number=0, ticks=0, payload=b""):
@@ -123,13 +123,13 @@ class Written:
         self.ticks += round(seconds * SECOND)
 
     def call(self, name, kind=None, flags=0, request=0, sent=0, received=0, peer=-1, tag=0, seconds=0,
-             before=b""):
+             comm=0, before=b""):
         if name not in self.names:
             self.definitions += record(EVENT_NAME, len(self.names) | IS_MPI, payload=name.encode())
             self.names.append(name)
         self.records += record(BEGIN, self.names.index(name), self.ticks) + before
         if kind:
-            self.records += record(kind, flags, self.ticks, struct.pack("<QQqqii", 0, request, sent, received, peer, tag))
+            self.records += record(kind, flags, self.ticks, struct.pack("<QQqqii", comm, request, sent, received, peer, tag))
         self.wait(seconds)
         self.records += record(END, self.names.index(name), self.ticks)
 

@@ -24,7 +24,7 @@ static struct uneven take_parts(struct plog_player *player, struct plog_player_s
 static int run_uneven(struct plog_player *player, const struct plog_action *action, struct plog_player_slot *slot,
                       int size) {
     const struct uneven parts = take_parts(player, slot, size);
-    MPI_Comm comm = player->comms[action->comm];
+    MPI_Comm comm = player->comms[action->comm].handle;
     switch (action->operation) {
     case PLOG_SCATTERV:
         return RUN(Scatterv, Iscatterv, player->out, parts.sent, parts.sent_at, MPI_BYTE, slot->in, action->received,
@@ -45,7 +45,7 @@ static int run_uneven(struct plog_player *player, const struct plog_action *acti
 
 /* Sums of doubles, where the size allows, as most reductions are. */
 static int run_reduction(struct plog_player *player, const struct plog_action *action, struct plog_player_slot *slot) {
-    MPI_Comm comm = player->comms[action->comm];
+    MPI_Comm comm = player->comms[action->comm].handle;
     int bytes = action->operation == PLOG_REDUCE_SCATTER_BLOCK ? action->received : action->sent;
     bool is_doubles = bytes % (int)sizeof(double) == 0;
     int count = is_doubles ? bytes / (int)sizeof(double) : bytes;
@@ -66,7 +66,7 @@ static int run_reduction(struct plog_player *player, const struct plog_action *a
 }
 
 static int run(struct plog_player *player, const struct plog_action *action, struct plog_player_slot *slot) {
-    MPI_Comm comm = player->comms[action->comm];
+    MPI_Comm comm = player->comms[action->comm].handle;
     int size = player->spool->timeline->comms.by_number[action->comm]->groups->size;
     int sent = action->sent;
     int received = action->received;

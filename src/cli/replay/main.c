@@ -75,19 +75,16 @@ static bool prepare(void) {
     if (own.takes_part && !plog_timeline_has_failed(&own.timeline))
         plog_action_summary_tell(&own.summary, &own.timeline, &own.rules);
     PMPI_Allreduce(&own.summary.balance, &balance, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
-    return agree() &&
-           (balance == 0 ||
-            !plog_command_fail("some messages or collectives lack their other side, so the replay would hang. "
-                               "A pause, --as-delay, or a message that the program never received does that"));
+    return agree() && (balance == 0 || !plog_command_fail("the replay would hang, as " PLOG_UNBALANCED));
 }
 
 static void report(int64_t replayed, int64_t measured, struct plog_network network) {
     struct plog_out out = {.stream = stdout};
     struct plog_grid table = {.title = "Speed"};
     char line[160];
-    (void)snprintf(line, sizeof line, "latency %s, bandwidth %s, by ping-pong between ranks 0 and %d",
+    (void)snprintf(line, sizeof line, "latency %s, bandwidth %s, eager limit %d B, between ranks 0 and %d",
                    plog_cell_seconds(network.latency).text, plog_cell_prefixed(network.bandwidth, "B/s").text,
-                   own.ranks - 1);
+                   network.eager_limit, own.ranks - 1);
     plog_write_field(&out, "Network", own.ranks > 1 ? line : "none, on one rank");
     plog_grid_row(&table, plog_cell_plain(own.player.speed, 4).text, 0);
     plog_grid_cell(&table, "Replayed", plog_cell_seconds((double)replayed / 1e9));

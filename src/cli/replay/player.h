@@ -16,6 +16,13 @@ struct plog_player_slot {
     int *counts; /* For each rank: sent, their offsets, received, their offsets. */
 };
 
+struct plog_player_comm {
+    const struct plog_comm *recorded; /* Null if it has no collective here. */
+    bool needs_its_own;               /* It has nonblocking ones. */
+    bool is_owner;
+    MPI_Comm handle;
+};
+
 struct plog_player {
     struct plog_spool *spool;
     double speed;
@@ -23,9 +30,8 @@ struct plog_player {
     int largest_tag;
     char *out; /* All zeros. */
     struct plog_player_slot *slots;
-    MPI_Comm *comms; /* By number; those with the same members share one. */
-    bool *owns_comm;
-    int *sent, *received; /* The parts of the next collective. */
+    struct plog_player_comm *comms; /* By number. */
+    int *sent, *received;           /* The parts of the next collective. */
 };
 
 /* Takes the memory that the actions need, and touches it. A failure is the timeline's. */

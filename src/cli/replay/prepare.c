@@ -16,7 +16,9 @@ static void note_needs(struct plog_player *player, const struct plog_action *act
     size_t sent = (size_t)action->sent;
     size_t size = (size_t)action->received;
     if (action->type == PLOG_ACTION_COLLECTIVE) {
-        player->owns_comm[action->comm] = true;
+        struct plog_player_comm *comm = &player->comms[action->comm];
+        comm->recorded = timeline->comms.by_number[action->comm];
+        comm->needs_its_own |= action->slot != PLOG_NO_SLOT;
         /* A broadcast has one buffer, and MPI may look at a reduction's result on any rank. */
         size = size > sent ? size : sent;
         if (!slot->counts)
@@ -31,10 +33,9 @@ void plog_player_prepare(struct plog_player *player) {
     size_t ranks = (size_t)timeline->ranks->head.world_size;
     size_t most_sent = 0;
     player->slots = calloc((size_t)player->spool->slots + 1, sizeof *player->slots);
-    player->comms = calloc((size_t)timeline->comms.count, sizeof(MPI_Comm));
-    player->owns_comm = calloc((size_t)timeline->comms.count, sizeof(bool));
+    player->comms = calloc((size_t)timeline->comms.count, sizeof *player->comms);
     player->sent = calloc(2 * ranks, sizeof(int));
-    if (!plog_timeline_needs(timeline, player->slots && player->comms && player->owns_comm && player->sent))
+    if (!plog_timeline_needs(timeline, player->slots && player->comms && player->sent))
         return;
     player->received = player->sent + ranks;
     const struct plog_action *action;
@@ -54,13 +55,18 @@ void plog_player_prepare(struct plog_player *player) {
         player->largest_tag = 2 * player->largest_tag + 1;
 }
 
-static int compare_members(const void *first, const void *second) {
-    const struct plog_rank_group *one = (*(const struct plog_comm *const *)first)->groups;
-    const struct plog_rank_group *other = (*(const struct plog_comm *const *)second)->groups;
+/* Blocking collectives of the same ranks come in one order on all of them, so their communicators can be one. */
+static int compare_comms(const void *first, const void *second) {
+    const struct plog_player_comm *pair[] = {*(struct plog_player_comm *const *)first,
+                                             *(struct plog_player_comm *const *)second};
+    const struct plog_rank_group *one = pair[0]->recorded->groups;
+    const struct plog_rank_group *other = pair[1]->recorded->groups;
     int order = one->size - other->size;
     for (int place = 0; order == 0 && place < one->size; place++)
         order = plog_group_member(one, place) - plog_group_member(other, place);
-    return order;
+    if (order != 0 || !pair[0]->needs_its_own || !pair[1]->needs_its_own)
+        return order != 0 ? order : pair[0]->needs_its_own - pair[1]->needs_its_own;
+    return (pair[0]->recorded->key > pair[1]->recorded->key) - (pair[0]->recorded->key < pair[1]->recorded->key);
 }
 
 /* `ranks` has room for the world. */
@@ -81,36 +87,34 @@ static MPI_Comm make_comm(const struct plog_rank_group *members, int *ranks) {
 /* Every rank makes its own in one order, so none waits for a rank that is busy with another. */
 void plog_player_make_comms(struct plog_player *player) {
     const struct plog_comms *comms = &player->spool->timeline->comms;
-    const struct plog_comm **used = calloc((size_t)comms->count, sizeof(void *));
+    struct plog_player_comm **used = calloc((size_t)comms->count, sizeof(void *));
     size_t count = 0;
     if (!used) {
         PMPI_Abort(MPI_COMM_WORLD, 2);
         return;
     }
     for (int number = 0; number < comms->count; number++)
-        if (player->owns_comm[number])
-            used[count++] = comms->by_number[number];
-    qsort(used, count, sizeof(void *), compare_members);
+        if (player->comms[number].recorded)
+            used[count++] = &player->comms[number];
+    qsort(used, count, sizeof(void *), compare_comms);
     for (size_t at = 0; at < count; at++) {
-        bool is_new = at == 0 || compare_members(&used[at - 1], &used[at]) != 0;
-        player->comms[used[at]->number] =
-            is_new ? make_comm(used[at]->groups, player->sent) : player->comms[used[at - 1]->number];
-        player->owns_comm[used[at]->number] = is_new;
+        used[at]->is_owner = at == 0 || compare_comms(&used[at - 1], &used[at]) != 0;
+        used[at]->handle =
+            used[at]->is_owner ? make_comm(used[at]->recorded->groups, player->sent) : used[at - 1]->handle;
     }
     free(used);
 }
 
 void plog_player_free(struct plog_player *player) {
-    for (int number = 0; player->comms && player->owns_comm && number < player->spool->timeline->comms.count; number++)
-        if (player->owns_comm[number] && player->comms[number])
-            PMPI_Comm_free(&player->comms[number]);
+    for (int number = 0; player->comms && number < player->spool->timeline->comms.count; number++)
+        if (player->comms[number].is_owner)
+            PMPI_Comm_free(&player->comms[number].handle);
     for (int at = 0; player->slots && at <= player->spool->slots; at++) {
         free(player->slots[at].in);
         free(player->slots[at].counts);
     }
     free(player->slots);
     free(player->comms);
-    free(player->owns_comm);
     free(player->sent);
     free(player->out);
 }

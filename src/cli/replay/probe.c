@@ -1,9 +1,12 @@
 #include "cli/replay/probe.h"
 
 #include <mpi.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 enum { SMALL = 8, LARGE = 1 << 20, TRIES = 51 };
+
+static char bytes[LARGE];
 
 static int compare_times(const void *first, const void *second) {
     return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
@@ -11,7 +14,6 @@ static int compare_times(const void *first, const void *second) {
 
 /* The median time one way. */
 static double ping_pong(int size, int peer, int rank) {
-    static char bytes[LARGE];
     double times[TRIES];
     for (int at = 0; at < TRIES; at++) {
         double start = PMPI_Wtime();
@@ -26,6 +28,37 @@ static double ping_pong(int size, int peer, int rank) {
     return times[TRIES / 2];
 }
 
+/* Whether a send ends while both sides are in MPI, but before its receive is posted. */
+static bool is_eager(int size, int peer, int rank) {
+    enum { HELD_BACK = 1, EXCHANGES = 8 };
+    MPI_Request request = MPI_REQUEST_NULL;
+    int done = 0;
+    int others_done = 0;
+    if (rank == 0)
+        PMPI_Isend(bytes, size, MPI_BYTE, peer, HELD_BACK, MPI_COMM_WORLD, &request);
+    for (int exchange = 0; exchange < EXCHANGES; exchange++) {
+        PMPI_Test(&request, &done, MPI_STATUS_IGNORE);
+        PMPI_Sendrecv(&done, 1, MPI_INT, peer, 0, &others_done, 1, MPI_INT, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    if (rank != 0)
+        PMPI_Recv(bytes, size, MPI_BYTE, peer, HELD_BACK, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    PMPI_Wait(&request, MPI_STATUS_IGNORE);
+    return done && others_done;
+}
+
+static int find_eager_limit(int peer, int rank) {
+    int low = 0;
+    int high = LARGE;
+    while (low < high) {
+        int size = (low + high) / 2;
+        if (is_eager(size, peer, rank))
+            low = size + 1;
+        else
+            high = size;
+    }
+    return low;
+}
+
 struct plog_network plog_probe_network(void) {
     int rank, ranks;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -35,5 +68,6 @@ struct plog_network plog_probe_network(void) {
     /* The large ones first, which also go through every buffer of the MPI's. */
     double large = ping_pong(LARGE, ranks - 1 - rank, rank);
     double small = ping_pong(SMALL, ranks - 1 - rank, rank);
-    return (struct plog_network){small, LARGE / (large > 2 * small ? large - small : large)};
+    return (struct plog_network){small, LARGE / (large > 2 * small ? large - small : large),
+                                 find_eager_limit(ranks - 1 - rank, rank)};
 }

@@ -4,6 +4,7 @@
 
 struct plog_network {
     double latency, bandwidth; /* 0 if they were not measured. */
+    int eager_limit;           /* The least size whose send waits for its receive, up to 1 MiB. */
 };
 
 /* Collective over the world: ping-pongs between the first rank and the last. The first gets the result. */

@@ -1,6 +1,6 @@
-#include "saved/source.h"
+#include "cli/saved/source.h"
 
-#include "saved/load.h"
+#include "cli/saved/load.h"
 
 #include <sys/stat.h>
 

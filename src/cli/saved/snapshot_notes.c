@@ -1,7 +1,7 @@
 /* The state of a job, in words, from its snapshots' marks. */
 #include "base/clock.h"
 #include "base/units.h"
-#include "saved/snapshots.h"
+#include "cli/saved/snapshots.h"
 
 #include <math.h>
 #include <stdlib.h>

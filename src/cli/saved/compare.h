@@ -1,6 +1,6 @@
 /* What changed between two runs. Times are seconds, as means over ranks. */
-#ifndef PLOG_SAVED_COMPARE_H
-#define PLOG_SAVED_COMPARE_H
+#ifndef PLOG_CLI_SAVED_COMPARE_H
+#define PLOG_CLI_SAVED_COMPARE_H
 
 #include "profile/profile.h"
 

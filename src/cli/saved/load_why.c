@@ -1,5 +1,5 @@
+#include "cli/saved/load.h"
 #include "profile/findings.h"
-#include "saved/load.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* A saved run, opened for the viewers: a json profile, or a folder of snapshots. */
-#ifndef PLOG_SAVED_SOURCE_H
-#define PLOG_SAVED_SOURCE_H
+#ifndef PLOG_CLI_SAVED_SOURCE_H
+#define PLOG_CLI_SAVED_SOURCE_H
 
-#include "saved/document.h"
-#include "saved/snapshots.h"
+#include "cli/saved/document.h"
+#include "cli/saved/snapshots.h"
 #include "view/formats.h"
 
 struct plog_saved {

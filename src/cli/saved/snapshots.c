@@ -1,9 +1,9 @@
-#include "saved/snapshots.h"
+#include "cli/saved/snapshots.h"
 
 #include "base/safe_file.h"
+#include "cli/saved/load.h"
 #include "profile/findings.h"
 #include "profile/merge.h"
-#include "saved/load.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The latest run in a folder of -log_snapshot. */
-#ifndef PLOG_SAVED_SNAPSHOTS_H
-#define PLOG_SAVED_SNAPSHOTS_H
+#ifndef PLOG_CLI_SAVED_SNAPSHOTS_H
+#define PLOG_CLI_SAVED_SNAPSHOTS_H
 
 #include "view/formats.h"
 #include "view/json.h"

@@ -1,9 +1,9 @@
 /* From the json format back to a profile. Faults are left in the document. */
-#ifndef PLOG_SAVED_LOAD_H
-#define PLOG_SAVED_LOAD_H
+#ifndef PLOG_CLI_SAVED_LOAD_H
+#define PLOG_CLI_SAVED_LOAD_H
 
+#include "cli/saved/document.h"
 #include "profile/profile.h"
-#include "saved/document.h"
 
 #include <limits.h>
 

@@ -1,4 +1,4 @@
-#include "saved/load.h"
+#include "cli/saved/load.h"
 
 #include "base/errors.h"
 #include "view/json.h"

@@ -1,6 +1,6 @@
 #include "base/kinds.h"
 #include "base/sections.h"
-#include "saved/load.h"
+#include "cli/saved/load.h"
 #include "view/json.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "saved/document.h"
+#include "cli/saved/document.h"
 
 #include "base/array.h"
 

@@ -1,7 +1,7 @@
 /* A JSON file, read through Jansson, and checked access to it. The first fault sticks, with its place; after it every
  * getter gives an empty value, so that a caller checks once, at the end. */
-#ifndef PLOG_SAVED_DOCUMENT_H
-#define PLOG_SAVED_DOCUMENT_H
+#ifndef PLOG_CLI_SAVED_DOCUMENT_H
+#define PLOG_CLI_SAVED_DOCUMENT_H
 
 #include "base/compiler.h"
 

@@ -1,4 +1,4 @@
-#include "saved/compare.h"
+#include "cli/saved/compare.h"
 
 #include "base/sections.h"
 

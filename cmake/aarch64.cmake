@@ -1,0 +1,12 @@
+# Debian's cross compiler, with programs run under qemu-user. scripts/test --all unpacks the libraries.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+get_filename_component(libraries ${CMAKE_CURRENT_LIST_DIR}/../build/arm64-packages ABSOLUTE)
+set(CMAKE_FIND_ROOT_PATH /usr/aarch64-linux-gnu ${libraries})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+find_program(QEMU qemu-aarch64)
+set(CMAKE_CROSSCOMPILING_EMULATOR ${QEMU} -L /usr/aarch64-linux-gnu)
