@@ -10,6 +10,10 @@ if(PLOGPERF_WITH_MPI)
   target_include_directories(mpi_cost PRIVATE ../include)
   target_compile_definitions(mpi_cost PRIVATE _GNU_SOURCE)
 
+  add_executable(peer peer.c)
+  target_link_libraries(peer PRIVATE plogperf::plogperf MPI::MPI_C)
+  target_compile_definitions(peer PRIVATE _GNU_SOURCE)
+
   set(heat ${PROJECT_SOURCE_DIR}/tutorials/heat_solver)
   add_executable(variance_cost variance_cost.c ${heat}/grid.c ${heat}/solver.c ${heat}/exact.c)
   target_link_libraries(variance_cost PRIVATE plogperf::mpi MPI::MPI_C m)

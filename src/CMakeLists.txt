@@ -37,8 +37,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # What the library and the command share.
 add_library(plogperf_common OBJECT
   base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/escape.c base/figures.c base/files.c
-  base/guard.c base/kinds.c base/launcher.c base/lock.c base/names.c base/option_table.c base/out.c base/registry.c
-  base/safe_file.c base/standard_names.c base/text.c base/units.c base/warnings.c
+  base/guard.c base/kinds.c base/launcher.c base/lock.c base/names.c base/option_table.c base/out.c base/pages.c
+  base/registry.c base/safe_file.c base/standard_names.c base/text.c base/units.c base/warnings.c
   profile/derive.c profile/facts.c profile/find_drift.c profile/find_imbalance.c profile/find_in_totals.c
   profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c profile/listing.c profile/map.c
   profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c
@@ -48,6 +48,8 @@ add_library(plogperf_common OBJECT
   view/trust.c view/tu.c view/tu_csv.c view/tu_loop.c view/why.c
   timeline/block.c)
 plogperf_compile(plogperf_common)
+# None of this is on a fast path, so -O3 would only make the library larger.
+target_compile_options(plogperf_common PRIVATE $<$<CONFIG:Release>:-O2>)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/view/page)
 add_custom_command(OUTPUT html_page.c
                    COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} -DOUTPUT=html_page.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake

@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
+#include "base/pages.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
+enum { SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 18 };
 
 struct plog_arena_block {
     struct plog_arena_block *older;
@@ -19,7 +21,7 @@ void *plog_arena_take(struct plog_arena *arena, size_t size, size_t alignment) {
         size_t room = (arena->total < LARGEST_BLOCK ? arena->total : LARGEST_BLOCK) + SMALLEST_BLOCK;
         if (room < size + alignment)
             room = size + alignment;
-        struct plog_arena_block *block = calloc(1, sizeof *block + room);
+        struct plog_arena_block *block = plog_allocate_dense(1, sizeof *block + room);
         if (!block)
             return NULL;
         block->older = arena->newest;

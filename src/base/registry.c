@@ -17,6 +17,7 @@ static bool add_presets(struct plog_registry *registry) {
 /* Gives the id, or -1 and the form in which the name would be registered. Takes no lock after the first call. */
 static PLogErr look_up(struct plog_registry *registry, const char *call, const char *name, char *repaired, int *id) {
     *id = -1;
+    *repaired = '\0';
     if (!name)
         return plog_warn_null(call);
     if (!*name)
@@ -35,7 +36,7 @@ static PLogErr look_up(struct plog_registry *registry, const char *call, const c
                          PLOG_LONGEST_NAME, EXCERPT_LENGTH, name);
     if (!known) {
         plog_text_repair(name, repaired);
-        known = plog_names_find(&registry->names, repaired);
+        known = strcmp(name, repaired) == 0 ? NULL : plog_names_find(&registry->names, repaired);
     }
     if (known)
         *id = known->id;
@@ -44,7 +45,7 @@ static PLogErr look_up(struct plog_registry *registry, const char *call, const c
 
 PLogErr plog_registry_add(struct plog_registry *registry, const char *call, const char *name, const void *context,
                           int *id) {
-    char repaired[REPAIRED_SIZE] = "";
+    char repaired[REPAIRED_SIZE];
     int found;
     PLogErr error = look_up(registry, call, name, repaired, &found);
     if (error)
@@ -70,7 +71,7 @@ PLogErr plog_registry_add(struct plog_registry *registry, const char *call, cons
 }
 
 PLogErr plog_registry_find(struct plog_registry *registry, const char *call, const char *name, bool any_case, int *id) {
-    char repaired[REPAIRED_SIZE] = "";
+    char repaired[REPAIRED_SIZE];
     int found;
     PLogErr error = look_up(registry, call, name, repaired, &found);
     if (error)

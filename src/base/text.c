@@ -55,12 +55,14 @@ static uint32_t copy_next(const char **text, char *copy) {
 }
 
 void plog_text_repair(const char *text, char *repaired) {
+    while (*text)
+        if ((unsigned char)*text < 0x80) {
+            *repaired++ = *text++;
+        } else {
+            copy_next(&text, repaired);
+            repaired += strlen(repaired);
+        }
     *repaired = '\0';
-    while (*text) {
-        copy_next(&text, repaired);
-        while (*repaired)
-            repaired++;
-    }
 }
 
 void plog_text_add_repaired(struct plog_buffer *buffer, const char *text) {

@@ -55,32 +55,36 @@ struct plog_node {
     _Atomic int64_t calls;
     _Atomic int64_t began;
     struct plog_node *parent;
-    int key;
-    int level;               /* An open stage's place on the stage stack. */
     const char *name;        /* Of the event, stage or class. */
     struct plog_node *stage; /* The nearest stage node, itself included. */
-    _Atomic bool muted;      /* A stage that is pushed but has yet to record, and so is not counted yet. */
-    _Atomic bool counted;    /* A stage that has recorded at some time. */
+    int key;
+    int number;           /* From 0 within its thread. */
+    _Atomic bool muted;   /* A stage that is pushed but has yet to record, and so is not counted yet. */
+    _Atomic bool counted; /* A stage that has recorded at some time. */
     /* These let the end of a step skip the other lines. */
     _Atomic bool has_counts; /* It has had extra calls, or work other than flops. */
     _Atomic bool has_overlapped;
+    /* These never change. */
+    int16_t depth;
+    bool outermost : 1;          /* No ancestor is the same event in the same stage; for a counter, any MPI counter. */
+    bool outermost_anywhere : 1; /* Nor in another. */
+    bool is_mpi_call : 1;
+    bool counts_receives : 1; /* A counter whose quantity is the bytes received. */
 
     _Atomic double amounts[PLOG_FIRST_EXTRA + 1]; /* The usual work, then the quantity. */
     _Atomic double extra_calls;                   /* What PLogEventEndWith added to its calls, or took from them. */
-    int64_t buried; /* Suppressed begins of this event that were open when this call began. */
+    union {
+        int64_t buried; /* Suppressed begins of an event that were open when this call began. */
+        int level;      /* An open stage's place on the stage stack. */
+    };
     _Atomic(struct plog_overlap *) overlap;
     _Atomic(struct plog_extras *) extras;
 
     struct plog_node *first_child, *last_child, *next_sibling;
     struct plog_node *next_of_event;
     struct plog_node *next_of_thread;
-    int number; /* From 0 within its thread. */
-    int16_t depth;
-    bool outermost;          /* No ancestor is the same event in the same stage; for a counter, any MPI counter. */
-    bool outermost_anywhere; /* Nor in another. */
-    bool is_mpi_call;
-    bool counts_receives; /* A counter whose quantity is the bytes received. */
 };
+_Static_assert(sizeof(struct plog_node) <= (size_t)3 * PLOG_CACHE_LINE, "a first visit's cost is mostly its memory");
 
 PLOG_ALWAYS_INLINE int plog_key(enum plog_node_type type, int id) {
     return (int)type << PLOG_ID_BITS | id;

@@ -83,7 +83,7 @@ void plog_overlap_close(struct plog_thread *thread, struct plog_node *node, int6
         plog_thread_close_aloud(thread, node, now);
     else
         close_under_others(thread, node, now);
-    if (node->buried)
+    if (plog_node_type(node) == PLOG_NODE_EVENT && node->buried)
         unbury(&thread->slots[node->key], node);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/lock.h"
+#include "base/pages.h"
 #include "base/standard_names.h"
 #include "base/warnings.h"
 #include "event/events.h"
@@ -31,7 +32,7 @@ static bool make_room_for_a_path(struct plog_thread *thread) {
     if ((uint32_t)thread->node_count * PLACES_PER_PATH < thread->path_mask)
         return true;
     uint32_t places = thread->path_mask ? 2 * (thread->path_mask + 1) : FEWEST_PLACES;
-    struct plog_node **paths = calloc(places, sizeof(struct plog_node *));
+    struct plog_node **paths = plog_allocate_dense(places, sizeof(struct plog_node *));
     if (!paths)
         return false;
     free_paths(thread);
@@ -54,7 +55,8 @@ static void find_recursion(struct plog_node *node) {
 static void place_counter(struct plog_node *node) {
     node->outermost = true;
     for (const struct plog_node *outer = node->parent; outer; outer = outer->parent)
-        node->outermost &= plog_node_type(outer) != PLOG_NODE_EVENT || !plog_is_mpi_counter(outer->name);
+        if (plog_node_type(outer) == PLOG_NODE_EVENT && plog_is_mpi_counter(outer->name))
+            node->outermost = false;
     node->outermost_anywhere = node->outermost;
     node->counts_receives = plog_standard_named(node->name) == plog_standard_at(PLOG_STANDARD_RECEIVE);
 }
@@ -129,7 +131,9 @@ struct plog_node *plog_tree_anchor(struct plog_thread *thread, struct plog_node 
 struct plog_slot *plog_tree_slot(struct plog_thread *thread, PLogEvent event) {
     if (event >= thread->slot_count) {
         plog_lock(PLOG_LOCK_RECORDER);
-        bool grown = PLOG_RESERVE(thread->slots, thread->slot_count, event + FEWEST_SLOTS);
+        /* For every event so far, since most programs register first. Only the pages in use are touched. */
+        bool grown =
+            PLOG_RESERVE(thread->slots, thread->slot_count, plog_names_count(&plog_events.names) + FEWEST_SLOTS);
         plog_unlock(PLOG_LOCK_RECORDER);
         if (!grown) {
             plog_warn_no_memory("call paths");

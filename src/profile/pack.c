@@ -66,6 +66,7 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
 static void unpack_table(struct plog_profile *profile, enum plog_table_id table, struct plog_reader *reader) {
     int count;
     PLOG_UNPACK(reader, count);
+    plog_profile_expect(profile, table, count);
     for (int number = 0; number < count && !reader->failed; number++) {
         struct plog_row row;
         PLOG_UNPACK(reader, row);

@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/array.h"
+#include "base/pages.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -57,13 +58,15 @@ static int *place_of(const struct plog_table *table, const struct plog_row *key)
     }
 }
 
-static bool make_room_for_a_row(struct plog_table *table) {
-    if (!PLOG_RESERVE(table->rows, table->capacity, table->count + 1))
+static bool make_room(struct plog_table *table, int count) {
+    if (!PLOG_RESERVE(table->rows, table->capacity, count))
         return false;
-    if ((uint32_t)table->count < table->index_mask / 2)
+    if ((uint32_t)count <= table->index_mask / 2)
         return true;
-    size_t places = table->index ? 2 * ((size_t)table->index_mask + 1) : FEWEST_PLACES;
-    int *index = calloc(places, sizeof *index);
+    size_t places = FEWEST_PLACES;
+    while (places / 2 <= (size_t)count)
+        places *= 2;
+    int *index = plog_allocate_dense(places, sizeof *index);
     if (!index)
         return false;
     free(table->index);
@@ -74,9 +77,14 @@ static bool make_room_for_a_row(struct plog_table *table) {
     return true;
 }
 
+void plog_profile_expect(struct plog_profile *profile, enum plog_table_id table, int rows) {
+    if (rows > 0 && !make_room(&profile->tables[table], rows))
+        fail(profile);
+}
+
 int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table_id, const struct plog_row *row) {
     struct plog_table *table = &profile->tables[table_id];
-    if (row->name == PLOG_ABSENT || !make_room_for_a_row(table))
+    if (row->name == PLOG_ABSENT || !make_room(table, table->count + 1))
         return fail(profile);
     int *place = place_of(table, row);
     if (!*place) {
@@ -104,7 +112,8 @@ int plog_profile_run_row(struct plog_profile *profile) {
 struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table_id,
                                       enum plog_figure figure) {
     struct plog_table *table = &profile->tables[table_id];
-    if (PLOG_RESERVE(table->columns[figure], table->column_capacity[figure], table->count))
+    if (table->count <= table->column_capacity[figure] ||
+        PLOG_RESERVE(table->columns[figure], table->column_capacity[figure], table->capacity))
         return table->columns[figure];
     fail(profile);
     return NULL;
@@ -121,7 +130,12 @@ struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, en
 
 void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
                       double amount) {
-    plog_profile_set(profile, table, row, figure, plog_profile_stat(profile, table, row, figure).sum + amount);
+    struct plog_stat *column = row == PLOG_ABSENT || amount == 0 ? NULL : plog_profile_column(profile, table, figure);
+    if (!column)
+        return;
+    /* A write comes first, or a fresh page would fault twice. */
+    *(volatile double *)&column[row].sd = 0;
+    column[row] = plog_stat_of(column[row].sum + amount, profile->first_rank);
 }
 
 void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,

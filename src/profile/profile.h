@@ -113,6 +113,8 @@ void plog_profile_free(struct plog_profile *profile);
 /* The text must be valid UTF-8. */
 int plog_profile_name(struct plog_profile *profile, const char *text);
 int plog_profile_repaired_name(struct plog_profile *profile, const char *text);
+/* Makes room for this many rows in all, which spares a large table its growing. */
+void plog_profile_expect(struct plog_profile *profile, enum plog_table_id table, int rows);
 /* Finds the row with the key of `row`, or else adds `row`. */
 int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table, const struct plog_row *row);
 /* The same, for a one-rank profile. */

@@ -22,12 +22,6 @@ double plog_stat_part(const struct plog_stat *stat, int part) {
     return parts[part];
 }
 
-struct plog_stat plog_stat_of(double value, int first_rank) {
-    /* Absurd amounts can add up to infinity, which no format can hold. */
-    value = smaller(value, DBL_MAX);
-    return (struct plog_stat){value, value, value, 0, value, first_rank, first_rank};
-}
-
 /* From means and deviations, since a sum of squares would cancel; scaled, so that the squares cannot overflow. */
 static double merged_sd(const struct plog_stat *first, double first_weight, const struct plog_stat *second,
                         double second_weight) {

@@ -2,6 +2,8 @@
 #ifndef PLOG_PROFILE_STAT_H
 #define PLOG_PROFILE_STAT_H
 
+#include <float.h>
+
 struct plog_stat {
     double min, max, mean;
     double sd; /* Of the population. */
@@ -15,7 +17,12 @@ const char *plog_stat_part_name(int part);
 double plog_stat_part(const struct plog_stat *stat, int part);
 
 /* Every rank from `first_rank` on has this value. For more than one rank, only 0 makes sense. */
-struct plog_stat plog_stat_of(double value, int first_rank);
+static inline struct plog_stat plog_stat_of(double value, int first_rank) {
+    /* Absurd amounts can add up to infinity, which no format can hold. */
+    value = value < DBL_MAX ? value : DBL_MAX;
+    return (struct plog_stat){value, value, value, 0, value, first_rank, first_rank};
+}
+
 struct plog_stat plog_stat_merge(struct plog_stat first, int first_ranks, struct plog_stat second, int second_ranks);
 
 /* A time in each step, over steps and ranks. */

@@ -88,7 +88,7 @@ static void write_snapshot(int64_t reading) {
     plog_profile_init(&profile, mark.rank);
     copy_facts(&profile, &keeper->header);
     plog_counting_describe(&profile);
-    plog_snapshot_figures(&profile, reading, true);
+    plog_snapshot_figures(&profile, reading, true, true);
     plog_notes_copy(&profile);
     plog_snapshot_warnings(&profile);
     const struct plog_view view = {.profile = &profile, .mark = &mark};

@@ -26,7 +26,7 @@ struct request {
 
 /* What the ranks agree on before each report. Most of it is rank 0's alone. */
 struct plan {
-    bool some_are_viewing, root_is_final, figures, ranks, sections, map;
+    bool some_are_viewing, root_is_final, figures, ranks, sections, tree, map;
     bool waited_for_cores; /* Some rank has, for long enough to ask why. */
     double own_waiting_share;
 };
@@ -43,11 +43,12 @@ static struct plan make_plan(const struct request *request) {
                       writes,
                       writes && needs.ranks,
                       writes && needs.sections,
+                      writes && needs.tree,
                       writes && options->variance,
                       waiting_share >= least_waiting_share};
     plog_comm_maximum(votes, PLOG_COUNT_OF(votes));
-    return (struct plan){votes[0] > 0, votes[1] > 0, votes[2] > 0, votes[3] > 0,
-                         votes[4] > 0, votes[5] > 0, votes[6] > 0, waiting_share};
+    return (struct plan){votes[0] > 0, votes[1] > 0, votes[2] > 0, votes[3] > 0, votes[4] > 0,
+                         votes[5] > 0, votes[6] > 0, votes[7] > 0, waiting_share};
 }
 
 static void print_unprinted_warnings(const struct plog_profile *profile) {
@@ -89,7 +90,8 @@ static PLogErr report(const struct request *request, struct plan plan) {
         }
         /* A view reads the clock only now: other threads have run on while this one waited for the plan. */
         plog_counting_describe(&profile);
-        plog_snapshot_figures(&profile, request->final ? request->reading : plog_clock_ticks(), plan.sections);
+        plog_snapshot_figures(&profile, request->final ? request->reading : plog_clock_ticks(), plan.sections,
+                              plan.tree);
         plog_notes_copy(&profile);
         if (plog_run_may_use_devices())
             plog_gpu_describe(&profile);

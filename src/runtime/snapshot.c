@@ -22,7 +22,7 @@ struct copy {
         const struct plog_node *node;
         int row;
     } * known;
-    int known_count;
+    int known_count; /* 0 where no tree is wanted. */
 };
 
 static unsigned stage_flags(const struct plog_node *stage) {
@@ -81,7 +81,7 @@ static int flat_row(const struct copy *copy, enum plog_table_id table, const str
 
 static void add_share(void *context, enum plog_table_id table, const struct plog_node *node, const double *share) {
     const struct copy *copy = context;
-    if (table == PLOG_TABLE_TREE && is_left_out_of_paths(node))
+    if (table == PLOG_TABLE_TREE && (copy->known_count == 0 || is_left_out_of_paths(node)))
         return;
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
     for (enum plog_figure figure = 0; (int)figure < PLOG_TALLIED_FIGURES; figure++)
@@ -90,8 +90,11 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
 }
 
 static struct plog_tally_totals copy_thread(struct plog_profile *profile, const struct plog_thread *thread,
-                                            int64_t reading) {
-    struct copy copy = {profile, calloc((size_t)thread->node_count, sizeof *copy.known), thread->node_count};
+                                            int64_t reading, bool with_tree) {
+    int paths = with_tree ? thread->node_count : 0;
+    struct copy copy = {profile, calloc((size_t)paths + 1, sizeof *copy.known), paths};
+    plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
+    plog_profile_expect(profile, PLOG_TABLE_EVENTS, thread->node_count);
     struct plog_tally_totals totals = {0};
     if (copy.known)
         totals = plog_tally_thread(&(struct plog_tally){reading, add_share, &copy}, thread);
@@ -114,14 +117,14 @@ static void turn_ticks_to_seconds(struct plog_profile *profile, double rate) {
 }
 
 /* Returns the most begins of any of them. */
-static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool with_sections) {
+static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree) {
     int64_t most_begins = 0;
     for (const struct plog_thread *worker = NULL; (worker = plog_recorder_next(worker));) {
         if (worker->is_main || worker->node_count < 2)
             continue;
         struct plog_profile own;
         plog_profile_init(&own, profile->first_rank);
-        most_begins = plog_larger(most_begins, copy_thread(&own, worker, reading).begins);
+        most_begins = plog_larger(most_begins, copy_thread(&own, worker, reading, with_tree).begins);
         if (with_sections)
             plog_snapshot_sections(&own, worker, reading);
         plog_profile_set(&own, PLOG_TABLE_RUN, plog_profile_run_row(&own), PLOG_FIGURE_THREADS,
@@ -132,7 +135,7 @@ static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool 
     return most_begins;
 }
 
-void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool with_sections) {
+void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree) {
     /* In pairs of begin and end, as the benchmark finds it. */
     const double step_cost_of_a_path = 0.25;
     int run = plog_profile_run_row(profile);
@@ -150,9 +153,9 @@ void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool w
     if (with_sections)
         plog_snapshot_sections(profile, main_thread, reading);
     if (main_thread) {
-        totals = copy_thread(profile, main_thread, reading);
+        totals = copy_thread(profile, main_thread, reading, with_tree);
         plog_profile_set(profile, PLOG_TABLE_RUN, run, PLOG_FIGURE_THREADS, 1);
-        pairs = (double)plog_larger(totals.begins, join_workers(profile, reading, with_sections));
+        pairs = (double)plog_larger(totals.begins, join_workers(profile, reading, with_sections, with_tree));
         pairs += step_cost_of_a_path * plog_snapshot_steps(profile, reading, rate);
         plog_snapshot_history(profile, rate);
     }

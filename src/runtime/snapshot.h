@@ -6,7 +6,7 @@
 #include "stage/steps.h"
 
 /* Adds every thread's figures, up to a reading of the run's clock. Needs the run's lock; the threads run on. */
-void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool with_sections);
+void plog_snapshot_figures(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree);
 void plog_snapshot_warnings(struct plog_profile *profile);
 
 /* Its parts, which need the recorder's lock. */

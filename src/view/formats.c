@@ -5,12 +5,12 @@
 static const struct plog_format formats[] = {
     {"summary", .extension = ".txt", .write = plog_write_summary,
      .purpose = "stages, events and steps, over all ranks"},
-    {"tree", .write = plog_write_tree, .purpose = "the call tree, with total and self time"},
+    {"tree", .needs_tree = true, .write = plog_write_tree, .purpose = "the call tree, with total and self time"},
     {"detail", .rank_use = PLOG_RANKS_NEEDED, .write = plog_write_detail,
      .purpose = "each rank's own tables, host and CPU binding"},
     {"csv", .extension = ".csv", .write = plog_write_csv, .purpose = "a row for each stage and event"},
-    {"json", .extension = ".json", .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST, .write = plog_write_json,
-     .purpose = "the whole profile"},
+    {"json", .extension = ".json", .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST, .needs_tree = true,
+     .write = plog_write_json, .purpose = "the whole profile"},
     {"tu", .extension = ".TU", .takes_case = true, .needs_sections = true, .write = plog_write_tu,
      .purpose = "TRUST's overview; tu:CASE writes CASE.TU"},
     {"tu_csv", .extension = "_csv.TU", .takes_case = true, .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST,
@@ -20,9 +20,10 @@ static const struct plog_format formats[] = {
      .purpose = "PETSc's CSV, with a row for each rank"},
     {"ascii_info_detail", .rank_use = PLOG_RANKS_NEEDED, .write = plog_write_petsc_detail,
      .purpose = "PETSc's Python data"},
-    {"flamegraph", "ascii_flamegraph", .write = plog_write_flamegraph,
+    {"flamegraph", "ascii_flamegraph", .needs_tree = true, .write = plog_write_flamegraph,
      .purpose = "folded stacks, for flamegraph.pl and speedscope"},
-    {"html", .extension = ".html", .write = plog_write_html, .purpose = "one page, with sortable tables and graphs"},
+    {"html", .extension = ".html", .needs_tree = true, .write = plog_write_html,
+     .purpose = "one page, with sortable tables and graphs"},
 };
 
 const struct plog_format *plog_format_at(int number) {

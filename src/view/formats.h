@@ -26,7 +26,7 @@ struct plog_format {
     const char *other_name; /* Or null. */
     const char *extension;  /* That picks it for a bare file name; or null. */
     bool takes_case;        /* Its file is a case's name, by default the program's, and the extension. */
-    bool needs_sections;
+    bool needs_sections, needs_tree;
     enum plog_rank_use rank_use;
     void (*write)(struct plog_out *out, const struct plog_view *view);
     const char *purpose;
