@@ -99,6 +99,18 @@ static void names_in_one_buffer(void) {
         }
 }
 
+/* Nor does it follow the name before, so each is hashed. */
+static void names_in_no_order(void) {
+    static unsigned random = 1;
+    char buffer[sizeof names[0]];
+    for (int pair = 0; pair < PAIRS; pair++) {
+        random = random * 1664525 + 1013904223;
+        memcpy(buffer, names[(uint64_t)random * MANY >> 32], sizeof buffer);
+        PLogRegionBegin(buffer);
+        PLogRegionEnd(buffer);
+    }
+}
+
 static struct cost measure_batches(void (*run)(void), int batches) {
     struct cost cost = {run, 0, 0};
     for (int batch = 0; batch < batches; batch++) {
@@ -190,6 +202,8 @@ int main(int argc, char **argv) {
     met &= report("by name, 40 bytes", measure(long_name), 1.7);
     met &= report("by name, 1,000 names of 12 to 40 bytes", measure(many_names), 1.7);
     met &= report("by name, the same through one buffer", measure(names_in_one_buffer), 1.7);
+    /* A known miss, which docs/performance.md states; so it leaves the exit status alone. */
+    report("by name, through one buffer in no order", measure(names_in_no_order), 1.7);
     PLogEventDeactivate(events[0]);
     report("begin/end, event deactivated", measure(one_event), no_target);
     PLogEventActivate(events[0]);

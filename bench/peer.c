@@ -89,28 +89,37 @@ static double time_summary(int count) {
     return (double)(nanoseconds() - start);
 }
 
-static long resident_kilobytes(void) {
+struct resident {
+    long own, shared; /* Kilobytes. The shared ones are code, which all ranks of a host have in common. */
+};
+
+static struct resident resident(void) {
     char text[128] = "";
     FILE *file = fopen("/proc/self/statm", "r");
     failed |= !file || !fgets(text, sizeof text, file) || fclose(file);
-    return strtol(text + strcspn(text, " "), NULL, 10) * sysconf(_SC_PAGESIZE) / 1000;
+    char *next;
+    long all = strtol(text + strcspn(text, " "), &next, 10) * sysconf(_SC_PAGESIZE) / 1000;
+    long shared = strtol(next, NULL, 10) * sysconf(_SC_PAGESIZE) / 1000;
+    return (struct resident){all - shared, shared};
 }
 
-static double time_start(long *kilobytes) {
-    long before = resident_kilobytes();
+static double time_start(struct resident *added) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    struct resident before = resident();
     MPI_Barrier(MPI_COMM_WORLD);
     uint64_t start = nanoseconds();
     failed |= START();
     failed |= FINISH();
     double spent = (double)(nanoseconds() - start);
-    *kilobytes = resident_kilobytes() - before;
+    struct resident after = resident();
+    *added = (struct resident){after.own - before.own, after.shared - before.shared};
     return spent;
 }
 
 int main(int argc, char **argv) {
     const char *job = argc > 1 ? argv[1] : "";
     long count = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
-    long kilobytes = 0;
+    struct resident added = {0};
     double figure;
     int rank;
     if (count < 1 || count > MOST_EVENTS)
@@ -118,7 +127,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (strcmp(job, "start") == 0) {
-        figure = time_start(&kilobytes);
+        figure = time_start(&added);
     } else {
         failed |= START();
         if (strcmp(job, "register") == 0)
@@ -128,7 +137,7 @@ int main(int argc, char **argv) {
         failed |= FINISH();
     }
     if (rank == 0)
-        (void)fprintf(stderr, "figures %.1f %ld\n", figure, kilobytes);
+        (void)fprintf(stderr, "figures %.1f %ld %ld\n", figure, added.own, added.shared);
     MPI_Finalize();
     return failed != 0;
 }

@@ -23,7 +23,8 @@ def build_on_petsc():
                                  for words in (["--modversion"], ["--variable=libdir"], ["--cflags", "--libs"]))
     tools = f"{home}/bin/" if (home / "bin" / "mpicc").exists() else ""
     program = BUILD / "bench" / "peer_petsc"
-    output(tools + "mpicc", "-O2", "-DPETSC", "-D_GNU_SOURCE", f"-I{SOURCE}/include", SOURCE / "bench" / "peer.c", *flags.split(),
+    output(tools + "mpicc", "-O2", "-DPETSC", "-D_GNU_SOURCE", f"-I{SOURCE}/include", SOURCE / "bench" / "peer.c",
+           *flags.split(),
            f"-Wl,-rpath,{libraries}", "-o", program, env=environment)
     return version, tools + "mpiexec", program
 
@@ -32,12 +33,14 @@ def measure(launcher, program, words):
     """The report goes to a file of the rank's own, not through mpiexec."""
     script = 'exec "$@" 2>&1 >"$0"'
     text = output(*launcher, "sh", "-c", script, BUILD / "bench" / "peer.txt", program, *words)
-    return [float(figure) for figure in re.search(r"^figures (\S+) (\S+)$", text, re.M).groups()]
+    return [float(figure) for figure in re.search(r"^figures (\S+) (\S+) (\S+)$", text, re.M).groups()]
 
 
 def least_of_turns(words, ranks, with_petsc=True):
-    sides = [(on_two_cores(), BUILD / "bench" / "peer")] + ([(on_two_cores(petsc[1]), petsc[2])] if petsc and with_petsc else [])
-    turns = [[measure([*launcher[:2], str(ranks), *launcher[3:]], program, words) for launcher, program in sides] for _ in range(TURNS)]
+    sides = [(on_two_cores(), BUILD / "bench" / "peer")] + ([(on_two_cores(petsc[1]), petsc[2])]
+                                                            if petsc and with_petsc else [])
+    turns = [[measure([*launcher[:2], str(ranks), *launcher[3:]], program, words) for launcher, program in sides]
+             for _ in range(TURNS)]
     return [min(side) for side in zip(*turns)]
 
 
@@ -64,9 +67,10 @@ compare("A summary of 10,000 events x 3 stages, 2 ranks", ["summary", 10000], 2,
 heading("PLog alone")
 for names, ratio in growth.items():
     report(f"100,000 new events over 10,000, {names}", ratio, most=15)
-nanoseconds, kilobytes = least_of_turns(["start"], 2, False)[0]
+nanoseconds, own, shared = least_of_turns(["start"], 2, False)[0]
 report("Initialize and finalize on two ranks, in ms", nanoseconds / 1e6, most=1)
-report("The resident memory that they add, in MB", kilobytes / 1000, most=1)
+report("The memory that they add to a rank, in MB", own / 1000, most=1)
+report("The same with the pages of code, which a host's ranks share", (own + shared) / 1000, most=1)
 output("strip", BUILD / "lib" / "libplogperf.so", "-o", BUILD / "bench" / "stripped.so")
 report("The stripped library, in kB", (BUILD / "bench" / "stripped.so").stat().st_size / 1000, most=400)
 finish()

@@ -59,7 +59,8 @@ def wrong_figures(path, ranks, events):
         event, times = found[name], [STEPS * each / 1000 for each in expected[name]]
         running, flops = sum(map(bool, times)), int(name.split()[1]) + 1
         exact = [(event["ranks"], running), (event["count"]["sum"], STEPS * running),
-                 (event["flops"]["sum"], STEPS * running * flops), (event["per_step"]["max"], max(expected[name]) / 1000)]
+                 (event["flops"]["sum"], STEPS * running * flops),
+                 (event["per_step"]["max"], max(expected[name]) / 1000)]
         for key, pick in ("min", min), ("max", max):
             exact += [(event["time"][key], pick(times)), (event["time"][key + "_rank"], times.index(pick(times)))]
         rounded = [(event["time"][key], summary(times))

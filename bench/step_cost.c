@@ -59,8 +59,10 @@ static bool measure(const struct program *program) {
     PLogFinalize();
     bool met = report(program->label, (struct cost){NULL, bare, (end - timer) / program->paths}, 0.3);
     report("    and its begin", (struct cost){NULL, bare, (begin - timer) / program->paths}, no_target);
-    report("    both, for a step that the history keeps",
-           (struct cost){NULL, bare, (kept_begin + kept_end - 2 * timer) / program->paths}, no_target);
+    /* A known miss, which docs/performance.md states; so it leaves the exit status alone. */
+    report("    the end of a step that the history keeps",
+           (struct cost){NULL, bare, (kept_end - timer) / program->paths}, 0.3);
+    report("    and its begin", (struct cost){NULL, bare, (kept_begin - timer) / program->paths}, no_target);
     return met;
 }
 

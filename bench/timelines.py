@@ -15,9 +15,11 @@ def peak_kilobytes(*command, folder):
 
 def peaks(records):
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        found = {"Recording": peak_kilobytes(BUILD / "bench" / "many_records", records, "-log_timeline", "trace", folder=folder)}
+        found = {"Recording": peak_kilobytes(BUILD / "bench" / "many_records", records, "-log_timeline", "trace",
+                                             folder=folder)}
         for name, path in ("text", "/dev/null"), ("chrome", "/dev/null"), ("clog2", "/dev/null"), ("otf2", "archive"):
-            found["Merging to " + name] = peak_kilobytes(PLOGPERF, "timeline", "trace", "--to", name, "-o", path, folder=folder)
+            found["Merging to " + name] = peak_kilobytes(PLOGPERF, "timeline", "trace", "--to", name, "-o", path,
+                                                         folder=folder)
         return found
 
 
@@ -35,11 +37,14 @@ heading("The heat solver's time again, over its measured time")
 with tempfile.TemporaryDirectory() as place:
     # The second has about 4 us between MPI calls, and shows where the model ends.
     for points, steps, target in (384, 100, (0.9, 1.1)), (96, 2000, ()):
-        output(*on_two_cores(), PLOGPERF, "run", "--timeline", "trace", "--", BUILD / "tutorials" / "heat", "-n", points, "-steps", steps, cwd=place)
+        output(*on_two_cores(), PLOGPERF, "run", "--timeline", "trace", "--", BUILD / "tutorials" / "heat", "-n",
+               points, "-steps", steps, cwd=place)
         replayed = output(*on_two_cores(), PLOGPERF, "replay", "trace", cwd=place)
-        latency, bandwidth, limit = re.search("latency (.*), bandwidth (.*), eager limit (.*), between", replayed).groups()
+        latency, bandwidth, limit = re.search("latency (.*), bandwidth (.*), eager limit (.*), between",
+                                              replayed).groups()
         report(f"{points} points: replay", last_number(replayed), *target)
         if shutil.which("smpirun"):
-            predicted = output(PLOGPERF, "predict", "trace", "--latency", latency, "--bandwidth", bandwidth, "--eager-limit", limit, cwd=place)
+            predicted = output(PLOGPERF, "predict", "trace", "--latency", latency, "--bandwidth", bandwidth,
+                               "--eager-limit", limit, cwd=place)
             report(f"{points} points: predict, at {latency} and {bandwidth}", last_number(predicted), *target)
 finish()

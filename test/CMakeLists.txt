@@ -93,7 +93,7 @@ if(NOT PROJECT_BINARY_DIR MATCHES "/test$")
 endif()
 foreach(source IN LISTS scenarios)
   get_filename_component(name ${source} NAME_WE)
-  add_test(NAME scenarios/${name} COMMAND Python3::Interpreter -m unittest -v ${name}
+  add_test(NAME scenarios/${name} COMMAND ${Python3_EXECUTABLE} -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
   set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()

@@ -11,11 +11,12 @@
 static const double next_prefix = 999.95;
 static const double largest_in_full = 1e8;
 
-static void append(struct plog_cell *cell, const char *text) {
-    size_t length = strlen(cell->text);
+/* Gives the new length. */
+static size_t append(struct plog_cell *cell, size_t length, const char *text) {
     for (; *text && length + 1 < sizeof cell->text; text++)
         cell->text[length++] = *text;
     cell->text[length] = '\0';
+    return length;
 }
 
 /* By hand, because printf would take most of the time of a large summary. */
@@ -27,15 +28,16 @@ static struct plog_cell fixed(double value, int decimals) {
     }
     for (int decimal = 0; decimal < decimals; decimal++)
         value *= 10;
-    char reversed[sizeof cell.text];
-    int length = 0;
-    for (long long digits = llround(value); digits > 0 || length <= decimals + (decimals > 0); digits /= 10) {
-        reversed[length++] = (char)('0' + digits % 10);
-        if (length == decimals)
-            reversed[length++] = '.';
+    long long digits = llround(value);
+    int length = 1;
+    for (long long rest = digits / 10; rest > 0 || length <= decimals; rest /= 10)
+        length++;
+    char *next = cell.text + length + (decimals > 0);
+    for (int written = 0; written < length; written++, digits /= 10) {
+        if (written == decimals && written > 0)
+            *--next = '.';
+        *--next = (char)('0' + digits % 10);
     }
-    for (int at = 0; at < length; at++)
-        cell.text[at] = reversed[length - 1 - at];
     return cell;
 }
 
@@ -57,6 +59,8 @@ static struct plog_cell trim_zeros(struct plog_cell cell) {
 }
 
 static struct plog_cell without_zeros(double value) {
+    if (value < largest_in_full && value == floor(value))
+        return fixed(value, 0);
     struct plog_cell cell = trim_zeros(four_digits(value));
     if (value > 0 && value < 1)
         (void)snprintf(cell.text, sizeof cell.text, "%.4g", value);
@@ -76,10 +80,7 @@ struct plog_cell plog_cell_plain(double value, int digits) {
 }
 
 static struct plog_cell with_unit(struct plog_cell cell, const char *prefix, const char *unit) {
-    if (*prefix || *unit)
-        append(&cell, " ");
-    append(&cell, prefix);
-    append(&cell, unit);
+    append(&cell, append(&cell, append(&cell, strlen(cell.text), *prefix || *unit ? " " : ""), prefix), unit);
     return cell;
 }
 
@@ -134,7 +135,7 @@ struct plog_cell plog_cell_share(double part, double whole) {
     if (whole <= 0)
         return (struct plog_cell){""};
     struct plog_cell cell = fixed(100 * (part / whole), 1);
-    append(&cell, "%");
+    append(&cell, strlen(cell.text), "%");
     return cell;
 }
 

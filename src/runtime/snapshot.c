@@ -23,6 +23,9 @@ struct copy {
         int row;
     } * known;
     int known_count; /* 0 where no tree is wanted. */
+    /* Nearly every node is in the stage of the one before. */
+    const struct plog_node *stage;
+    int stage_row;
 };
 
 static unsigned stage_flags(const struct plog_node *stage) {
@@ -69,8 +72,11 @@ void plog_snapshot_describe_event(struct plog_profile *profile, struct plog_row 
         row->detail = plog_profile_name(profile, plog_registry_name_locked(&plog_classes, described.event_class));
 }
 
-static int flat_row(const struct copy *copy, enum plog_table_id table, const struct plog_node *node) {
-    int stage = named_row(copy, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage, stage_flags(node->stage));
+static int flat_row(struct copy *copy, enum plog_table_id table, const struct plog_node *node) {
+    if (copy->stage != node->stage)
+        copy->stage_row = named_row(copy, PLOG_TABLE_STAGES, PLOG_ABSENT, node->stage, stage_flags(node->stage));
+    copy->stage = node->stage;
+    int stage = copy->stage_row;
     if (table == PLOG_TABLE_STAGES || stage == PLOG_ABSENT)
         return stage;
     int row = named_row(copy, table, stage, node, 0);
@@ -80,7 +86,7 @@ static int flat_row(const struct copy *copy, enum plog_table_id table, const str
 }
 
 static void add_share(void *context, enum plog_table_id table, const struct plog_node *node, const double *share) {
-    const struct copy *copy = context;
+    struct copy *copy = context;
     if (table == PLOG_TABLE_TREE && (copy->known_count == 0 || is_left_out_of_paths(node)))
         return;
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
@@ -92,7 +98,7 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
 static struct plog_tally_totals copy_thread(struct plog_profile *profile, const struct plog_thread *thread,
                                             int64_t reading, bool with_tree) {
     int paths = with_tree ? thread->node_count : 0;
-    struct copy copy = {profile, calloc((size_t)paths + 1, sizeof *copy.known), paths};
+    struct copy copy = {profile, calloc((size_t)paths + 1, sizeof *copy.known), paths, NULL, PLOG_ABSENT};
     plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
     plog_profile_expect(profile, PLOG_TABLE_EVENTS, thread->node_count);
     struct plog_tally_totals totals = {0};

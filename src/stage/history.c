@@ -17,11 +17,14 @@ static struct history {
     struct thread_time {
         int64_t self, total;
     } of_thread[PLOG_KEPT_PAIRS];
-    /* By thread and node: its ticks when the open step began. */
     struct marks {
-        int64_t *ticks;
-        int count, capacity;
-    } * marks;
+        /* By node. */
+        struct mark {
+            int64_t ticks;                   /* When the open step began. */
+            struct thread_time *own, *outer; /* Null until it has taken time, or where there is no room. */
+        } * items;
+        int capacity;
+    } * marks; /* By thread. */
     int mark_capacity;
 } * history;
 
@@ -43,17 +46,20 @@ static int place_for(struct plog_kept_step step, bool may_repeat) {
     return kept->count < PLOG_KEPT_STEPS ? kept->count : history->largest;
 }
 
-static bool mark_thread(const struct plog_thread *thread, int64_t reading) {
+/* A node that is new since the last step gets a mark of zero. */
+static struct mark *marks_of(const struct plog_thread *thread) {
     if (!PLOG_RESERVE(history->marks, history->mark_capacity, thread->number + 1))
-        return false;
+        return NULL;
     struct marks *marks = &history->marks[thread->number];
-    if (!PLOG_RESERVE(marks->ticks, marks->capacity, thread->node_count))
-        return false;
+    return PLOG_RESERVE(marks->items, marks->capacity, thread->node_count) ? marks->items : NULL;
+}
+
+static bool mark_thread(const struct plog_thread *thread, int64_t reading) {
+    struct mark *marks = marks_of(thread);
     const struct plog_look look = plog_look_at(thread, reading);
-    for (const struct plog_node *node = &thread->root; node; node = node->next_of_thread)
-        marks->ticks[node->number] = plog_look_ticks(&look, node);
-    marks->count = thread->node_count;
-    return true;
+    for (const struct plog_node *node = &thread->root; marks && node; node = node->next_of_thread)
+        marks[node->number].ticks = plog_look_ticks(&look, node);
+    return marks;
 }
 
 void plog_history_begin_step(int64_t reading, int64_t number, bool may_repeat) {
@@ -87,10 +93,13 @@ static struct thread_time *time_of(const struct plog_node *node) {
     return &history->of_thread[kept->pair_count - 1];
 }
 
-static void add_node(const struct plog_node *node, int64_t ticks) {
-    bool has_parent = node->parent && node->parent->key != PLOG_ANCHOR_KEY;
-    struct thread_time *outer = has_parent ? time_of(node->parent) : NULL;
-    struct thread_time *own = time_of(node);
+static void add_node(const struct plog_node *node, struct mark *mark, int64_t ticks) {
+    if (PLOG_UNLIKELY(!mark->own)) {
+        mark->outer = node->parent && node->parent->key != PLOG_ANCHOR_KEY ? time_of(node->parent) : NULL;
+        mark->own = time_of(node);
+    }
+    struct thread_time *outer = mark->outer;
+    struct thread_time *own = mark->own;
     if (outer)
         outer->self -= ticks;
     if (own) {
@@ -101,13 +110,12 @@ static void add_node(const struct plog_node *node, int64_t ticks) {
 
 static void add_thread(const struct plog_thread *thread, int64_t reading) {
     const struct plog_look look = plog_look_at(thread, reading);
-    const struct marks marks =
-        thread->number < history->mark_capacity ? history->marks[thread->number] : (struct marks){0};
-    for (const struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
-        int64_t ticks =
-            plog_look_ticks(&look, node) - (marks.ticks && node->number < marks.count ? marks.ticks[node->number] : 0);
+    struct mark *marks = marks_of(thread);
+    history->kept.lacks_pairs |= !marks;
+    for (const struct plog_node *node = &thread->root; marks && node; node = node->next_of_thread) {
+        int64_t ticks = plog_look_ticks(&look, node) - marks[node->number].ticks;
         if (ticks > 0 && plog_node_type(node) <= PLOG_NODE_STAGE)
-            add_node(node, ticks);
+            add_node(node, &marks[node->number], ticks);
     }
     for (int pair = 0; pair < history->kept.pair_count; pair++) {
         struct plog_kept_time *slowest = &history->kept.pairs[pair].times[history->open_place];
@@ -145,7 +153,7 @@ void plog_history_free(void) {
     for (int pair = 0; pair < history->kept.pair_count; pair++)
         free(history->kept.pairs[pair].times);
     for (int thread = 0; thread < history->mark_capacity; thread++)
-        free(history->marks[thread].ticks);
+        free(history->marks[thread].items);
     free(history->marks);
     free(history);
     history = NULL;

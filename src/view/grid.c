@@ -40,8 +40,9 @@ void plog_grid_cell(struct plog_grid *grid, const char *label, struct plog_cell 
     int column = grid->next_column++;
     grid->columns = grid->next_column;
     grid->labels[column] = label;
-    grid->widths[column] = larger(grid->widths[column], (int)strlen(cell.text));
-    plog_buffer_add_word(&grid->words, cell.text);
+    size_t length = strlen(cell.text);
+    grid->widths[column] = larger(grid->widths[column], (int)length);
+    plog_buffer_add(&grid->words, cell.text, length + 1);
 }
 
 /* Settles the widths, and returns that of all figures together. */

@@ -35,7 +35,8 @@ class Reader(TimelineCase):
     def test_an_arrow_goes_from_a_send_to_its_receive(self):
         def body(written):
             written.wait(1 + written.rank)
-            written.call(*(("MPI_Recv", RECEIVE) if written.rank else ("MPI_Send", SEND)), peer=1 - written.rank, seconds=1)
+            written.call(*(("MPI_Recv", RECEIVE) if written.rank else ("MPI_Send", SEND)), peer=1 - written.rank,
+                         seconds=1)
         write_ranks(self.folder / "trace", 2, body)
         self.assertEqual(self.read("trace")[1], [[[1, "send"], [2, "receive"]]])
 

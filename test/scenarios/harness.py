@@ -141,7 +141,8 @@ def emulated(command):
     """In a cross build, the emulator goes before each program of the build's."""
     words = [os.fspath(word) for word in command]
     return [part for word in words for part in (
-        [*EMULATOR, word] if EMULATOR and os.fsdecode(word).startswith(str(BUILD)) and os.access(word, os.X_OK) else [word])]
+        [*EMULATOR, word]
+        if EMULATOR and os.fsdecode(word).startswith(str(BUILD)) and os.access(word, os.X_OK) else [word])]
 
 
 class Case(unittest.TestCase):

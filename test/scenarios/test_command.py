@@ -40,7 +40,7 @@ class Usage(Case):
             self.assertEqual(self.files(), [])
 
     def test_the_command_needs_no_mpi(self):
-        self.execute(["readelf", "-d", PLOGPERF])
+        self.execute(["readelf", "-d", os.path.relpath(PLOGPERF, self.folder)])
         self.assertNotIn("mpi", " ".join(line for line in self.stdout.splitlines() if "NEEDED" in line))
 
     @unittest.skipIf(MPIEXEC, "built with MPI")

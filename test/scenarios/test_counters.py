@@ -6,7 +6,8 @@ import resource
 import shutil
 import unittest
 
-from harness import BAD_OPTION, BUILD, MAIN, PLOGPERF, RANK_COUNTS, SANITIZED, TO_JSON, Case, fields, needs_mpi
+from harness import (BAD_OPTION, BUILD, EMULATOR, MAIN, PLOGPERF, RANK_COUNTS, SANITIZED, TO_JSON, Case, fields,
+                     needs_mpi)
 
 DEVICES = BUILD / "test" / "devices"
 INSTRUCTIONS, CYCLES = "sde:::test::INSTRUCTIONS", "sde:::test::CYCLES"
@@ -128,7 +129,7 @@ class Kernel(Case):
         self.assertGreaterEqual(counts["Touch"]["page_faults"], 2000)
         self.assertLess(counts["Nap"]["page_faults"], 200)
 
-    @unittest.skipIf(SANITIZED, "a sanitizer's shadow memory is resident too")
+    @unittest.skipIf(SANITIZED or EMULATOR, "a sanitizer's shadow memory is resident too, as is an emulator's code")
     def test_memory(self):
         def body(script):
             with script.event("Both"):

@@ -6,7 +6,7 @@ import io
 import os
 import re
 
-from harness import END_WITHOUT_BEGIN, MAIN, MPIEXEC, Case, fields, needs_mpi
+from harness import EMULATOR, END_WITHOUT_BEGIN, MAIN, MPIEXEC, Case, fields, needs_mpi
 
 ALL = ("-log_view", "json:out.json", "-log_view", "csv:out.csv,summary:summary.txt,tree:tree.txt,detail:detail.txt",
        "-log_per_rank")
@@ -78,7 +78,8 @@ class Formats(Case):
         age = datetime.datetime.now(datetime.timezone.utc) - datetime.datetime.fromisoformat(run["date"])
         self.assertLess(abs(age), datetime.timedelta(minutes=10))
         self.assertEqual(machine["host"], system.nodename)
-        self.assertEqual(machine["os"], f"{system.sysname} {system.release} {system.machine}")
+        self.assertEqual(machine["os"],
+                         f"{system.sysname} {system.release} {'aarch64' if EMULATOR else system.machine}")
         self.assertEqual(machine["threads"], os.sysconf("SC_NPROCESSORS_ONLN"))
         for label in "Command", "Date", "Batch job", "Host", "OS", "Topology", "Memory", "OpenMP":
             self.assertEqual(len(fields(self.text("summary.txt"), label)), 1, label)

@@ -46,7 +46,8 @@ def every_note(written):
     written.call("MPI_Start", START, request=2), written.call("MPI_Wait", DONE, request=1, peer=peer, seconds=1)
     written.call("MPI_Request_free", DONE, FREED, request=2), written.call("MPI_Mprobe", MATCH, request=3, peer=peer)
     written.call("MPI_Sendrecv", SEND, 16, peer=peer), written.wait(1), written.call("MPI_File_open", seconds=1)
-    written.call("MPI_Alltoallv", COLLECTIVE, 9 << 16, sent=8, received=8, before=record(70, 0, 1, struct.pack("<3q", peer, 8, 8)))
+    written.call("MPI_Alltoallv", COLLECTIVE, 9 << 16, sent=8, received=8,
+                 before=record(70, 0, 1, struct.pack("<3q", peer, 8, 8)))
     for kind in 64, 65, 66, 67, 68:
         written.records += record(kind, 0, written.ticks, struct.pack("<q", 5))
 

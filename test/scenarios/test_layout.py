@@ -26,4 +26,5 @@ class Layout(Case):
         for page in [SOURCE / "README.md", *(SOURCE / "docs").glob("*.md")]:
             for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
                 target = page.parent / path if path else page
-                self.assertTrue(target.exists() and (not anchor or anchor in anchors(target)), f"{page}: {path}#{anchor}")
+                self.assertTrue(target.exists() and (not anchor or anchor in anchors(target)),
+                                f"{page}: {path}#{anchor}")

@@ -19,7 +19,8 @@ plogperf() { command plogperf "$@" || [[ $? == 1 && $1 == diff ]]; }
 
 
 def examples(language, pages=PAGES):
-    return [block for page in pages for block in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)]
+    return [block for page in pages
+            for block in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)]
 
 
 @needs_mpi
@@ -39,7 +40,8 @@ class Manual(Case):
         # The tests are what is running.
         self.add_program("scripts/test", "true")
         (self.folder / "heat").symlink_to(HEAT)
-        self.execute([*MPIEXEC, "-n", "2", PLOGPERF, "run", "--view", "before.json", "--snapshot", "kept", "--timeline", "trace", "--", "./solver"])
+        self.execute([*MPIEXEC, "-n", "2", PLOGPERF, "run", "--view", "before.json", "--snapshot", "kept", "--timeline",
+                      "trace", "--", "./solver"])
         environment = {"HOME": str(self.folder), "CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count()),
                        "PATH": f"{self.folder}/bin:{self.folder}/.local/bin:{os.environ['PATH']}"}
         blocks = examples("sh")
@@ -64,12 +66,14 @@ class Manual(Case):
                 PLogEvent stencil; void *stream = 0; int n = 2;
                 PLogInitialize(&argc, &argv); PLogEventRegister("Stencil", 0, &stencil);
                 %s PLogFinalize(); }""" % re.sub(r".*<<<.*", "", gpu)
-        self.assertEqual(self.build_and_run("cc", "gpu.c", program, f"-I{SOURCE}/include").event("Stencil")["flops"]["sum"], 24)
+        self.assertEqual(self.build_and_run("cc", "gpu.c", program,
+                                            f"-I{SOURCE}/include").event("Stencil")["flops"]["sum"], 24)
 
     @needs_fortran
     def test_every_example_in_fortran(self):
         example, = examples("fortran")
-        profile = self.build_and_run(os.environ["TEST_FORTRAN"], "example.f90", f"use plog\ninteger :: solve, ierr, n = 3\n{example}end\n",
+        profile = self.build_and_run(os.environ["TEST_FORTRAN"], "example.f90",
+                                     f"use plog\ninteger :: solve, ierr, n = 3\n{example}end\n",
                                      f"-I{BUILD}/fortran", "-lplogperf_fortran")
         self.assertEqual(profile.event("Solve")["flops"]["sum"], 6)
 

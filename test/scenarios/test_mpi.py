@@ -2,7 +2,7 @@
 
 import os
 
-from harness import PROGRAMS, BAD_ARGUMENT, LATE_FINALIZE, MAIN, MPIEXEC, TO_JSON, Case, Script, launcher, needs_mpi
+from harness import BAD_ARGUMENT, LATE_FINALIZE, MAIN, MPIEXEC, PROGRAMS, TO_JSON, Case, Script, launcher, needs_mpi
 
 
 @needs_mpi

@@ -181,7 +181,8 @@ class Paths(Case):
 
     def test_jobs_that_append_at_once_lose_nothing(self):
         self.view("csv:one.csv", lambda s: [s.timed(f"Event {number}", 1) for number in range(400)])
-        self.execute(["sh", "-c", 'for j in 1 2 3 4 5 6; do "$TEST_DRIVER" -log_view csv:all.csv:append & done; wait'])
+        self.execute(["sh", "-c", 'for j in 1 2 3 4 5 6; do "$@" -log_view csv:all.csv:append & done; wait', "sh",
+                      *self.driver])
         heading, rows = self.text("one.csv").split("\n", 1)
         self.assertTrue(self.text("all.csv") == heading + "\n" + rows * 6)
 

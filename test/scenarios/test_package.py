@@ -71,13 +71,15 @@ class Package(Case):
         self.execute(["strip", self.libraries / "libplogperf.so", "-o", "stripped.so"])
         self.assertLess((self.folder / "stripped.so").stat().st_size, 400000)
         self.execute(["readelf", "-d", "stripped.so"])
-        self.assertLessEqual(set(re.findall(r"NEEDED.*\[(\w+)\.so", self.stdout)), {"libc", "libm", "libmpich", "libmpi", "libhwloc"})
+        self.assertLessEqual(set(re.findall(r"NEEDED.*\[(\w+)\.so", self.stdout)),
+                             {"libc", "libm", "libmpich", "libmpi", "libhwloc"})
 
     @needs_mpi
     def test_the_wrappers_export_only_mpis_names(self):
         for library, own in ("mpi", {"PLogPrivateOffer"}), ("preload", {"PLogPrivateOffer", "PLogPrivateSawMpi"}):
             self.execute(["nm", "-D", "--defined-only", self.libraries / f"libplogperf_{library}.so"])
-            self.assertEqual({line.split()[-1] for line in self.stdout.splitlines() if not re.search(" (MPI_|mpi_init)", line)}, own)
+            self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()
+                              if not re.search(" (MPI_|mpi_init)", line)}, own)
 
     def static_flags(self):
         return ["-l:libplogperf.a" if flag == "-lplogperf" else flag for flag in self.flags("--static", "--libs")]

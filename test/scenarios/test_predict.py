@@ -54,12 +54,14 @@ class Predict(Rerun):
         self.driver = WRAPPED_DRIVER
         for size in 984, 999984:
             self.record(body, 4, TRACED)
-            self.plogperf("predict", "trace", "--speed", "2", "--latency", "3ms", "--bandwidth", "10MB/s", "--keep", "kept")
+            self.plogperf("predict", "trace", "--speed", "2", "--latency", "3ms", "--bandwidth", "10MB/s", "--keep",
+                          "kept")
             # The allreduce doubles recursively: two exchanges of 24 bytes.
             expected = 5 * (0.2 / 2 + 0.003 + (size + 16) / 1e7) + 2 * (0.003 + (24 + 16) / 1e7)
             seconds = float(re.search(r"^([\d.]+) Simulation time", self.text("kept/smpirun.log"), re.M)[1])
             self.assertAlmostEqual(seconds, expected, places=8)
-            self.assertRegex(self.stdout, r"2 +3.000 ms +10.00 MB/s +%s +1.000 s" % ("521.5 ms" if size < 1000 else "1.021 s"))
+            self.assertRegex(self.stdout,
+                             r"2 +3.000 ms +10.00 MB/s +%s +1.000 s" % ("521.5 ms" if size < 1000 else "1.021 s"))
 
     def test_lists_give_a_row_for_each_combination_in_any_unit(self):
         self.write(one_message)
@@ -135,7 +137,8 @@ class Predict(Rerun):
     @unittest.skipUnless(os.environ.get("TEST_PAPI"), "built without PAPI")
     def test_counted_instructions_become_flops(self):
         def write(s):
-            s.load(BUILD / "test" / "devices" / "libdefined_events.so"), s.scripted_clock(0), s.mpi_init(), s.initialize()
+            s.load(BUILD / "test" / "devices" / "libdefined_events.so"), s.scripted_clock(0)
+            s.mpi_init(), s.initialize()
             s.device(3 * 10**9, 0), s.wait(1), s.MPI_Sendrecv(8, "world"), s.device(10**9, 0), s.wait(1)
             s.finalize(), s.mpi_finalize()
         self.driver = WRAPPED_DRIVER
@@ -170,12 +173,15 @@ class Translation(Rerun):
     @needs_mpi
     def test_a_communicator_of_all_ranks_in_another_order_is_mapped_to_the_world(self):
         self.driver = WRAPPED_DRIVER
-        self.record(lambda s: (s.split(0, -s.rank), s.MPI_Sendrecv(8, "part"), s.MPI_Bcast(5, "part"), s.free_part()), 3, TRACED)
-        self.assertRegex("; ".join(self.trace_of(0)[1:]), r"^isend 2 (\d+) 8 6; recv 1 \1 8 6; wait 0 2 \1; bcast 5 2 6$")
+        self.record(lambda s: (s.split(0, -s.rank), s.MPI_Sendrecv(8, "part"), s.MPI_Bcast(5, "part"), s.free_part()),
+                    3, TRACED)
+        self.assertRegex("; ".join(self.trace_of(0)[1:]),
+                         r"^isend 2 (\d+) 8 6; recv 1 \1 8 6; wait 0 2 \1; bcast 5 2 6$")
 
     def test_a_freed_receive_is_left_out_and_a_message_that_it_got_is_told_of(self):
         def body(written):
-            written.call("MPI_Irecv", RECEIVE, POSTED, request=1), written.call("MPI_Request_free", DONE, FREED, request=1)
+            written.call("MPI_Irecv", RECEIVE, POSTED, request=1), written.call("MPI_Request_free", DONE, FREED,
+                                                                                request=1)
             written.call("MPI_Send", SEND * sends, peer=0)
         for sends in False, True:
             self.write(body, 1)
@@ -185,7 +191,8 @@ class Translation(Rerun):
     def test_all_that_cannot_be_expressed_is_named_and_nothing_is_written(self):
         def body(written):
             written.call("MPI_Put"), written.call("MPI_Ibarrier", COLLECTIVE, POSTED, request=1, seconds=1)
-            written.call("MPI_Wait", DONE, request=1, seconds=2), written.call("MPI_Bcast", COLLECTIVE, 1 << 16, sent=2**31, peer=0)
+            written.call("MPI_Wait", DONE, request=1, seconds=2), written.call("MPI_Bcast", COLLECTIVE, 1 << 16,
+                                                                               sent=2**31, peer=0)
         self.write(body)
         self.plogperf("timeline", "trace", "--to", "simgrid", "-o", "out", status=2)
         self.assertIn("MPI_Put (one-sided; 2 calls), MPI_Ibarrier (a nonblocking collective; 2 calls), "
@@ -208,7 +215,8 @@ class Translation(Rerun):
     @needs_mpi
     def test_the_waits_of_log_sync_are_no_work(self):
         self.driver = WRAPPED_DRIVER
-        self.record(lambda s: (s.wait(1), s.sync("Halo", "world", 5 * 10**9), s.MPI_Bcast(1)), 2, (*TRACED, "-log_sync"))
+        self.record(lambda s: (s.wait(1), s.sync("Halo", "world", 5 * 10**9), s.MPI_Bcast(1)), 2,
+                    (*TRACED, "-log_sync"))
         self.assertEqual(self.trace_of(1), ["compute 1000000000", "bcast 1 0 6"])
 
     def test_bad_values_say_what_is_needed(self):
@@ -216,7 +224,8 @@ class Translation(Rerun):
                             (["--bandwidth", "10GB"], "such as 10GB/s"), (["--bandwidth", "0"], "above 0"),
                             (["--speed", "nan"], "a factor"), (["--speed", "1,,2"], "a factor"),
                             (["--threshold", "1us,2us"], "one value"), (["--instructions=1"], "no value"),
-                            (["--platform", "absent.xml"], "cannot read absent.xml"), (["--hostfile", "h"], "--platform"),
+                            (["--platform", "absent.xml"], "cannot read absent.xml"),
+                            (["--hostfile", "h"], "--platform"),
                             (["--platform", "p", "--latency", "1us"], "its own network")):
             self.plogperf("predict", "trace", *words, status=2)
             self.assertIn(text, self.stderr)
@@ -243,7 +252,8 @@ class Replay(Rerun):
         def body(written):
             for key, operation in [(5, 0), (6, 11)][::1 - 2 * written.rank]:
                 written.definitions += record(COMM, payload=struct.pack("<Qii3i", key, 1, 0, 0, 1, 2))
-                written.call("MPI_Iany", COLLECTIVE, POSTED | operation << 16, request=key, comm=key, sent=8, received=8)
+                written.call("MPI_Iany", COLLECTIVE, POSTED | operation << 16, request=key, comm=key, sent=8,
+                             received=8)
             written.call("MPI_Wait", DONE, request=5), written.call("MPI_Wait", DONE, request=6)
         self.write(body)
         self.assertEqual(self.replay(2), [])
@@ -254,7 +264,8 @@ class Replay(Rerun):
             self.assertRegex("\n".join(self.replay(ranks, status=2)), "^[^\n]*run mpiexec -n 2 plogperf replay DIR$")
 
     def test_what_would_hang_is_refused(self):
-        self.write(lambda written: written.rank and written.call("MPI_Recv", RECEIVE, peer=0) or written.call("MPI_Iprobe"))
+        self.write(lambda written: written.rank and written.call("MPI_Recv", RECEIVE,
+                                                                 peer=0) or written.call("MPI_Iprobe"))
         self.assertIn("would hang", self.replay(2, status=2)[0])
         self.write(one_message)
         path = self.folder / "trace" / "rank-1.timeline"

@@ -10,7 +10,6 @@ sys.path.append(str(SOURCE / "bench"))
 import smpi  # noqa: E402
 
 
-
 @needs_simgrid
 class Scale(Case):
     @classmethod
@@ -18,7 +17,8 @@ class Scale(Case):
         smpi.build()
 
     def test_1024_ranks_give_exact_figures_in_log_rounds_and_the_memory_of_64(self):
-        few, many = (smpi.run(self.folder, ranks, 20, "-log_view", "summary:summary.txt,json:out.json") for ranks in (64, 1024))
+        few, many = (smpi.run(self.folder, ranks, 20, "-log_view", "summary:summary.txt,json:out.json")
+                     for ranks in (64, 1024))
         self.assertEqual(smpi.wrong_figures(self.folder / "out.json", 1024, 20), [])
         self.assertIn("many_ranks, 1024 ranks", self.text("summary.txt"))
         # At each level of the tree rank 0 makes four calls for one profile.

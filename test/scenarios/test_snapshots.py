@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from harness import BAD_OPTION, BUILD, PLOGPERF, SANITIZED, Case, needs_jansson, needs_mpi
+from harness import BAD_OPTION, BUILD, EMULATOR, PLOGPERF, SANITIZED, Case, needs_jansson, needs_mpi
 
 KEPT = ("-log_snapshot", "kept", "-log_period", "0.02")
 
@@ -163,8 +163,8 @@ class Snapshots(Case):
         self.assertEqual(self.view()["Where"], "rank 0: Time loop > Solve")
 
     def test_the_thread_does_not_keep_a_program_alive(self):
-        if SANITIZED:
-            self.skipTest("a sanitizer has threads of its own")
+        if SANITIZED or EMULATOR:
+            self.skipTest("a sanitizer or an emulator has threads of its own")
         self.execute(["sh", "-c", 'printf "0 initialize\\n0 end_main_thread\\n" >.script.0; exec "$@"', "-",
                       *self.driver, *KEPT[:2], "-log_period=3600"])
         self.assertIn("was not called", self.stderr)

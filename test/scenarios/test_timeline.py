@@ -43,7 +43,8 @@ class Records(TimelineCase):
             s.worker(2).begin("Idle"), s.begin("Open"), s.wait(3)
         profile = self.record(body, 0, TRACED, finalize_error=LEFT_OPEN)
         self.assertEqual([(entry.time / SECOND, entry.thread, *entry.words) for entry in self.entries()
-                          if entry.what == "end"], [(1, 1, "Dropped", "cut"), (5, 0, "Open", "cut"), (5, 1, "Idle", "cut")])
+                          if entry.what == "end"],
+                         [(1, 1, "Dropped", "cut"), (5, 0, "Open", "cut"), (5, 1, "Idle", "cut")])
         self.assertEqual([profile.event(name)["time"]["sum"] for name in ("Dropped", "Open", "Idle")], [1, 3, 3])
 
     def test_threads_spill_into_one_file_and_lose_nothing(self):
@@ -90,7 +91,8 @@ class Records(TimelineCase):
         self.drive(lambda s: (s.scripted_clock(777), [Traced(s, seed, 1, f"{seed}.json") for seed in seeds]))
         for seed in seeds:
             counts, times, late = totals(self.entries(f"trace{seed}"))
-            rows = [(stage["name"], event) for stage in self.profile(f"{seed}.json")["stages"] for event in stage["events"]]
+            rows = [(stage["name"], event) for stage in self.profile(f"{seed}.json")["stages"]
+                    for event in stage["events"]]
             for name in "ABCD":
                 with self.subTest(seed=seed, name=name):
                     self.assertEqual(sum(time for key, time in times.items() if key[1] == name) + late[name],
@@ -217,7 +219,8 @@ class Mishaps(TimelineCase):
             self.assertEqual((profile.event_names(), self.text("trace")), (["A"], "mine"))
 
     def test_a_forked_child_leaves_its_parents_file_alone(self):
-        self.record(lambda s: (s.timed("A", 1), s.fork_and_exit("finalize"), s.fork_and_exit(), s.timed("B", 2)), 0, TRACED)
+        self.record(lambda s: (s.timed("A", 1), s.fork_and_exit("finalize"), s.fork_and_exit(), s.timed("B", 2)), 0,
+                    TRACED)
         self.assertEqual(totals(self.entries())[1], {(MAIN, "A"): SECOND, (MAIN, "B"): 2 * SECOND})
 
     def test_a_forgotten_finalize_still_ends_the_timeline(self):

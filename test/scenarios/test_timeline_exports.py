@@ -25,12 +25,14 @@ class Exports(TimelineCase):
             times[event["pid"] - 1, event["cat"], event["name"]] += event["dur"] / 1e6
         self.assertEqual([times[1, "event", LONG], times[0, "stage", "Time loop"], times[0, "event", "On a worker"]],
                          [6, 8, 1])
-        arrows = {phase: {event["id"]: (event["pid"] - 1, event["ts"] / 1e6) for event in by_phase[phase]} for phase in "sf"}
+        arrows = {phase: {event["id"]: (event["pid"] - 1, event["ts"] / 1e6) for event in by_phase[phase]}
+                  for phase in "sf"}
         self.assertEqual(sorted((*arrows["s"][number], *arrows["f"][number]) for number in arrows["s"]),
                          [(0, 4, 1, 4), (0, 8, 1, 8), (1, 4, 0, 4), (1, 8, 0, 8)])
         own = [event for event in events if event["pid"] == 1]
         self.assertEqual([event["args"] for event in own if event["name"] in ("send", "Checkpoint", "bcast")],
-                         [dict(to=1, tag=7, bytes=100, comm=1), dict(to=1, tag=7, bytes=101, comm=1), dict(text="état 1"),
+                         [dict(to=1, tag=7, bytes=100, comm=1), dict(to=1, tag=7, bytes=101, comm=1),
+                          dict(text="état 1"),
                           dict(comm=1, sent=0, received=24, root=1)])
         self.assertEqual([(event["name"], event["ts"] / 1e6) for event in own if event["ph"] in "be"],
                          [("Step", 0), ("Step", 4), ("Step", 4), ("Step", 8), ("Paused", 8), ("Paused", 12),
@@ -46,14 +48,16 @@ class Exports(TimelineCase):
         self.assertEqual(log.solos, [(0, "Checkpoint", 8, "état 1"), (1, "Checkpoint", 8, "état 1")])
         self.assertEqual(sorted(log.arrows), [(*pair, 7, 100 + step, 4 + 4 * step, 4 + 4 * step)
                                               for pair in ((0, 1), (1, 0)) for step in (0, 1)])
-        self.assertEqual([each[:4] for each in log.memberships], [(0, 0, 0, 0), (0, 0, 1, 1), (100, 1, 1, 0), (100, 1, 0, 1)])
+        self.assertEqual([each[:4] for each in log.memberships],
+                         [(0, 0, 0, 0), (0, 0, 1, 1), (100, 1, 1, 0), (100, 1, 0, 1)])
         self.assertEqual(log.table, [(log.memberships[0][4], 0, 1), (log.memberships[2][4], 1, 1)])
         self.assertEqual(int(log.preamble["user_stateID_count"]), len({state[2] for state in log.states}))
 
     def test_long_timelines_cross_blocks_and_chunks(self):
         self.record(lambda s: (s.repeat("A", 120000), [s.timed(f"E{number}", 1) for number in range(2500)]), 0, TRACED)
         self.plogperf("timeline", "trace", "-o", "trace.clog2")
-        states = collections.Counter(state[2] for state in clog2.read((self.folder / "trace.clog2").read_bytes()).states)
+        states = collections.Counter(state[2]
+                                     for state in clog2.read((self.folder / "trace.clog2").read_bytes()).states)
         self.assertEqual((states["A"], states["E2499"], states["Timeline spill"] > 1), (120000, 1, True))
         if HAS_OTF2:
             self.plogperf("timeline", "trace", "-o", "trace.otf2")
@@ -68,7 +72,8 @@ class Exports(TimelineCase):
             self.execute(["otf2-print", "-Werror", "-A", "archive/traces.otf2"])
         self.assertEqual(self.stderr, "")
         events = [(kind, int(time) / SECOND, re.sub(r" <\d+>| \([^)]*\)", "", rest))
-                  for kind, time, rest in re.findall(r"^([A-Z_]+) +0 +(\d+) *(.*)$", self.stdout.split("=== Events")[1], re.M)]
+                  for kind, time,
+                  rest in re.findall(r"^([A-Z_]+) +0 +(\d+) *(.*)$", self.stdout.split("=== Events")[1], re.M)]
         self.assertEqual([event for event in events if 4 <= event[1] < 5 and event[0].startswith("MPI")], [
             ("MPI_SEND", 4, 'Receiver: 0, Communicator: "Communicator 1", Tag: 7, Length: 100'),
             ("MPI_RECV", 4, 'Sender: 0, Communicator: "Communicator 1", Tag: 7, Length: 100'),

@@ -5,7 +5,8 @@ import shutil
 import struct
 
 from harness import PLOGPERF, SOURCE, needs_mpi
-from timelines import (BEGIN, COLLECTIVE, COMM, DONE, END, HAS_OTF2, POSTED, RECEIVE, SEND, TRACED, WRAPPED_DRIVER, TimelineCase, Written, blocks_of, record,
+from timelines import (BEGIN, COLLECTIVE, COMM, DONE, END, HAS_OTF2, POSTED, RECEIVE, SEND, TRACED, WRAPPED_DRIVER,
+                       TimelineCase, Written, blocks_of, record,
                        sample_run, write_ranks)
 
 FIXTURE = SOURCE / "test" / "fixtures" / "timeline-v1"
@@ -86,7 +87,8 @@ class Files(TimelineCase):
             written.call("MPI_Wait", DONE, request=8, received=4, peer=0, tag=3)
         write_ranks(self.folder / "made", 1, body)
         self.assertEqual([(entry.what, entry.fields["request"]) for entry in self.entries("made") if entry.fields],
-                         [("send", 1), ("send", 2), ("complete", 1), ("complete", 2), ("send", 3), ("post", 4), ("receive", 4)])
+                         [("send", 1), ("send", 2), ("complete", 1), ("complete", 2), ("send", 3), ("post", 4),
+                          ("receive", 4)])
 
     def test_a_newer_version_is_refused(self):
         self.path.write_bytes(self.data[:8] + b"\2" + self.data[9:])
@@ -118,9 +120,11 @@ class Files(TimelineCase):
 
     def test_bad_words_and_paths_lose_nothing(self):
         for words, text in ((["--to", "pdf"], "none of the formats"), (["--to", "clog2"], "needs -o"),
-                            (["--threshold", "1us"], "is for simgrid"), (["more"], "one folder"), (["-o"], "needs a value"),
+                            (["--threshold", "1us"], "is for simgrid"), (["more"], "one folder"),
+                            (["-o"], "needs a value"),
                             (["-o", "trace/rank-1.timeline"], "written over"), (["-o", "trace"], "cannot write"),
-                            (["-o", "/dev/full"], "No space"), (["--to", "clog2", "-o", "/dev/stdout"], "cannot write")):
+                            (["-o", "/dev/full"], "No space"),
+                            (["--to", "clog2", "-o", "/dev/stdout"], "cannot write")):
             self.plogperf("timeline", "trace", *words, status=2)
             self.assertIn(text, self.stderr)
         self.assertEqual(self.path.read_bytes(), self.data)

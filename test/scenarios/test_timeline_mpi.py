@@ -20,7 +20,8 @@ FAMILIES = {
 @needs_mpi
 class Wrapped(TimelineCase):
     def trace(self, family, ranks=3, program="calls"):
-        self.execute([*launcher(ranks), *PLOGPERF_RUN[:2], "--timeline", "trace", *PLOGPERF_RUN[2:], PROGRAMS / program, family])
+        self.execute([*launcher(ranks), *PLOGPERF_RUN[:2], "--timeline", "trace", *PLOGPERF_RUN[2:], PROGRAMS / program,
+                      family])
         return self.profile(), self.entries()
 
     def check_messages(self, profile, entries, all_are_seen=True):
@@ -106,8 +107,8 @@ class Wrapped(TimelineCase):
         self.trace("collectives")
         self.plogperf("timeline", "trace", "--to", "simgrid", "-o", "trace.sg", "--as-delay", "MPI_I*,MPI_Start*")
         words = {line.split()[1] for line in self.text("trace.sg/rank-1.txt").splitlines()}
-        self.assertLessEqual(set("barrier bcast scatter scatterv gather gatherv allgather allgatherv alltoall alltoallv "
-                                 "reduce allreduce reducescatter scan exscan".split()), words)
+        self.assertLessEqual(set("barrier bcast scatter scatterv gather gatherv allgather allgatherv alltoall "
+                                 "alltoallv reduce allreduce reducescatter scan exscan".split()), words)
         if shutil.which("smpirun"):
             self.assertIn("Predicted", self.plogperf("predict", "trace", "--as-delay", "MPI_I*,MPI_Start*"))
 
@@ -130,16 +131,19 @@ class Wrapped(TimelineCase):
 
     def test_probes_that_succeed_are_recorded(self):
         _, entries = self.trace("completions", 2)
-        self.assertEqual([entry.fields["bytes"] for entry in entries if (entry.rank, entry.what) == (0, "probe")], [4, 4, 8, 12])
+        self.assertEqual([entry.fields["bytes"] for entry in entries if (entry.rank, entry.what) == (0, "probe")],
+                         [4, 4, 8, 12])
 
     def test_a_rank_that_aborts_keeps_its_timeline(self):
         self.driver = WRAPPED_DRIVER
-        self.record(lambda s: (s.begin("Fails"), s.wait(2), s.MPI_Abort(3) if s.rank else s.MPI_Recv()), 2, TRACED, status=None)
+        self.record(lambda s: (s.begin("Fails"), s.wait(2), s.MPI_Abort(3) if s.rank else s.MPI_Recv()), 2, TRACED,
+                    status=None)
         self.assertIn('2.000000000 1 0 end "Fails" cut', self.lines())
 
     def test_a_pause_records_no_messages(self):
         self.driver = WRAPPED_DRIVER
-        self.record(lambda s: (s.MPI_Pcontrol(0), s.MPI_Sendrecv(8, "world"), s.MPI_Pcontrol(1), s.MPI_Sendrecv(9, "world")),
+        self.record(lambda s: (s.MPI_Pcontrol(0), s.MPI_Sendrecv(8, "world"), s.MPI_Pcontrol(1),
+                               s.MPI_Sendrecv(9, "world")),
                     2, TRACED)
         self.assertEqual([entry.fields["bytes"] for entry in self.entries() if entry.fields], [9] * 4)
         self.execute([*launcher(2), PLOGPERF, "replay", "trace"])

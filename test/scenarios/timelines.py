@@ -114,7 +114,8 @@ class Written:
 
     def __init__(self, rank, ranks):
         self.rank, self.ticks, self.names, self.records = rank, 1, [], record(PUSH, 0, 1)
-        self.definitions = record(RUN, payload=struct.pack("<Qdiiii", 0, 1e9, rank, ranks, ranks, 1) + b"run\0a.out\0host\0")
+        self.definitions = record(RUN,
+                                  payload=struct.pack("<Qdiiii", 0, 1e9, rank, ranks, ranks, 1) + b"run\0a.out\0host\0")
         self.definitions += record(STAGE_NAME, 0, payload=b"Main Stage") + record(RATE, payload=struct.pack("<d", 1e9))
         if rank:
             self.definitions += record(ALIGNMENT, payload=struct.pack("<QQQq", 1, 1, 1, 0))
@@ -129,7 +130,8 @@ class Written:
             self.names.append(name)
         self.records += record(BEGIN, self.names.index(name), self.ticks) + before
         if kind:
-            self.records += record(kind, flags, self.ticks, struct.pack("<QQqqii", comm, request, sent, received, peer, tag))
+            self.records += record(kind, flags, self.ticks,
+                                   struct.pack("<QQqqii", comm, request, sent, received, peer, tag))
         self.wait(seconds)
         self.records += record(END, self.names.index(name), self.ticks)
 

@@ -13,6 +13,11 @@ static void run(void) {
 static void fail_each_allocation(void) {
     int outcome = FAILURE_REPORTED;
     long allocation = 0;
+    /* An emulator would translate all the code again in each child. The names are then already registered. */
+    const char *emulator = getenv("TEST_EMULATOR");
+    if (emulator && *emulator)
+        run();
+    error_seen = false;
     while (outcome != FAILURE_NOT_REACHED) {
         write_text("out.json", "old\n}\n");
         outcome = try_with_failure(++allocation, run);
