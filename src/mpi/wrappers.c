@@ -163,9 +163,9 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
     plog_mpi_note_collective(how, &(struct plog_mpi_collective){.comm = comm, SHAPE_##shape})
 
 #define SHAPE_EMPTY(name) .operation = PLOG_##name
-#define SHAPE_SAME(name, blocks, a_root) SHAPE_EMPTY(name), .out = blocks, .in = blocks, .root = (a_root)
+#define SHAPE_SAME(name, blocks, a_root) SHAPE_EMPTY(name), .out = (blocks), .in = (blocks), .root = (a_root)
 #define SHAPE_SIDES(name, out_blocks, in_blocks, a_root)                                                               \
-    SHAPE_EMPTY(name), .out = out_blocks, .in = in_blocks, .out_buffer = out, .in_buffer = in, .root = (a_root)
+    SHAPE_EMPTY(name), .out = (out_blocks), .in = (in_blocks), .out_buffer = out, .in_buffer = in, .root = (a_root)
 #define SHAPE_NEIGHBOURS(traffic) SHAPE_EMPTY(NEIGHBOURHOOD), .sent = (traffic).quantity
 
 /* Named by a label, since MPIs differ in where their prototypes say const. */

@@ -109,39 +109,49 @@ const char *plog_message_refusal(struct plog_action_summary *summary, const stru
     return NULL;
 }
 
+static void list_calls(const struct plog_action_summary *summary, const struct plog_timeline *timeline,
+                       struct plog_buffer *refused, struct plog_buffer *delayed) {
+    for (int name = 0; name < plog_names_count(&timeline->names); name++) {
+        const struct plog_call_use *use = &summary->uses[name];
+        if (use->refused > 0)
+            plog_buffer_format(refused, "%s%s (%s; %s)", refused->size ? ", " : "", plog_timeline_name(timeline, name),
+                               use->refusal,
+                               plog_cell_counted((double)use->refused, use->refused == 1 ? "call" : "calls").text);
+        if (use->was_delayed)
+            plog_buffer_format(delayed, "%s%s", delayed->size ? ", " : "", plog_timeline_name(timeline, name));
+    }
+}
+
+static void give_notices(const struct plog_action_summary *summary, struct plog_timeline *timeline,
+                         const struct plog_action_rules *rules, const struct plog_buffer *delayed) {
+    if (delayed->size > 0)
+        plog_timeline_notice(timeline, "these calls only take their measured time, at most %s on a rank: %s",
+                             plog_cell_seconds((double)summary->delayed / 1e9).text, plog_buffer_text(delayed));
+    if (summary->balance != 0 && !rules->on_real_mpi)
+        plog_timeline_notice(timeline, PLOG_UNBALANCED);
+    if (summary->has_pauses)
+        plog_timeline_notice(timeline,
+                             "the run was paused; that time counts as computing, and its messages are left out");
+    if (summary->has_synchronous_sends && !rules->on_real_mpi)
+        plog_timeline_notice(timeline,
+                             "SimGrid's replay has no synchronous send, so MPI_Ssend and its kin are plain sends");
+}
+
 bool plog_action_summary_tell(const struct plog_action_summary *summary, struct plog_timeline *timeline,
                               const struct plog_action_rules *rules) {
     struct plog_buffer refused = {0};
     struct plog_buffer delayed = {0};
-    for (int name = 0; name < plog_names_count(&timeline->names); name++) {
-        const struct plog_call_use *use = &summary->uses[name];
-        if (use->refused > 0)
-            plog_buffer_format(&refused, "%s%s (%s; %s)", refused.size ? ", " : "", plog_timeline_name(timeline, name),
-                               use->refusal,
-                               plog_cell_counted((double)use->refused, use->refused == 1 ? "call" : "calls").text);
-        if (use->was_delayed)
-            plog_buffer_format(&delayed, "%s%s", delayed.size ? ", " : "", plog_timeline_name(timeline, name));
-    }
+    list_calls(summary, timeline, &refused, &delayed);
     if (summary->has_stray_messages)
         plog_timeline_fail(timeline, "the timeline has messages of MPI calls that were deactivated, so their time is "
                                      "not known. Record it without excluding them");
-    if (refused.size > 0 || refused.failed)
+    else if (refused.size > 0 || refused.failed)
         plog_timeline_fail(timeline,
                            "%s cannot express %s. With --as-delay NAME,... a call only takes its measured time",
                            rules->on_real_mpi ? "the replay" : "SimGrid's replay", plog_buffer_text(&refused));
-    bool good = !plog_timeline_has_failed(timeline);
-    if (good && delayed.size > 0)
-        plog_timeline_notice(timeline, "these calls only take their measured time, at most %s on a rank: %s",
-                             plog_cell_seconds((double)summary->delayed / 1e9).text, plog_buffer_text(&delayed));
-    if (good && summary->balance != 0 && !rules->on_real_mpi)
-        plog_timeline_notice(timeline, PLOG_UNBALANCED);
-    if (good && summary->has_pauses)
-        plog_timeline_notice(timeline,
-                             "the run was paused; that time counts as computing, and its messages are left out");
-    if (good && summary->has_synchronous_sends && !rules->on_real_mpi)
-        plog_timeline_notice(timeline,
-                             "SimGrid's replay has no synchronous send, so MPI_Ssend and its kin are plain sends");
+    else
+        give_notices(summary, timeline, rules, &delayed);
     plog_buffer_free(&refused);
     plog_buffer_free(&delayed);
-    return good;
+    return !plog_timeline_has_failed(timeline);
 }

@@ -21,12 +21,6 @@ bool plog_timeline_fail(struct plog_timeline *timeline, const char *format, ...)
     return false;
 }
 
-bool plog_timeline_needs(struct plog_timeline *timeline, bool allocated) {
-    if (!allocated)
-        plog_timeline_fail(timeline, "memory ran out");
-    return allocated;
-}
-
 void plog_timeline_notice(struct plog_timeline *timeline, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

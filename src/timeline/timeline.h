@@ -59,9 +59,14 @@ void plog_timeline_close(struct plog_timeline *timeline);
 
 /* Returns false. */
 bool plog_timeline_fail(struct plog_timeline *timeline, const char *format, ...) PLOG_PRINTF(2, 3);
-/* Fails for lack of memory unless `allocated`, and returns that. */
-bool plog_timeline_needs(struct plog_timeline *timeline, bool allocated);
 void plog_timeline_notice(struct plog_timeline *timeline, const char *format, ...) PLOG_PRINTF(2, 3);
+
+/* Fails for lack of memory unless `allocated`, and returns that. */
+static inline bool plog_timeline_needs(struct plog_timeline *timeline, bool allocated) {
+    if (!allocated)
+        plog_timeline_fail(timeline, "memory ran out");
+    return allocated;
+}
 
 static inline bool plog_timeline_has_failed(const struct plog_timeline *timeline) {
     return timeline->problem.size > 0 || timeline->problem.failed;

@@ -1,8 +1,5 @@
 #include "cli/replay/player.h"
 
-/* The linter cannot follow a request from one action to another. */
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
-
 static void transfer(struct plog_player *player, const struct plog_action *action, struct plog_player_slot *slot) {
     int tag = plog_action_tag(player->spool->timeline, action, player->largest_tag);
     bool is_synchronous = action->flags & PLOG_NOTE_SYNCHRONOUS;
@@ -55,5 +52,3 @@ void plog_player_play(struct plog_player *player) {
     for (int at = 1; at <= player->spool->slots && !plog_timeline_has_failed(player->spool->timeline); at++)
         PMPI_Wait(&player->slots[at].request, MPI_STATUS_IGNORE);
 }
-
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
