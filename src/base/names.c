@@ -20,15 +20,22 @@ static struct plog_name_index *index_with_room(struct plog_names *names, int cou
     struct plog_name_index *index = PLOG_LOAD(names->index);
     if (index && (uint32_t)count * SLOTS_PER_NAME < index->mask)
         return index;
-    uint32_t slots = index ? 2 * (index->mask + 1) : FEWEST_SLOTS;
+    uint32_t slots = FEWEST_SLOTS;
+    while ((uint32_t)count * SLOTS_PER_NAME >= slots - 1)
+        slots *= 2;
     index = plog_arena_take(&names->arena, sizeof *index + slots * sizeof index->slots[0], PLOG_CACHE_LINE);
     if (!index)
         return NULL;
     index->mask = slots - 1;
-    for (int id = 0; id < count; id++)
+    for (int id = 0; id < PLOG_LOAD(names->count); id++)
         place(index, names->by_id[id]);
     PLOG_RELEASE(names->index, index);
     return index;
+}
+
+void plog_names_expect(struct plog_names *names, int count) {
+    if (count < MOST_NAMES)
+        index_with_room(names, count);
 }
 
 const struct plog_name *plog_names_find(const struct plog_names *names, const char *text) {

@@ -42,6 +42,8 @@ const struct plog_name *plog_names_find(const struct plog_names *names, const ch
 const struct plog_name *plog_names_find_caseless(const struct plog_names *names, const char *text);
 /* Gives the id of `text`, added if it is new, or -1 without memory. */
 int plog_names_intern(struct plog_names *names, const char *text);
+/* Spares a large table its growing, if there is memory. */
+void plog_names_expect(struct plog_names *names, int count);
 void plog_names_free(struct plog_names *names);
 
 #endif

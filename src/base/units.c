@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,41 +12,54 @@
 static const double next_prefix = 999.95;
 static const double largest_in_full = 1e8;
 
-/* Gives the new length. */
-static size_t append(struct plog_cell *cell, size_t length, const char *text) {
-    for (; *text && length + 1 < sizeof cell->text; text++)
-        cell->text[length++] = *text;
-    cell->text[length] = '\0';
-    return length;
+/* Cells are built in place and by hand, because printf and copies would take most of the time of a large summary.
+ * These give the end of the text. */
+
+static char *put_text(char *end, const char *limit, const char *text) {
+    while (*text && end + 1 < limit)
+        *end++ = *text++;
+    *end = '\0';
+    return end;
 }
 
-/* By hand, because printf would take most of the time of a large summary. */
-static struct plog_cell fixed(double value, int decimals) {
-    struct plog_cell cell = {""};
-    if (!(value < largest_in_full)) {
-        (void)snprintf(cell.text, sizeof cell.text, "%.3e", value);
-        return cell;
-    }
+static char *put_fixed(struct plog_cell *cell, double value, int decimals) {
+    if (!(value < largest_in_full))
+        return cell->text + snprintf(cell->text, sizeof cell->text, "%.3e", value);
     for (int decimal = 0; decimal < decimals; decimal++)
         value *= 10;
-    long long digits = llround(value);
+    uint64_t digits = value > 0 ? (uint64_t)value : 0;
+    digits += value - (double)digits >= 0.5;
     int length = 1;
-    for (long long rest = digits / 10; rest > 0 || length <= decimals; rest /= 10)
+    for (uint64_t power = 10; digits >= power || length <= decimals; power *= 10)
         length++;
-    char *next = cell.text + length + (decimals > 0);
+    char *end = cell->text + length + (decimals > 0);
+    char *next = end;
     for (int written = 0; written < length; written++, digits /= 10) {
         if (written == decimals && written > 0)
             *--next = '.';
         *--next = (char)('0' + digits % 10);
     }
+    *end = '\0';
+    return end;
+}
+
+static int decimals_for_four_digits(double value) {
+    return (value < next_prefix / 100) + (value < next_prefix / 10) + (value < next_prefix);
+}
+
+static void put_unit(struct plog_cell *cell, char *end, const char *prefix, const char *unit) {
+    const char *limit = cell->text + sizeof cell->text;
+    put_text(put_text(put_text(end, limit, *prefix || *unit ? " " : ""), limit, prefix), limit, unit);
+}
+
+static struct plog_cell fixed(double value, int decimals, const char *prefix, const char *unit) {
+    struct plog_cell cell;
+    put_unit(&cell, put_fixed(&cell, value, decimals), prefix, unit);
     return cell;
 }
 
-static struct plog_cell four_digits(double value) {
-    int decimals = 3;
-    for (; decimals > 0 && value >= next_prefix / (decimals == 3 ? 100 : decimals == 2 ? 10 : 1); decimals--)
-        continue;
-    return fixed(value, decimals);
+static struct plog_cell four_digits(double value, const char *prefix, const char *unit) {
+    return fixed(value, decimals_for_four_digits(value), prefix, unit);
 }
 
 static struct plog_cell trim_zeros(struct plog_cell cell) {
@@ -59,9 +73,9 @@ static struct plog_cell trim_zeros(struct plog_cell cell) {
 }
 
 static struct plog_cell without_zeros(double value) {
-    if (value < largest_in_full && value == floor(value))
-        return fixed(value, 0);
-    struct plog_cell cell = trim_zeros(four_digits(value));
+    if (value >= 0 && value < largest_in_full && value == (double)(int)value)
+        return fixed(value, 0, "", "");
+    struct plog_cell cell = trim_zeros(four_digits(value, "", ""));
     if (value > 0 && value < 1)
         (void)snprintf(cell.text, sizeof cell.text, "%.4g", value);
     return cell;
@@ -80,7 +94,7 @@ struct plog_cell plog_cell_plain(double value, int digits) {
 }
 
 static struct plog_cell with_unit(struct plog_cell cell, const char *prefix, const char *unit) {
-    append(&cell, append(&cell, append(&cell, strlen(cell.text), *prefix || *unit ? " " : ""), prefix), unit);
+    put_unit(&cell, strchr(cell.text, '\0'), prefix, unit);
     return cell;
 }
 
@@ -88,12 +102,12 @@ struct plog_cell plog_cell_seconds(double seconds) {
     if (seconds == 0)
         return (struct plog_cell){"0 s"};
     if (seconds * 1e3 >= next_prefix)
-        return with_unit(four_digits(seconds), "", "s");
+        return four_digits(seconds, "", "s");
     if (seconds * 1e6 >= next_prefix)
-        return with_unit(four_digits(seconds * 1e3), "m", "s");
+        return four_digits(seconds * 1e3, "m", "s");
     if (seconds * 1e9 >= next_prefix)
-        return with_unit(four_digits(seconds * 1e6), "u", "s");
-    return with_unit(fixed(seconds * 1e9, 0), "n", "s");
+        return four_digits(seconds * 1e6, "u", "s");
+    return fixed(seconds * 1e9, 0, "n", "s");
 }
 
 struct plog_cell plog_cell_prefixed(double amount, const char *unit) {
@@ -104,9 +118,9 @@ struct plog_cell plog_cell_prefixed(double amount, const char *unit) {
     for (int prefix = 0; prefix < PLOG_COUNT_OF(prefixes); prefix++) {
         scaled /= 1000;
         if (scaled < next_prefix)
-            return with_unit(four_digits(scaled), prefixes[prefix], unit);
+            return four_digits(scaled, prefixes[prefix], unit);
     }
-    return with_unit(fixed(amount, 0), "", unit);
+    return fixed(amount, 0, "", unit);
 }
 
 struct plog_cell plog_cell_number(double number) {
@@ -134,11 +148,11 @@ struct plog_cell plog_cell_in_unit(double value, enum plog_unit unit) {
 struct plog_cell plog_cell_share(double part, double whole) {
     if (whole <= 0)
         return (struct plog_cell){""};
-    struct plog_cell cell = fixed(100 * (part / whole), 1);
-    append(&cell, strlen(cell.text), "%");
+    struct plog_cell cell;
+    put_text(put_fixed(&cell, 100 * (part / whole), 1), cell.text + sizeof cell.text, "%");
     return cell;
 }
 
 struct plog_cell plog_cell_ratio(double part, double whole) {
-    return whole > 0 ? fixed(part / whole, 2) : (struct plog_cell){""};
+    return whole > 0 ? fixed(part / whole, 2, "", "") : (struct plog_cell){""};
 }

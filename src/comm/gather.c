@@ -94,7 +94,8 @@ bool plog_gather_each(const struct plog_buffer *own_packed, void (*visit)(void *
     plog_comm_from_root(ANOTHER_PASS);
     for (int rank = 0; rank < plog_comm_size(); rank++) {
         struct plog_profile profile;
-        if (rank == 0 ? plog_profile_unpack(&profile, own_packed) : receive_profile(&profile, rank))
+        bool is_there = rank == 0 ? plog_profile_unpack(&profile, own_packed) : receive_profile(&profile, rank);
+        if (is_there && plog_profile_index(&profile))
             visit(context, &profile);
         else
             complete = false;

@@ -171,6 +171,7 @@ PLogErr plog_recorder_start(bool enabled, const char *main_stage_name) {
     plog_lock(PLOG_LOCK_RECORDER);
     PLOG_OWNER_ADD(plog_recorder.run, 1);
     plog_recorder.reset_reading = 1;
+    plog_recorder.has_extras = false;
     struct plog_thread *thread = enabled ? own_thread() : NULL;
     if (thread) {
         join_run(thread, true);

@@ -11,6 +11,7 @@ struct plog_recorder {
     _Atomic(struct plog_thread *) main;
     _Atomic unsigned run;
     /* Under the recorder's lock. */
+    bool has_extras; /* Some node of this run has. */
     unsigned resets;
     int64_t reset_reading;
 };

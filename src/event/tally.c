@@ -6,6 +6,7 @@ struct walk {
     const struct plog_tally *tally;
     const struct plog_thread *thread;
     struct plog_look look;
+    int amounts; /* The inclusive ones that can be other than zero. */
     int64_t begins;
 };
 
@@ -15,26 +16,32 @@ struct inclusive {
 };
 
 static struct walk start_walk(const struct plog_tally *tally, const struct plog_thread *thread) {
-    return (struct walk){tally, thread, plog_look_at(thread, tally->reading), 0};
+    return (struct walk){tally, thread, plog_look_at(thread, tally->reading),
+                         plog_recorder.has_extras ? PLOG_INCLUSIVE_AMOUNTS : PLOG_FIRST_EXTRA, 0};
+}
+
+_Static_assert(PLOG_TALLIED_FIGURES <= 64, "each figure of a share has a bit");
+
+static void put(struct plog_share *share, int figure, double amount) {
+    share->amounts[figure] = amount;
+    share->figures |= (uint64_t)(amount != 0) << figure;
 }
 
 /* An empty share is kept back, unless it stands for calls that PLogEventEndWith counted as none. */
-static void give(const struct walk *walk, enum plog_table_id table, const struct plog_node *node, const double *share,
-                 bool even_if_empty) {
-    bool empty = true;
-    for (int figure = 0; figure < PLOG_TALLIED_FIGURES; figure++)
-        empty &= share[figure] == 0;
-    if (!empty || even_if_empty)
+static void give(const struct walk *walk, enum plog_table_id table, const struct plog_node *node,
+                 const struct plog_share *share, bool even_if_empty) {
+    if (share->figures || even_if_empty)
         walk->tally->add(walk->tally->context, table, node, share);
 }
 
 static void give_objects(const struct walk *walk, const struct plog_node *node) {
     bool created = plog_node_type(node) == PLOG_NODE_CREATED;
-    double share[PLOG_TALLIED_FIGURES] = {0};
-    share[created ? PLOG_FIGURE_CREATED : PLOG_FIGURE_DESTROYED] = (double)plog_look_begins(&walk->look, node);
-    share[created ? PLOG_FIGURE_CREATED_BYTES : PLOG_FIGURE_DESTROYED_BYTES] =
-        plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
-    give(walk, PLOG_TABLE_OBJECTS, node, share, false);
+    struct plog_share share;
+    share.figures = 0;
+    put(&share, created ? PLOG_FIGURE_CREATED : PLOG_FIGURE_DESTROYED, (double)plog_look_begins(&walk->look, node));
+    put(&share, created ? PLOG_FIGURE_CREATED_BYTES : PLOG_FIGURE_DESTROYED_BYTES,
+        plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY));
+    give(walk, PLOG_TABLE_OBJECTS, node, &share, false);
 }
 
 static double count_of(const struct walk *walk, const struct plog_node *node) {
@@ -43,43 +50,46 @@ static double count_of(const struct walk *walk, const struct plog_node *node) {
 }
 
 static void give_to_tree(const struct walk *walk, const struct plog_node *node, int64_t ticks, int64_t self) {
-    double share[PLOG_TALLIED_FIGURES] = {0};
-    share[PLOG_FIGURE_COUNT] = count_of(walk, node);
-    share[PLOG_FIGURE_TIME] = (double)ticks;
-    share[PLOG_FIGURE_SELF] = (double)self;
-    give(walk, PLOG_TABLE_TREE, node, share, plog_look_begins(&walk->look, node) > 0);
+    struct plog_share share;
+    share.figures = 0;
+    put(&share, PLOG_FIGURE_COUNT, count_of(walk, node));
+    put(&share, PLOG_FIGURE_TIME, (double)ticks);
+    put(&share, PLOG_FIGURE_SELF, (double)self);
+    give(walk, PLOG_TABLE_TREE, node, &share, plog_look_begins(&walk->look, node) > 0);
 }
 
 /* A stage's time is the self time of the main thread's nodes in it, so the sums hold by construction. */
 static void give_to_stage(const struct walk *walk, const struct plog_node *node, int64_t self) {
-    double share[PLOG_TALLIED_FIGURES] = {0};
-    for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
-        share[amount] = plog_look_amount(&walk->look, node, amount);
+    struct plog_share share;
+    share.figures = 0;
+    for (int amount = 0; amount < walk->amounts; amount++)
+        put(&share, amount, plog_look_amount(&walk->look, node, amount));
     if (walk->thread->is_main)
-        share[PLOG_FIGURE_TIME] = (double)self;
+        put(&share, PLOG_FIGURE_TIME, (double)self);
     const struct plog_node *owner = node->key == PLOG_ANCHOR_KEY ? node->parent : node;
     if (plog_node_type(owner) == PLOG_NODE_STAGE) {
-        share[PLOG_FIGURE_COUNT] = count_of(walk, node);
-        share[PLOG_FIGURE_SELF] = (double)self;
-        share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
+        put(&share, PLOG_FIGURE_COUNT, count_of(walk, node));
+        put(&share, PLOG_FIGURE_SELF, (double)self);
+        put(&share, PLOG_FIGURE_QUANTITY, plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY));
     }
-    give(walk, PLOG_TABLE_STAGES, node, share, false);
+    give(walk, PLOG_TABLE_STAGES, node, &share, false);
 }
 
 static void give_to_event(const struct walk *walk, const struct plog_node *node, const struct inclusive *total,
                           int64_t self) {
-    double share[PLOG_TALLIED_FIGURES] = {0};
-    share[PLOG_FIGURE_SELF] = (double)self;
+    struct plog_share share;
+    share.figures = 0;
+    put(&share, PLOG_FIGURE_SELF, (double)self);
     if (!plog_look_repeats_quantity(&walk->look, node))
-        share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY);
+        put(&share, PLOG_FIGURE_QUANTITY, plog_look_amount(&walk->look, node, PLOG_FIGURE_QUANTITY));
     if (node->outermost) {
         const struct plog_overlap *overlap = plog_look_overlap(&walk->look, node);
-        share[PLOG_FIGURE_COUNT] = count_of(walk, node);
-        share[PLOG_FIGURE_TIME] = (double)(total->ticks + plog_look_remainder(&walk->look, node));
-        for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
-            share[amount] = total->work[amount] + (overlap ? PLOG_LOAD(overlap->remainder_work[amount]) : 0);
+        put(&share, PLOG_FIGURE_COUNT, count_of(walk, node));
+        put(&share, PLOG_FIGURE_TIME, (double)(total->ticks + plog_look_remainder(&walk->look, node)));
+        for (int amount = 0; amount < walk->amounts; amount++)
+            put(&share, amount, total->work[amount] + (overlap ? PLOG_LOAD(overlap->remainder_work[amount]) : 0));
     }
-    give(walk, PLOG_TABLE_EVENTS, node, share, plog_look_begins(&walk->look, node) > 0);
+    give(walk, PLOG_TABLE_EVENTS, node, &share, plog_look_begins(&walk->look, node) > 0);
 }
 
 /* A worker's work is also that of the main thread's events around its anchor. */
@@ -87,12 +97,13 @@ static void give_to_hosts(const struct walk *walk, const struct plog_node *ancho
     for (const struct plog_node *host = anchor->parent; host; host = host->parent) {
         if (plog_node_type(host) != PLOG_NODE_EVENT)
             continue;
-        double share[PLOG_TALLIED_FIGURES] = {0};
-        for (int amount = 0; host->outermost && amount < PLOG_INCLUSIVE_AMOUNTS; amount++)
-            share[amount] = total->work[amount];
+        struct plog_share share;
+        share.figures = 0;
+        for (int amount = 0; host->outermost && amount < walk->amounts; amount++)
+            put(&share, amount, total->work[amount]);
         if (host == anchor->parent)
-            share[PLOG_FIGURE_QUANTITY] = plog_look_amount(&walk->look, anchor, PLOG_FIGURE_QUANTITY);
-        give(walk, PLOG_TABLE_EVENTS, host, share, false);
+            put(&share, PLOG_FIGURE_QUANTITY, plog_look_amount(&walk->look, anchor, PLOG_FIGURE_QUANTITY));
+        give(walk, PLOG_TABLE_EVENTS, host, &share, false);
     }
 }
 
@@ -107,7 +118,8 @@ static PLOG_NOINLINE void give_shares(struct walk *walk, const struct plog_node 
         give_to_hosts(walk, node, total);
     } else {
         walk->begins += plog_look_begins(&walk->look, node);
-        give_to_tree(walk, node, total->ticks, self);
+        if (walk->tally->with_tree)
+            give_to_tree(walk, node, total->ticks, self);
         give_to_stage(walk, node, self);
         if (type == PLOG_NODE_EVENT)
             give_to_event(walk, node, total, self);
@@ -126,7 +138,7 @@ static void visit(struct walk *walk, const struct plog_node *node, enum reach re
     int64_t self = plog_larger(plog_look_ticks(&walk->look, node) - total.ticks, 0);
     total.ticks += self;
     sum->ticks += total.ticks;
-    for (int amount = 0; amount < PLOG_INCLUSIVE_AMOUNTS; amount++) {
+    for (int amount = 0; amount < walk->amounts; amount++) {
         total.work[amount] += plog_look_amount(&walk->look, node, amount);
         sum->work[amount] += total.work[amount];
     }

@@ -5,12 +5,19 @@
 
 #include "event/thread.h"
 
+/* Some figures of one row. Only those that have their bit are set; the rest are zero. */
+struct plog_share {
+    uint64_t figures;
+    double amounts[PLOG_TALLIED_FIGURES];
+};
+
 struct plog_tally {
     int64_t reading; /* Of the run's clock: what is open is counted up to here. */
-    /* Takes a share, of PLOG_TALLIED_FIGURES figures, of the row that `node` has in `table`. For the stage table that
+    /* Takes a share of the row that `node` has in `table`. For the stage table that
      * is the row of the node's stage. Shares of one thread add up. */
-    void (*add)(void *context, enum plog_table_id table, const struct plog_node *node, const double *share);
+    void (*add)(void *context, enum plog_table_id table, const struct plog_node *node, const struct plog_share *share);
     void *context;
+    bool with_tree;
 };
 
 struct plog_tally_totals {

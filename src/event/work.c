@@ -47,6 +47,7 @@ bool plog_work_give_extras(struct plog_thread *thread, struct plog_node *node) {
     plog_lock(PLOG_LOCK_RECORDER);
     struct plog_extras *extras = plog_arena_take(&thread->arena, sizeof *extras, alignof(struct plog_extras));
     PLOG_RELEASE(node->extras, extras);
+    plog_recorder.has_extras = true;
     plog_unlock(PLOG_LOCK_RECORDER);
     if (!extras)
         plog_warn_no_memory("call paths");

@@ -32,7 +32,8 @@ static int match_name(const struct matching *matching, int name) {
     return matching->names[name] - 1;
 }
 
-static int match_row(const struct matching *matching, enum plog_table_id table, struct plog_row row) {
+static int match_row(const struct matching *matching, enum plog_table_id table, int number) {
+    struct plog_row row = matching->from->tables[table].rows[number];
     enum plog_table_id owners = table_of_owners(table);
     if (owners != PLOG_TABLES && row.owner != PLOG_ABSENT) {
         row.owner = matching->rows[owners][row.owner];
@@ -45,7 +46,10 @@ static int match_row(const struct matching *matching, enum plog_table_id table, 
     int old_count = matching->into->tables[table].count;
     if (matching->same_rank && table == PLOG_TABLE_TREE)
         row.order = old_count;
-    int match = plog_profile_insert(matching->into, table, &row);
+    /* Most ranks have the same rows in the same order. */
+    bool is_in_place =
+        number < old_count && plog_rows_share_a_key(plog_profile_at(matching->into, table, number), &row);
+    int match = is_in_place ? number : plog_profile_insert(matching->into, table, &row);
     if (match == PLOG_ABSENT)
         return PLOG_ABSENT;
     struct plog_row *kept = &matching->into->tables[table].rows[match];
@@ -140,7 +144,7 @@ static void merge(struct plog_profile *into, const struct plog_profile *from, bo
         join_facts(&matching);
         for (enum plog_table_id table = 0; table < PLOG_TABLES; table++) {
             for (int row = 0; row < from->tables[table].count; row++)
-                matching.rows[table][row] = match_row(&matching, table, from->tables[table].rows[row]);
+                matching.rows[table][row] = match_row(&matching, table, row);
             join_columns(&matching, table);
         }
         into->incomplete |=

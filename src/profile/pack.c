@@ -1,5 +1,7 @@
 #include "profile/pack.h"
 
+#include "base/pages.h"
+
 /* Changes with the layout, so that ranks on different builds of PLog refuse each other's bytes. */
 static const uint64_t layout = (uint64_t)PLOG_VERSION_MAJOR << 56 | (uint64_t)PLOG_VERSION_MINOR << 48 |
                                (uint64_t)PLOG_TABLES << 40 | (uint64_t)PLOG_FIGURES << 32 | PLOG_FACTS << 16 |
@@ -66,11 +68,12 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
 static void unpack_table(struct plog_profile *profile, enum plog_table_id table, struct plog_reader *reader) {
     int count;
     PLOG_UNPACK(reader, count);
-    plog_profile_expect(profile, table, count);
-    for (int number = 0; number < count && !reader->failed; number++) {
-        struct plog_row row;
-        PLOG_UNPACK(reader, row);
-        reader->failed |= plog_profile_insert(profile, table, &row) != number;
+    struct plog_table *rows = &profile->tables[table];
+    rows->rows = count > 0 ? plog_allocate_dense((size_t)count, sizeof *rows->rows) : NULL;
+    reader->failed |= count > 0 && !rows->rows;
+    if (rows->rows) {
+        rows->count = rows->capacity = count;
+        plog_reader_take(reader, rows->rows, (size_t)count * sizeof *rows->rows);
     }
     for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++) {
         bool present;
@@ -101,6 +104,7 @@ bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer 
     PLOG_UNPACK(&reader, profile->facts);
     PLOG_UNPACK(&reader, profile->stepping);
     PLOG_UNPACK(&reader, name_count);
+    plog_names_expect(&profile->names, name_count);
     for (int name = 0; name < name_count && !reader.failed; name++) {
         int added = plog_profile_name(profile, plog_reader_word(&reader));
         reader.failed |= added != name;

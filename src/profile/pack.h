@@ -7,6 +7,7 @@
 
 void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *packed);
 /* Initializes `profile`, which the caller frees even on failure. */
+/* Its rows can be merged as they are; to be found by name, they need plog_profile_index(). */
 bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer *packed);
 
 #endif

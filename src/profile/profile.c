@@ -52,8 +52,7 @@ static int *place_of(const struct plog_table *table, const struct plog_row *key)
     for (uint32_t at = (uint32_t)plog_hash_pair((uint32_t)key->owner, (uint32_t)key->name);; at++) {
         int *place = &table->index[at & table->index_mask];
         const struct plog_row *row = *place ? &table->rows[*place - 1] : NULL;
-        if (!row ||
-            (row->name == key->name && row->owner == key->owner && !((row->flags ^ key->flags) & PLOG_ROW_STAGE)))
+        if (!row || plog_rows_share_a_key(row, key))
             return place;
     }
 }
@@ -80,6 +79,13 @@ static bool make_room(struct plog_table *table, int count) {
 void plog_profile_expect(struct plog_profile *profile, enum plog_table_id table, int rows) {
     if (rows > 0 && !make_room(&profile->tables[table], rows))
         fail(profile);
+}
+
+bool plog_profile_index(struct plog_profile *profile) {
+    for (enum plog_table_id table = 0; table < PLOG_TABLES; table++)
+        if (profile->tables[table].count > 0 && !make_room(&profile->tables[table], profile->tables[table].count))
+            return false;
+    return true;
 }
 
 int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table_id, const struct plog_row *row) {
@@ -112,6 +118,11 @@ int plog_profile_run_row(struct plog_profile *profile) {
 struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table_id,
                                       enum plog_figure figure) {
     struct plog_table *table = &profile->tables[table_id];
+    /* Every row has these, and few rows have any other. */
+    if (!table->columns[figure] && table->capacity > 0 && figure >= PLOG_FIGURE_COUNT && figure <= PLOG_FIGURE_SELF) {
+        table->columns[figure] = plog_allocate_dense((size_t)table->capacity, sizeof(struct plog_stat));
+        table->column_capacity[figure] = table->columns[figure] ? table->capacity : 0;
+    }
     if (table->count <= table->column_capacity[figure] ||
         PLOG_RESERVE(table->columns[figure], table->column_capacity[figure], table->capacity))
         return table->columns[figure];
@@ -131,11 +142,8 @@ struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, en
 void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
                       double amount) {
     struct plog_stat *column = row == PLOG_ABSENT || amount == 0 ? NULL : plog_profile_column(profile, table, figure);
-    if (!column)
-        return;
-    /* A write comes first, or a fresh page would fault twice. */
-    *(volatile double *)&column[row].sd = 0;
-    column[row] = plog_stat_of(column[row].sum + amount, profile->first_rank);
+    if (column)
+        column[row] = plog_stat_of(column[row].sum + amount, profile->first_rank);
 }
 
 void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
@@ -161,15 +169,6 @@ void plog_profile_set_note(struct plog_profile *profile, const char *key, const 
 
 void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number) {
     profile->facts[fact] = (struct plog_fact_value){true, PLOG_ABSENT, number};
-}
-
-struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table_id, int row,
-                                   enum plog_figure figure) {
-    const struct plog_table *table = &profile->tables[table_id];
-    /* No figure is negative, so a maximum of zero means zero everywhere. */
-    if (row >= 0 && row < table->column_capacity[figure] && table->columns[figure][row].max > 0)
-        return table->columns[figure][row];
-    return plog_stat_of(0, profile->first_rank);
 }
 
 bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,

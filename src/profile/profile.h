@@ -47,6 +47,10 @@ struct plog_row {
     int order;      /* Its place on that rank: of registration, or else of first use. */
 };
 
+static inline bool plog_rows_share_a_key(const struct plog_row *one, const struct plog_row *other) {
+    return one->name == other->name && one->owner == other->owner && !((one->flags ^ other->flags) & PLOG_ROW_STAGE);
+}
+
 /* Whose time in a step. */
 enum plog_side { PLOG_ON_HOST, PLOG_ON_DEVICE, PLOG_SIDES };
 
@@ -115,6 +119,8 @@ int plog_profile_name(struct plog_profile *profile, const char *text);
 int plog_profile_repaired_name(struct plog_profile *profile, const char *text);
 /* Makes room for this many rows in all, which spares a large table its growing. */
 void plog_profile_expect(struct plog_profile *profile, enum plog_table_id table, int rows);
+/* Returns false without memory. */
+bool plog_profile_index(struct plog_profile *profile);
 /* Finds the row with the key of `row`, or else adds `row`. */
 int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table, const struct plog_row *row);
 /* The same, for a one-rank profile. */
@@ -135,8 +141,15 @@ void plog_profile_set_note(struct plog_profile *profile, const char *key, const 
 void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number);
 
 /* Reading. What is absent reads as zero on every rank, or as "". */
-struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table, int row,
-                                   enum plog_figure figure);
+static inline struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table_id,
+                                                 int row, enum plog_figure figure) {
+    const struct plog_table *table = &profile->tables[table_id];
+    /* No figure is negative, so a maximum of zero means zero everywhere. */
+    if (row >= 0 && row < table->column_capacity[figure] && table->columns[figure][row].max > 0)
+        return table->columns[figure][row];
+    return plog_stat_of(0, profile->first_rank);
+}
+
 /* Gives false, and zeros, if the row has no time in each step to tell: no step was counted, or it is not known. */
 bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
                         struct plog_step_stat *steps);

@@ -21,19 +21,20 @@ static struct {
     PLogStage first, last;
 } sums;
 
-static void add_share(void *context, enum plog_table_id table, const struct plog_node *node, const double *share) {
+static void add_share(void *context, enum plog_table_id table, const struct plog_node *node,
+                      const struct plog_share *share) {
     const struct query *query = context;
     PLogStage stage = plog_node_id(node->stage);
     if (table != query->table || (table == PLOG_TABLE_EVENTS && node->key != query->event) ||
         (query->stage != PLOG_STAGE_ALL && query->stage != stage))
         return;
-    sums.of_thread[stage] += share[query->figure];
+    sums.of_thread[stage] += share->figures >> query->figure & 1 ? share->amounts[query->figure] : 0;
     sums.first = stage < sums.first ? stage : sums.first;
     sums.last = stage > sums.last ? stage : sums.last;
 }
 
 static double tally(struct query *query, int64_t reading) {
-    struct plog_tally tally = {reading, add_share, query};
+    struct plog_tally tally = {reading, add_share, query, false};
     sums.first = PLOG_STAGE_IDS;
     sums.last = 0;
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {

@@ -26,6 +26,7 @@ struct copy {
     /* Nearly every node is in the stage of the one before. */
     const struct plog_node *stage;
     int stage_row;
+    int *event_names; /* By event: its name in the profile, plus one. */
 };
 
 static unsigned stage_flags(const struct plog_node *stage) {
@@ -36,9 +37,18 @@ static struct plog_row *row_in(const struct copy *copy, enum plog_table_id table
     return &copy->profile->tables[table].rows[row];
 }
 
+static int name_of(const struct copy *copy, const struct plog_node *node) {
+    if (plog_node_type(node) != PLOG_NODE_EVENT)
+        return plog_profile_name(copy->profile, node->name);
+    int *known = &copy->event_names[node->key];
+    if (!*known)
+        *known = plog_profile_name(copy->profile, node->name) + 1;
+    return *known - 1;
+}
+
 static int named_row(const struct copy *copy, enum plog_table_id table, int owner, const struct plog_node *node,
                      unsigned flags) {
-    int row = plog_profile_row(copy->profile, table, owner, plog_profile_name(copy->profile, node->name), flags);
+    int row = plog_profile_row(copy->profile, table, owner, name_of(copy, node), flags);
     if (row != PLOG_ABSENT && table != PLOG_TABLE_TREE)
         row_in(copy, table, row)->order = plog_node_id(node);
     return row;
@@ -85,28 +95,34 @@ static int flat_row(struct copy *copy, enum plog_table_id table, const struct pl
     return row;
 }
 
-static void add_share(void *context, enum plog_table_id table, const struct plog_node *node, const double *share) {
+static void add_share(void *context, enum plog_table_id table, const struct plog_node *node,
+                      const struct plog_share *share) {
     struct copy *copy = context;
-    if (table == PLOG_TABLE_TREE && (copy->known_count == 0 || is_left_out_of_paths(node)))
+    if (table == PLOG_TABLE_TREE && is_left_out_of_paths(node))
         return;
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
-    for (enum plog_figure figure = 0; (int)figure < PLOG_TALLIED_FIGURES; figure++)
-        if (share[figure] != 0)
-            plog_profile_add(copy->profile, table, row, figure, share[figure]);
+    for (uint64_t left = share->figures; left; left &= left - 1) {
+        enum plog_figure figure = (enum plog_figure)__builtin_ctzll(left);
+        plog_profile_add(copy->profile, table, row, figure, share->amounts[figure]);
+    }
 }
 
 static struct plog_tally_totals copy_thread(struct plog_profile *profile, const struct plog_thread *thread,
                                             int64_t reading, bool with_tree) {
+    int events = plog_names_count(&plog_events.names);
     int paths = with_tree ? thread->node_count : 0;
-    struct copy copy = {profile, calloc((size_t)paths + 1, sizeof *copy.known), paths, NULL, PLOG_ABSENT};
+    struct copy copy = {profile,     calloc((size_t)paths + 1, sizeof *copy.known), paths, NULL,
+                        PLOG_ABSENT, calloc((size_t)events + 1, sizeof(int))};
+    plog_names_expect(&profile->names, events < thread->node_count ? events : thread->node_count);
     plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
     plog_profile_expect(profile, PLOG_TABLE_EVENTS, thread->node_count);
     struct plog_tally_totals totals = {0};
-    if (copy.known)
-        totals = plog_tally_thread(&(struct plog_tally){reading, add_share, &copy}, thread);
+    if (copy.known && copy.event_names)
+        totals = plog_tally_thread(&(struct plog_tally){reading, add_share, &copy, with_tree}, thread);
     else
         profile->incomplete = true;
     free(copy.known);
+    free(copy.event_names);
     return totals;
 }
 

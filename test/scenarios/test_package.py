@@ -76,7 +76,9 @@ class Package(Case):
 
     @needs_mpi
     def test_the_wrappers_export_only_mpis_names(self):
-        for library, own in ("mpi", {"PLogPrivateOffer"}), ("preload", {"PLogPrivateOffer", "PLogPrivateSawMpi"}):
+        # The preloaded one must see an _exit, to say that the program never started MPI.
+        for library, own in (("mpi", {"PLogPrivateOffer"}),
+                             ("preload", {"PLogPrivateOffer", "PLogPrivateSawMpi", "_exit"})):
             self.execute(["nm", "-D", "--defined-only", self.libraries / f"libplogperf_{library}.so"])
             self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()
                               if not re.search(" (MPI_|mpi_init)", line)}, own)
