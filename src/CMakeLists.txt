@@ -37,11 +37,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # What the library and the command share.
 add_library(plogperf_common OBJECT
   base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/escape.c base/figures.c base/files.c
-  base/guard.c base/kinds.c base/launcher.c base/lock.c base/names.c base/option_table.c base/out.c base/pages.c
-  base/registry.c base/safe_file.c base/standard_names.c base/text.c base/units.c base/warnings.c
+  base/guard.c base/kinds.c base/launcher.c base/lock.c base/names.c base/numbers.c base/option_table.c base/out.c
+  base/pages.c base/registry.c base/safe_file.c base/standard_names.c base/text.c base/units.c base/warnings.c
   profile/derive.c profile/facts.c profile/find_drift.c profile/find_imbalance.c profile/find_in_totals.c
   profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c profile/listing.c profile/map.c
-  profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c
+  profile/measured.c profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c
   view/csv.c view/deliver.c view/detail.c view/device_tables.c view/flamegraph.c view/formats.c view/grid.c
   view/header.c view/help.c view/html.c view/html_tables.c view/json.c view/json_why.c view/json_writer.c view/path.c
   view/petsc_info.c view/petsc_ranks.c view/spec.c view/steps_table.c view/summary.c view/tables.c view/tree.c
@@ -66,11 +66,12 @@ add_library(plogperf_objects OBJECT
   stage/device_steps.c stage/history.c stage/phases.c stage/section_tally.c stage/series.c stage/stack.c stage/stages.c
   stage/steps.c
   comm/align.c comm/gather.c comm/latency.c
-  variance/alarm.c variance/bests.c variance/groups.c variance/survey.c
+  variance/alarm.c variance/bests.c variance/fragment.c variance/groups.c variance/survey.c
   runtime/cores.c runtime/counting.c runtime/fragments.c runtime/getters.c runtime/gpu.c runtime/identity.c
   runtime/keeper.c runtime/mirror.c runtime/network.c runtime/notes.c runtime/option_sources.c runtime/options.c
-  runtime/report.c runtime/run.c runtime/run_calls.c runtime/snapshot.c runtime/snapshot_history.c
-  runtime/snapshot_steps.c runtime/tapes.c runtime/timeline_file.c runtime/viewer.c runtime/wrappers.c
+  runtime/report.c runtime/run.c runtime/run_calls.c runtime/snapshot.c runtime/snapshot_file.c
+  runtime/snapshot_history.c runtime/snapshot_map.c runtime/snapshot_steps.c runtime/tapes.c runtime/timeline_file.c
+  runtime/viewer.c runtime/wrappers.c
   timeline/writer.c)
 plogperf_compile(plogperf_objects)
 set_source_files_properties(device/module.c PROPERTIES

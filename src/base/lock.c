@@ -4,9 +4,12 @@
 #include <pthread.h>
 #include <time.h>
 
-static pthread_mutex_t mutexes[PLOG_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                                   PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                                   PTHREAD_MUTEX_INITIALIZER};
+/* The timeline's tells a thread that holds it so at once. */
+static pthread_mutex_t mutexes[PLOG_LOCK_COUNT] = {[PLOG_LOCK_RUN] = PTHREAD_MUTEX_INITIALIZER,
+                                                   [PLOG_LOCK_GPU] = PTHREAD_MUTEX_INITIALIZER,
+                                                   [PLOG_LOCK_TIMELINE] = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP,
+                                                   [PLOG_LOCK_RECORDER] = PTHREAD_MUTEX_INITIALIZER,
+                                                   [PLOG_LOCK_WARNINGS] = PTHREAD_MUTEX_INITIALIZER};
 static int errno_at_locking[PLOG_LOCK_COUNT];
 
 void plog_lock(enum plog_lock lock) {
@@ -19,16 +22,19 @@ void plog_unlock(enum plog_lock lock) {
     pthread_mutex_unlock(&mutexes[lock]);
 }
 
-bool plog_locks_come_free(void) {
+static bool comes_free(enum plog_lock lock, int seconds) {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec++;
-    for (int lock = 0; lock < PLOG_LOCK_COUNT; lock++) {
-        if (pthread_mutex_timedlock(&mutexes[lock], &deadline) != 0)
+    deadline.tv_sec += seconds;
+    return pthread_mutex_timedlock(&mutexes[lock], &deadline) == 0 && pthread_mutex_unlock(&mutexes[lock]) == 0;
+}
+
+/* Another thread may hold the timeline's while it waits for a slow disk, which is worth waiting for. */
+bool plog_locks_come_free(void) {
+    for (enum plog_lock lock = 0; lock < PLOG_LOCK_COUNT; lock++)
+        if (lock != PLOG_LOCK_TIMELINE && !comes_free(lock, 1))
             return false;
-        pthread_mutex_unlock(&mutexes[lock]);
-    }
-    return true;
+    return comes_free(PLOG_LOCK_TIMELINE, 30);
 }
 
 /* A fork never waits for the run's lock, whose holder may be waiting for other ranks; nor for the GPU's, under which a

@@ -16,7 +16,7 @@ enum plog_lock {
 /* Unlocking restores errno to what it was at locking, so that work under a lock leaves the program's alone. */
 void plog_lock(enum plog_lock lock);
 void plog_unlock(enum plog_lock lock);
-/* For the exit handler, which a signal may have started under a lock: false if one stays taken for a second. */
+/* For the exit handler, which a signal may have started under a lock: false if one stays taken. */
 bool plog_locks_come_free(void);
 
 #endif

@@ -15,7 +15,8 @@ function(plogperf_add_to_tools folder)
 endfunction()
 
 plogperf_add_to_tools(timeline action_summary.c actions.c arrows.c clocks.c clog2_file.c comms.c cursor.c folder.c lane.c
-                      merge.c queues.c requests.c scan.c spool.c timeline.c to_chrome.c to_clog2.c to_simgrid.c to_text.c)
+                      merge.c operations.c probes.c queues.c requests.c scan.c spool.c timeline.c to_chrome.c to_clog2.c
+                      to_simgrid.c to_text.c)
 if(PLOGPERF_WITH_OTF2)
   plogperf_add_to_tools(timeline otf2_archive.c to_otf2.c)
   target_include_directories(plogperf_tools SYSTEM PRIVATE ${OTF2_INCLUDE_DIR})
@@ -40,8 +41,8 @@ add_executable(plogperf::command ALIAS plogperf_command)
 plogperf_export(plogperf_command)
 
 if(PLOGPERF_WITH_MPI)
-  add_executable(plogperf_replay replay/collectives.c replay/main.c replay/player.c replay/prepare.c replay/probe.c
-                 $<TARGET_OBJECTS:plogperf_common>)
+  add_executable(plogperf_replay replay/collectives.c replay/comms.c replay/main.c replay/player.c replay/prepare.c
+                 replay/probe.c $<TARGET_OBJECTS:plogperf_common>)
   plogperf_compile(plogperf_replay)
   set_target_properties(plogperf_replay PROPERTIES OUTPUT_NAME plogperf-replay INSTALL_RPATH_USE_LINK_PATH ON
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})

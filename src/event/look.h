@@ -2,6 +2,7 @@
 #ifndef PLOG_EVENT_LOOK_H
 #define PLOG_EVENT_LOOK_H
 
+#include "base/numbers.h"
 #include "event/recorder.h"
 
 struct plog_look {
@@ -10,10 +11,6 @@ struct plog_look {
     bool reset_pending;
     int64_t restart;
 };
-
-static inline int64_t plog_larger(int64_t first, int64_t second) {
-    return first > second ? first : second;
-}
 
 /* Moves a reading of the run's clock up to the latest that the thread, or a reset, has seen. */
 static inline int64_t plog_look_reading(const struct plog_thread *thread, int64_t reading) {

@@ -1,4 +1,5 @@
 /* An event whose self time, on the slowest rank, rises through the run. */
+#include "base/numbers.h"
 #include "profile/inquiry.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 /* One step, or a few, in which an event took far longer than it does in the others. */
+#include "base/numbers.h"
 #include "profile/inquiry.h"
 
 #include <limits.h>

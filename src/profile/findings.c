@@ -74,15 +74,6 @@ bool plog_is_communication(const struct plog_profile *profile, int event) {
            PLOG_COMMUNICATING;
 }
 
-static int compare_values(const void *first, const void *second) {
-    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
-}
-
-double plog_median(double *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, compare_values);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 static int name_of(const struct plog_profile *profile, enum plog_table_id table, int row) {
     return row == PLOG_ABSENT ? PLOG_ABSENT : plog_profile_at(profile, table, row)->name;
 }

@@ -52,9 +52,6 @@ static inline struct plog_stat plog_event_stat(const struct plog_inquiry *inquir
 bool plog_is_communication(const struct plog_profile *profile, int event);
 bool plog_is_io(const struct plog_profile *profile, int event);
 
-/* Reorders the values, of which there is at least one. */
-double plog_median(double *values, int count);
-
 /* The rules, in the order in which they run: each leaves out what an earlier one has explained. */
 void plog_suspect_spikes(struct plog_inquiry *inquiry);
 void plog_suspect_drift(struct plog_inquiry *inquiry);

@@ -1,20 +1,15 @@
 #include "runtime/keeper.h"
 
 #include "base/clock.h"
-#include "base/lock.h"
 #include "base/safe_file.h"
 #include "base/warnings.h"
 #include "comm/comm.h"
 #include "device/machine.h"
 #include "device/usage.h"
-#include "event/look.h"
 #include "event/overhead.h"
-#include "runtime/counting.h"
-#include "runtime/notes.h"
 #include "runtime/run.h"
-#include "runtime/snapshot.h"
+#include "runtime/snapshot_file.h"
 #include "runtime/tapes.h"
-#include "view/deliver.h"
 
 #include <errno.h>
 #include <math.h>
@@ -35,70 +30,6 @@ static struct keeper {
     struct plog_profile header; /* Its facts were gathered on the program's thread, which may call MPI. */
     struct plog_snapshot_mark mark;
 } * keeper;
-
-static _Atomic bool is_in_mpi_finalize;
-
-void plog_keeper_note_mpi_finalize(bool inside) {
-    PLOG_STORE(is_in_mpi_finalize, inside);
-}
-
-static void add_path_to(const struct plog_node *node, struct plog_buffer *where) {
-    if (node->parent && node->parent->parent)
-        add_path_to(node->parent, where);
-    if (plog_node_type(node) > PLOG_NODE_STAGE)
-        return;
-    plog_buffer_add_text(where, where->size ? " > " : "");
-    plog_buffer_add_text(where, node->name);
-}
-
-/* Gives the seconds since the innermost call began. */
-static double find_where(int64_t reading, struct plog_buffer *where) {
-    int64_t ticks = 0;
-    plog_lock(PLOG_LOCK_RECORDER);
-    const struct plog_thread *thread = PLOG_LOAD(plog_recorder.main);
-    const struct plog_node *node = thread ? PLOG_ACQUIRE(thread->current) : NULL;
-    if (node) {
-        add_path_to(node, where);
-        plog_buffer_add_text(where, plog_thread_is_frozen(thread) ? " (paused)" : "");
-        ticks = plog_look_at(thread, reading).now - PLOG_LOAD(node->began);
-    }
-    plog_unlock(PLOG_LOCK_RECORDER);
-    if (PLOG_LOAD(is_in_mpi_finalize)) {
-        plog_buffer_add_text(where, " > MPI_Finalize");
-        return 0;
-    }
-    return (double)plog_larger(ticks, 0) / plog_clock_rate();
-}
-
-static void copy_facts(struct plog_profile *profile, const struct plog_profile *header) {
-    for (enum plog_fact fact = 0; fact < PLOG_LISTED_FACTS; fact++)
-        if (header->facts[fact].known && plog_fact_info(fact)->is_text)
-            plog_profile_set_text(profile, fact, plog_profile_fact_text(header, fact));
-        else if (header->facts[fact].known)
-            plog_profile_set_number(profile, fact, header->facts[fact].number);
-}
-
-static void write_snapshot(int64_t reading) {
-    struct plog_profile profile;
-    struct plog_buffer where = {0};
-    struct plog_snapshot_mark mark = keeper->mark;
-    mark.written = plog_clock_date();
-    mark.open_seconds = find_where(reading, &where);
-    mark.where = plog_buffer_text(&where);
-    plog_profile_init(&profile, mark.rank);
-    copy_facts(&profile, &keeper->header);
-    plog_counting_describe(&profile);
-    plog_snapshot_figures(&profile, reading, true, true);
-    plog_notes_copy(&profile);
-    plog_snapshot_warnings(&profile);
-    const struct plog_view view = {.profile = &profile, .mark = &mark};
-    int error = profile.incomplete ? ENOMEM : plog_write_file(plog_format_named("json"), keeper->path.bytes, &view);
-    if (error)
-        plog_warn(PLOG_ERR_WRITE_FAILED, "a snapshot", "could not be written to %s: %s; any earlier one stays",
-                  keeper->path.bytes, strerror(error));
-    plog_profile_free(&profile);
-    plog_buffer_free(&where);
-}
 
 static const uint64_t second = 1000000000;
 
@@ -139,7 +70,7 @@ static void *keep(void *unused) {
     /* The program's own clock may be MPI's, or unsafe on this thread; its latest reading then stands. */
     do {
         int64_t reading = plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks();
-        write_snapshot(reading);
+        plog_snapshot_file_write(keeper->path.bytes, &keeper->header, keeper->mark, reading);
         /* A hung rank spills nothing by itself. */
         plog_tapes_flush(reading);
     } while (wait_for_beat(origin));
@@ -244,7 +175,7 @@ void plog_keeper_finish(int64_t reading, bool finalized) {
         return;
     keeper->mark.finished = finalized;
     if (reading)
-        write_snapshot(reading);
+        plog_snapshot_file_write(keeper->path.bytes, &keeper->header, keeper->mark, reading);
     plog_profile_free(&keeper->header);
     plog_buffer_free(&keeper->path);
     plog_buffer_free(&keeper->run);

@@ -15,7 +15,4 @@ void plog_keeper_stop(bool is_forked_child);
 /* Once the recorder has stopped: writes the last snapshot, if `reading` is not 0, and forgets the run. */
 void plog_keeper_finish(int64_t reading, bool finalized);
 
-/* For the wrappers, whose ranks wait for each other there before the run ends. */
-void plog_keeper_note_mpi_finalize(bool inside);
-
 #endif

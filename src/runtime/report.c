@@ -8,7 +8,6 @@
 #include "profile/pack.h"
 #include "runtime/cores.h"
 #include "runtime/counting.h"
-#include "runtime/fragments.h"
 #include "runtime/gpu.h"
 #include "runtime/network.h"
 #include "runtime/notes.h"
@@ -100,7 +99,7 @@ static PLogErr report(const struct request *request, struct plan plan) {
     if (plan.sections)
         plog_network_judge_waiting(&profile);
     if (plan.map)
-        plog_fragments_map(&profile, plog_run.ranks);
+        plog_snapshot_map(&profile, plog_run.ranks);
     if (plan.figures && plan.waited_for_cores)
         plog_cores_judge(&profile, plan.own_waiting_share);
     plog_snapshot_warnings(&profile);

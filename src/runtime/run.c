@@ -237,9 +237,18 @@ static void at_mpi_finalize(void) {
 
 /* A destructor runs after atexit handlers and C++ destructors, either of which may yet call PLogFinalize. */
 __attribute__((destructor)) static void at_exit(void) {
-    if (!plog_run.running || !plog_locks_come_free())
-        return;
     struct plog_guard guard;
+    if (!plog_run.running)
+        return;
+    if (!plog_locks_come_free()) {
+        /* A signal may have stopped this thread inside stdio or malloc, too. */
+        static const char line[] =
+            "PLog warning: the program exited in the middle of a PLog call, so there is no report\n";
+        plog_guard_enter(&guard);
+        (void)!write(STDERR_FILENO, line, sizeof line - 1);
+        plog_guard_leave(&guard);
+        return;
+    }
     plog_run_enter(&guard);
     if (plog_run.running && !is_forked_child()) {
         /* The other ranks may be anywhere. */

@@ -115,7 +115,8 @@ static struct plog_tally_totals copy_thread(struct plog_profile *profile, const 
                         PLOG_ABSENT, calloc((size_t)events + 1, sizeof(int))};
     plog_names_expect(&profile->names, events < thread->node_count ? events : thread->node_count);
     plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
-    plog_profile_expect(profile, PLOG_TABLE_EVENTS, thread->node_count);
+    int64_t pairs = (int64_t)events * plog_names_count(&plog_stages.names);
+    plog_profile_expect(profile, PLOG_TABLE_EVENTS, pairs < thread->node_count ? (int)pairs : thread->node_count);
     struct plog_tally_totals totals = {0};
     if (copy.known && copy.event_names)
         totals = plog_tally_thread(&(struct plog_tally){reading, add_share, &copy, with_tree}, thread);

@@ -20,4 +20,7 @@ void plog_snapshot_sections(struct plog_profile *profile, const struct plog_thre
 /* In seconds, once all rows are there. Returns how many call paths the ends of steps have looked at. */
 double plog_snapshot_steps(struct plog_profile *profile, int64_t reading, double rate);
 
+/* Collective. Adds this rank's part of the performance map to its profile, whose rows are all there. */
+void plog_snapshot_map(struct plog_profile *profile, int ranks);
+
 #endif

@@ -187,7 +187,7 @@ void plog_tapes_start(bool wanted, double period) {
     plog_listeners_set(PLOG_ATTACHED_TIMELINE, wanted ? &listener : NULL);
 }
 
-static void flush(int64_t reading, bool stops) {
+static int flush(int64_t reading, bool stops) {
     int error = 0;
     plog_lock(PLOG_LOCK_TIMELINE);
     for (struct reel *reel = tapes.reels; reel; reel = reel->next)
@@ -203,15 +203,19 @@ static void flush(int64_t reading, bool stops) {
         tapes.run++;
     }
     plog_unlock(PLOG_LOCK_TIMELINE);
-    plog_timeline_file_complain(error);
+    return error;
 }
 
 void plog_tapes_flush(int64_t reading) {
-    flush(reading, false);
+    plog_timeline_file_complain(flush(reading, false));
+}
+
+void plog_tapes_rescue(int64_t reading) {
+    (void)flush(reading, false);
 }
 
 void plog_tapes_stop(int64_t reading) {
-    flush(reading, true);
+    plog_timeline_file_complain(flush(reading, true));
 }
 
 void plog_tapes_define(const struct plog_record *record) {

@@ -25,7 +25,8 @@ static struct {
 static struct plog_buffer folder;
 static struct plog_run_head head;
 
-bool plog_timeline_file_is_own(void) {
+/* False in a forked child, whose copy of the buffers is not to be written. */
+static bool is_own(void) {
     return file.process == getpid();
 }
 
@@ -36,7 +37,7 @@ void plog_timeline_file_complain(int error) {
 }
 
 int plog_timeline_file_define(const struct plog_record *record) {
-    return plog_timeline_file_is_own() ? plog_timeline_writer_define(&file.writer, record) : 0;
+    return is_own() ? plog_timeline_writer_define(&file.writer, record) : 0;
 }
 
 static int define(enum plog_record_type type, const void *payload, size_t size) {
@@ -59,7 +60,7 @@ static int define_new_names(const struct plog_registry *registry, enum plog_reco
 
 /* Each block comes after all that it takes to read it, since it may be the last. */
 int plog_timeline_file_add(int thread, const char *bytes, size_t size) {
-    if (!file.writer.is_open || !plog_timeline_file_is_own())
+    if (!file.writer.is_open || !is_own())
         return 0;
     double rate = plog_clock_rate();
     int error = define_new_names(&plog_events, PLOG_RECORD_EVENT_NAME, &file.events);
@@ -171,7 +172,7 @@ void plog_timeline_file_finish(void) {
 void plog_timeline_file_release(void) {
     plog_lock(PLOG_LOCK_TIMELINE);
     /* A fork may have caught another thread in the middle of a change. */
-    if (file.writer.is_open && plog_timeline_file_is_own())
+    if (file.writer.is_open && is_own())
         plog_timeline_writer_discard(&file.writer, plog_buffer_text(&folder), head.rank);
     memset(&file, 0, sizeof file);
     plog_unlock(PLOG_LOCK_TIMELINE);

@@ -22,8 +22,6 @@ void plog_timeline_file_release(void);
 /* These need the timeline's lock and a guard, and return 0 or an errno value. */
 int plog_timeline_file_define(const struct plog_record *record);
 int plog_timeline_file_add(int thread, const char *bytes, size_t size);
-/* False in a forked child, whose copy of the buffers is not to be written. */
-bool plog_timeline_file_is_own(void);
 
 /* Warns of such a value. Under no lock but the run's. */
 void plog_timeline_file_complain(int error);

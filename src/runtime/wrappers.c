@@ -10,8 +10,8 @@
 #include "event/recorder.h"
 #include "event/work.h"
 #include "event/wrapped.h"
-#include "runtime/keeper.h"
 #include "runtime/run.h"
+#include "runtime/snapshot_file.h"
 #include "runtime/tapes.h"
 
 #include <dlfcn.h>
@@ -60,13 +60,13 @@ static void mpi_started(bool implicit) {
 static void mpi_finishing(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
-    plog_keeper_note_mpi_finalize(true);
+    plog_snapshot_file_note_mpi_finalize(true);
     bool some_rank_made_runs = ranks_must_agree && plog_comm_any_in_world(program_makes_runs);
     if (plog_run.implicit && some_rank_made_runs)
         plog_run_discard();
     else if (plog_run.implicit)
         plog_run_end(NULL);
-    plog_keeper_note_mpi_finalize(false);
+    plog_snapshot_file_note_mpi_finalize(false);
     plog_run_leave(&guard);
 }
 
@@ -76,7 +76,7 @@ static void mpi_aborting(void) {
     if (!plog_is_recording() || !(plog_listeners_mode() & PLOG_MODE_TAPED) || !plog_locks_come_free())
         return;
     plog_guard_enter(&guard);
-    plog_tapes_flush(plog_clock_ticks());
+    plog_tapes_rescue(plog_clock_ticks());
     plog_guard_leave(&guard);
 }
 

@@ -110,9 +110,8 @@ static void add_node(const struct plog_node *node, struct mark *mark, int64_t ti
 
 static void add_thread(const struct plog_thread *thread, int64_t reading) {
     const struct plog_look look = plog_look_at(thread, reading);
-    struct mark *marks = marks_of(thread);
-    history->kept.lacks_pairs |= !marks;
-    for (const struct plog_node *node = &thread->root; marks && node; node = node->next_of_thread) {
+    struct mark *marks = history->marks[thread->number].items;
+    for (const struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
         int64_t ticks = plog_look_ticks(&look, node) - marks[node->number].ticks;
         if (ticks > 0 && plog_node_type(node) <= PLOG_NODE_STAGE)
             add_node(node, &marks[node->number], ticks);
@@ -129,6 +128,12 @@ static void add_thread(const struct plog_thread *thread, int64_t reading) {
 void plog_history_end_step(int64_t reading, int64_t ticks) {
     if (!history || history->open_place == NOT_KEPT)
         return;
+    /* A step that lacked a thread would show zeros for it. */
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
+        if (!marks_of(thread)) {
+            history->open_place = NOT_KEPT;
+            return;
+        }
     struct plog_kept_steps *kept = &history->kept;
     for (int pair = 0; history->open_place < kept->count && pair < kept->pair_count; pair++)
         kept->pairs[pair].times[history->open_place] = (struct plog_kept_time){0};

@@ -155,3 +155,22 @@ bool plog_action_summary_tell(const struct plog_action_summary *summary, struct 
     plog_buffer_free(&delayed);
     return !plog_timeline_has_failed(timeline);
 }
+
+static uint64_t weight_of(const struct plog_comm *comm, const struct plog_action *action, int rank) {
+    uint64_t own = (uint64_t)rank;
+    uint64_t peer = (uint64_t)action->peer;
+    uint64_t channel = plog_hash_pair(comm->key, (uint64_t)action->tag);
+    if (action->type == PLOG_ACTION_SEND)
+        return plog_hash_pair(channel, own << 32 | peer);
+    if (action->type == PLOG_ACTION_RECEIVE)
+        return -plog_hash_pair(channel, peer << 32 | own);
+    uint64_t weight = plog_hash_pair(comm->key, peer << 32 | action->operation);
+    return plog_group_member(comm->groups, 0) == rank ? weight * (uint64_t)(comm->groups->size - 1) : -weight;
+}
+
+void plog_action_summary_weigh(struct plog_action_summary *summary, struct plog_spool *spool, int rank) {
+    const struct plog_action *action;
+    for (int64_t at = 0; (action = plog_spool_at(spool, at)); at++)
+        if (plog_action_communicates(action))
+            summary->balance += weight_of(spool->timeline->comms.by_number[action->comm], action, rank);
+}

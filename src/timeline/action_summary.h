@@ -3,6 +3,7 @@
 #define PLOG_TIMELINE_ACTION_SUMMARY_H
 
 #include "timeline/entry.h"
+#include "timeline/spool.h"
 
 struct plog_action_rules {
     int64_t shortest_gap;       /* In nanoseconds. */
@@ -40,6 +41,8 @@ struct plog_action_summary {
 /* Fails for a timeline that cannot be run again at all. Free the summary whatever this returns. */
 bool plog_action_summary_start(struct plog_action_summary *summary, struct plog_timeline *timeline,
                                const struct plog_action_rules *rules);
+/* Adds a rank's finished actions to the balance. */
+void plog_action_summary_weigh(struct plog_action_summary *summary, struct plog_spool *spool, int rank);
 /* Fails, naming every call that was refused; else gives the notices. */
 bool plog_action_summary_tell(const struct plog_action_summary *summary, struct plog_timeline *timeline,
                               const struct plog_action_rules *rules);

@@ -1,6 +1,8 @@
 #include "timeline/actions.h"
 
+#include "base/numbers.h"
 #include "timeline/clocks.h"
+#include "timeline/probes.h"
 
 #include <stdlib.h>
 
@@ -22,7 +24,6 @@ struct maker {
     struct plog_timeline *timeline;
     const struct plog_action_rules *rules;
     struct plog_action_summary *summary;
-    int rank;
 
     int thread; /* Of the latest call. */
     struct call call;
@@ -32,7 +33,6 @@ struct maker {
     int64_t spilled, dropped, delayed;
 
     struct plog_queues pending;
-    struct plog_queues probed; /* The places in the spool of receives that stand at their probes. */
     struct plog_ids free_slots;
     struct plog_buffer parts; /* Of messages. */
 };
@@ -82,19 +82,6 @@ static void finish(struct maker *maker, struct plog_action action, enum plog_act
     release_slot(maker, action.slot);
 }
 
-static uint64_t weight_of(const struct maker *maker, const struct plog_action *action) {
-    const struct plog_comm *comm = maker->timeline->comms.by_number[action->comm];
-    uint64_t own = (uint64_t)maker->rank;
-    uint64_t peer = (uint64_t)action->peer;
-    uint64_t channel = plog_hash_pair(comm->key, (uint64_t)action->tag);
-    if (action->type == PLOG_ACTION_SEND)
-        return plog_hash_pair(channel, own << 32 | peer);
-    if (action->type == PLOG_ACTION_RECEIVE)
-        return -plog_hash_pair(channel, peer << 32 | own);
-    uint64_t weight = plog_hash_pair(comm->key, peer << 32 | action->operation);
-    return plog_group_member(comm->groups, 0) == maker->rank ? weight * (uint64_t)(comm->groups->size - 1) : -weight;
-}
-
 static struct plog_action action_of(enum plog_action_type type, const struct plog_message *message, int slot) {
     return (struct plog_action){.type = type,
                                 .operation = message->operation,
@@ -134,19 +121,6 @@ static void add_parts(struct maker *maker, const struct plog_message *collective
     }
 }
 
-static struct plog_queue_key channel_of(const struct plog_message *message) {
-    return (struct plog_queue_key){{(uint64_t)message->peer, (uint64_t)message->tag, message->comm->key}};
-}
-
-/* Whether a receive that was posted at this place gets a message which a probe has already taken. */
-static bool was_probed(struct maker *maker, const struct plog_message *message, int64_t posted_at) {
-    const int64_t *probed_at = plog_queues_first(&maker->probed, channel_of(message));
-    bool is_taken = probed_at && *probed_at < posted_at;
-    if (is_taken)
-        plog_queues_drop_first(&maker->probed, channel_of(message));
-    return is_taken;
-}
-
 static void start(struct maker *maker, const struct plog_entry *entry, enum plog_action_type type) {
     const struct plog_message *message = entry->message;
     if (type != PLOG_ACTION_NOTHING && !is_accepted(maker, entry))
@@ -158,7 +132,6 @@ static void start(struct maker *maker, const struct plog_entry *entry, enum plog
     const struct plog_action action =
         action_of(type, message, message->request || is_exchange || is_buffered ? take_slot(maker) : PLOG_NO_SLOT);
     add(maker, &action);
-    maker->summary->balance += type == PLOG_ACTION_NOTHING ? 0 : weight_of(maker, &action);
     maker->summary->has_synchronous_sends |= (message->flags & PLOG_NOTE_SYNCHRONOUS) != 0;
     if (is_exchange)
         maker->call.exchange = action;
@@ -172,17 +145,6 @@ static void start(struct maker *maker, const struct plog_entry *entry, enum plog
         *pending = (struct pending){is_buffered ? -1 : maker->spool->count - 1, action};
 }
 
-/* A probe waits for its message, and the work after it must too. So it does the receiving. */
-static void probe(struct maker *maker, const struct plog_entry *entry) {
-    const struct plog_queue_key channel = channel_of(entry->message);
-    if ((entry->message->flags & PLOG_NOTE_SEEN) && plog_queues_first(&maker->probed, channel))
-        return;
-    start(maker, entry, PLOG_ACTION_RECEIVE);
-    int64_t *at = plog_queues_add(&maker->probed, channel, sizeof *at);
-    if (plog_timeline_needs(maker->timeline, at))
-        *at = maker->spool->count - 1;
-}
-
 static void complete(struct maker *maker, const struct plog_entry *entry) {
     const struct plog_queue_key key = {{(uint64_t)entry->message->request}};
     const struct pending *found = plog_queues_first(&maker->pending, key);
@@ -191,14 +153,10 @@ static void complete(struct maker *maker, const struct plog_entry *entry) {
     plog_queues_drop_first(&maker->pending, key);
     if (pending.at < 0)
         return;
-    if (entry->type == PLOG_ENTRY_RECEIVE && !was_probed(maker, entry->message, pending.at) &&
-        is_accepted(maker, entry)) {
+    if (entry->type == PLOG_ENTRY_RECEIVE && is_accepted(maker, entry))
         pending.action = action_of(PLOG_ACTION_RECEIVE, entry->message, pending.action.slot);
-        maker->summary->balance += weight_of(maker, &pending.action);
-    } else if (entry->type == PLOG_ENTRY_CANCEL && pending.action.type != PLOG_ACTION_NOTHING) {
-        maker->summary->balance -= weight_of(maker, &pending.action);
+    else if (entry->type == PLOG_ENTRY_CANCEL)
         pending.action.type = PLOG_ACTION_NOTHING;
-    }
     plog_spool_replace(maker->spool, pending.at, &pending.action);
     /* MPI does not let a collective's request be freed. */
     if (entry->type == PLOG_ENTRY_FREE && pending.action.type == PLOG_ACTION_COLLECTIVE)
@@ -228,9 +186,7 @@ static void take_traffic(struct maker *maker, const struct plog_entry *entry) {
         start(maker, entry, PLOG_ACTION_COLLECTIVE);
     else if (type == PLOG_ENTRY_POST)
         start(maker, entry, PLOG_ACTION_NOTHING);
-    else if (type == PLOG_ENTRY_PROBE)
-        probe(maker, entry);
-    else if (type == PLOG_ENTRY_SEND || !was_probed(maker, message, INT64_MAX))
+    else
         start(maker, entry, type == PLOG_ENTRY_SEND ? PLOG_ACTION_SEND : PLOG_ACTION_RECEIVE);
     if (type == PLOG_ENTRY_COLLECTIVE)
         maker->parts.size = 0;
@@ -300,10 +256,6 @@ static bool take_entry(void *context, const struct plog_entry *entry) {
     return plog_timeline_needs(maker->timeline, !maker->parts.failed);
 }
 
-static void raise_to(int64_t *most, int64_t value) {
-    *most = value > *most ? value : *most;
-}
-
 bool plog_actions_make(struct plog_spool *spool, struct plog_timeline *timeline, int rank,
                        const struct plog_action_rules *rules, struct plog_action_summary *summary) {
     const struct plog_timeline_rank *own = &timeline->ranks[rank];
@@ -313,24 +265,24 @@ bool plog_actions_make(struct plog_spool *spool, struct plog_timeline *timeline,
                           .timeline = timeline,
                           .rules = rules,
                           .summary = summary,
-                          .rank = own->head.rank,
                           .gap_begin = begin,
                           .compute.type = PLOG_ACTION_COMPUTE};
     spool->timeline = timeline;
     plog_timeline_merge(timeline, rank, 1, take_entry, &maker);
     end_gap(&maker, end);
     flush_compute(&maker);
+    plog_probes_take_their_messages(spool);
+    plog_action_summary_weigh(summary, spool, own->head.rank);
     if (rules->needs_instructions && !maker.has_instructions)
         plog_timeline_fail(
             timeline,
             "rank %d counted no instructions. Record it with -log_counters PAPI_TOT_INS, or leave out --instructions",
-            maker.rank);
-    raise_to(&summary->measured, end - begin);
-    raise_to(&summary->spilled, maker.spilled);
-    raise_to(&summary->dropped, maker.dropped);
-    raise_to(&summary->delayed, maker.delayed);
+            own->head.rank);
+    summary->measured = plog_larger(summary->measured, end - begin);
+    summary->spilled = plog_larger(summary->spilled, maker.spilled);
+    summary->dropped = plog_larger(summary->dropped, maker.dropped);
+    summary->delayed = plog_larger(summary->delayed, maker.delayed);
     plog_queues_free(&maker.pending);
-    plog_queues_free(&maker.probed);
     free(maker.free_slots.items);
     plog_buffer_free(&maker.parts);
     return !plog_timeline_has_failed(timeline);

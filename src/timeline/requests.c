@@ -17,27 +17,6 @@ struct step {
     struct plog_message *message;
 };
 
-const char *plog_operation_name(enum plog_operation operation) {
-    static const char *const names[PLOG_OPERATIONS] = {"barrier",
-                                                       "bcast",
-                                                       "scatter",
-                                                       "scatterv",
-                                                       "gather",
-                                                       "gatherv",
-                                                       "allgather",
-                                                       "allgatherv",
-                                                       "alltoall",
-                                                       "alltoallv",
-                                                       "reduce",
-                                                       "allreduce",
-                                                       "reduce_scatter_block",
-                                                       "reduce_scatter",
-                                                       "scan",
-                                                       "exscan",
-                                                       "neighbourhood"};
-    return names[operation];
-}
-
 /* MPI may give a handle to one thread before another has noted the end of its last owner, so each thread has its own
  * queues. A persistent request has no such race. */
 static struct plog_queue_key key_of(enum role role, uint64_t handle, int thread) {

@@ -52,10 +52,12 @@ void plog_spool_add(struct plog_spool *spool, const struct plog_action *action) 
 }
 
 void plog_spool_replace(struct plog_spool *spool, int64_t at, const struct plog_action *action) {
-    if (at < spool->page_start)
+    if (at < spool->page_start) {
         store(spool, at, action, 1);
-    else
+    } else {
         spool->page[at - spool->page_start] = *action;
+        spool->is_changed = true;
+    }
 }
 
 const struct plog_action *plog_spool_at(struct plog_spool *spool, int64_t at) {

@@ -31,6 +31,11 @@ struct plog_action {
     int64_t nanoseconds, instructions;
 };
 
+static inline bool plog_action_communicates(const struct plog_action *action) {
+    return action->type == PLOG_ACTION_SEND || action->type == PLOG_ACTION_RECEIVE ||
+           action->type == PLOG_ACTION_COLLECTIVE;
+}
+
 enum { PLOG_SPOOL_PAGE = 1024 };
 
 struct plog_spool {
@@ -45,6 +50,7 @@ struct plog_spool {
 
 /* Each failure is the timeline's. */
 void plog_spool_add(struct plog_spool *spool, const struct plog_action *action);
+/* Of one that is no later than the last that was added or read. */
 void plog_spool_replace(struct plog_spool *spool, int64_t at, const struct plog_action *action);
 /* Gives null past the end. The action lasts until the next call. */
 const struct plog_action *plog_spool_at(struct plog_spool *spool, int64_t at);

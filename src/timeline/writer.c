@@ -7,10 +7,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { MEBIBYTE = 1 << 20, BYTES_BETWEEN_LOOKS = 8 * MEBIBYTE };
+enum { MEBIBYTE = 1 << 20, BYTES_BETWEEN_LOOKS = 8 * MEBIBYTE, ROOM_FOR_DEFINITIONS = 1 << 16 };
 
 static bool is_own_file(const struct plog_timeline_writer *writer, const struct stat *status) {
     return status->st_dev == writer->identity.st_dev && status->st_ino == writer->identity.st_ino;
@@ -82,13 +83,22 @@ int plog_timeline_writer_add(struct plog_timeline_writer *writer, int thread, co
 }
 
 int plog_timeline_writer_define(struct plog_timeline_writer *writer, const struct plog_record *record) {
+    size_t size = plog_record_size(record);
+    bool fits = writer->definitions.size + size < writer->definitions.capacity;
+    int error = fits ? 0 : plog_timeline_writer_add(writer, 0, NULL, 0);
     if (!writer->is_open)
-        return 0;
-    char *place = plog_buffer_extend(&writer->definitions, plog_record_size(record));
+        return error;
+    char *place = plog_buffer_extend(&writer->definitions, size);
     if (!place)
         return close_on(writer, ENOMEM);
     plog_record_put(place, record);
-    return writer->definitions.size < MEBIBYTE ? 0 : plog_timeline_writer_add(writer, 0, NULL, 0);
+    return 0;
+}
+
+static int make_room_for_definitions(struct plog_buffer *definitions) {
+    if (definitions->capacity == 0 && (definitions->bytes = malloc(ROOM_FOR_DEFINITIONS)))
+        definitions->capacity = ROOM_FOR_DEFINITIONS;
+    return definitions->bytes ? 0 : ENOMEM;
 }
 
 static int copy_blocks(const struct plog_timeline_writer *from, struct plog_timeline_writer *to) {
@@ -126,7 +136,7 @@ static int create(struct plog_timeline_writer *writer, char *path) {
 
 int plog_timeline_writer_open(struct plog_timeline_writer *writer, const char *folder, int rank, int ranks) {
     struct plog_buffer path = plog_timeline_path(folder, rank);
-    int error = path.failed ? ENOMEM : 0;
+    int error = path.failed ? ENOMEM : make_room_for_definitions(&writer->definitions);
     if (!error && !is_at(writer, path.bytes)) {
         struct plog_timeline_writer old = *writer;
         *writer =

@@ -19,6 +19,7 @@ struct plog_timeline_writer {
 
 /* Creates the file, in place of an old one. If the writer has another, what it has written is copied over. */
 int plog_timeline_writer_open(struct plog_timeline_writer *writer, const char *folder, int rank, int ranks);
+/* Only one of 64 KiB or more takes memory, so that a crashing program's last names can still be written. */
 int plog_timeline_writer_define(struct plog_timeline_writer *writer, const struct plog_record *record);
 /* A size of 0 writes only the definitions. */
 int plog_timeline_writer_add(struct plog_timeline_writer *writer, int thread, const char *bytes, size_t size);

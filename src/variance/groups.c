@@ -78,6 +78,7 @@ static void spread_over_bins(struct plog_groups *groups, struct plog_group *grou
     }
 }
 
+/* An insertion sort, since this runs at every fragment. */
 static double median_of(const double *values, int count) {
     double sorted[PLOG_WINDOW] = {0};
     for (int at = 0; at < count; at++) {

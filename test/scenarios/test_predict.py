@@ -7,8 +7,8 @@ import struct
 import unittest
 
 from harness import BUILD, PLOGPERF, launcher, needs_mpi
-from timelines import (COLLECTIVE, COMM, DONE, FREED, MATCH, POSTED, RECEIVE, SEEN, SEND, TRACED, WRAPPED_DRIVER,
-                       TimelineCase, needs_simgrid, record, write_ranks)
+from timelines import (COLLECTIVE, COMM, DONE, FREED, MATCH, MATCHED, POSTED, RECEIVE, SEEN, SEND, TRACED,
+                       WRAPPED_DRIVER, TimelineCase, needs_simgrid, record, write_ranks)
 
 UNITS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 PLATFORM = """<?xml version='1.0'?>
@@ -103,6 +103,29 @@ class Predict(Rerun):
         for way in "blocking", "posted", "peek":
             self.write(body)
             self.assertEqual((self.predict(), self.stderr), ([(5, 5)], ""))
+
+    def test_a_probed_message_goes_to_the_receive_that_is_posted_first(self):
+        def body(written):
+            if written.rank == 0:
+                written.call("MPI_Send", SEND, sent=8, peer=1), written.call("MPI_Send", SEND, sent=16, peer=1)
+            elif way == "matched":
+                written.call("MPI_Iprobe", MATCH, SEEN, received=8, peer=0)
+                written.call("MPI_Mprobe", MATCH, request=5, received=8, peer=0)
+                written.call("MPI_Recv", RECEIVE, received=16, peer=0)
+                written.call("MPI_Mrecv", RECEIVE, MATCHED, comm=5, received=8, peer=0)
+            else:
+                written.call("MPI_Probe", MATCH, SEEN, received=8, peer=0)
+                written.call("MPI_Irecv", RECEIVE, POSTED, request=1, peer=-1)
+                if way == "twice":
+                    written.call("MPI_Probe", MATCH, SEEN, received=16, peer=0), written.wait(1)
+                written.call("MPI_Recv", RECEIVE, received=16, peer=0)
+                written.call("MPI_Wait", DONE, request=1, received=8, peer=0)
+        for way in "once", "twice", "matched":
+            self.write(body)
+            self.assertEqual([(words[0], words[3] if words[0] == "recv" else "") for words in map(str.split,
+                                                                                                  self.trace_of(1))],
+                             [("recv", "8"), ("recv", "16")] + [("compute", "")] * (way == "twice"))
+            self.assertEqual(self.stderr, "")
 
     def test_a_wait_is_for_its_own_request_among_several_of_one_peer_and_tag(self):
         def body(written):

@@ -79,7 +79,7 @@ class TimelineCase(Case):
 BEGIN, PUSH, END, POP = range(4)
 SEND, RECEIVE, COLLECTIVE, START, DONE, MATCH = range(71, 77)
 RUN, EVENT_NAME, STAGE_NAME, RATE, ALIGNMENT, COMM, FINISH = range(128, 135)
-POSTED, FREED, SEEN, IS_MPI = 1, 128, 256, 1 << 23
+POSTED, MATCHED, FREED, SEEN, IS_MPI = 1, 32, 128, 256, 1 << 23
 
 
 def record(kind, number=0, ticks=0, payload=b""):

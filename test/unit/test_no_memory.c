@@ -3,6 +3,9 @@
 #include "workload.h"
 
 #include "../support/failing_memory.h"
+#include "base/link.h"
+
+#include <sys/stat.h>
 
 static void run(void) {
     use_everything("json:out.json,summary:/dev/null,tree:/dev/null,detail:/dev/null,csv:/dev/null,tu:/dev/null,"
@@ -40,10 +43,31 @@ TEST(so_is_running_out_for_good) {
     fail_each_allocation();
 }
 
+/* MPI_Abort may be called by the handler of a crash inside malloc. */
+TEST(a_timeline_is_rescued_without_memory) {
+    enum { EVENTS = 1000, NAME_LENGTH = 200 };
+    struct stat status;
+    assert_int_equal(PLogSetOption("timeline", "rescued"), PLOG_SUCCESS);
+    assert_int_equal(PLogInitialize(NULL, NULL), PLOG_SUCCESS);
+    for (int at = 0; at < EVENTS; at++) {
+        char name[NAME_LENGTH + 1];
+        PLogEvent event;
+        (void)snprintf(name, sizeof name, "%0*d", NAME_LENGTH, at);
+        assert_int_equal(PLogEventRegister(name, PLOG_CLASS_NONE, &event), PLOG_SUCCESS);
+    }
+    long before = fault.calls;
+    PLogPrivateLink()->mpi_aborting();
+    assert_int_equal(fault.calls, before);
+    assert_int_equal(stat("rescued/rank-0.timeline", &status), 0);
+    assert_true(status.st_size > (off_t)EVENTS * NAME_LENGTH);
+    assert_int_equal(PLogFinalize(), PLOG_SUCCESS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_failed_allocation_is_survived_and_never_silent),
         cmocka_unit_test(so_is_running_out_for_good),
+        cmocka_unit_test(a_timeline_is_rescued_without_memory),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -40,8 +40,7 @@ void plog_player_prepare(struct plog_player *player) {
     player->received = player->sent + ranks;
     const struct plog_action *action;
     for (int64_t at = 0; (action = plog_spool_at(player->spool, at)); at++)
-        if (action->type == PLOG_ACTION_SEND || action->type == PLOG_ACTION_RECEIVE ||
-            action->type == PLOG_ACTION_COLLECTIVE)
+        if (plog_action_communicates(action))
             note_needs(player, action, &most_sent);
     player->out = touched(timeline, most_sent);
     for (int at = 0; at <= player->spool->slots; at++) {
@@ -53,56 +52,6 @@ void plog_player_prepare(struct plog_player *player) {
     PMPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &upper_bound, &found);
     for (player->largest_tag = 32767; found && player->largest_tag <= (*upper_bound - 1) / 2;)
         player->largest_tag = 2 * player->largest_tag + 1;
-}
-
-/* Blocking collectives of the same ranks come in one order on all of them, so their communicators can be one. */
-static int compare_comms(const void *first, const void *second) {
-    const struct plog_player_comm *pair[] = {*(struct plog_player_comm *const *)first,
-                                             *(struct plog_player_comm *const *)second};
-    const struct plog_rank_group *one = pair[0]->recorded->groups;
-    const struct plog_rank_group *other = pair[1]->recorded->groups;
-    int order = one->size - other->size;
-    for (int place = 0; order == 0 && place < one->size; place++)
-        order = plog_group_member(one, place) - plog_group_member(other, place);
-    if (order != 0 || !pair[0]->needs_its_own || !pair[1]->needs_its_own)
-        return order != 0 ? order : pair[0]->needs_its_own - pair[1]->needs_its_own;
-    return (pair[0]->recorded->key > pair[1]->recorded->key) - (pair[0]->recorded->key < pair[1]->recorded->key);
-}
-
-/* `ranks` has room for the world. */
-static MPI_Comm make_comm(const struct plog_rank_group *members, int *ranks) {
-    MPI_Group world, group;
-    MPI_Comm comm;
-    for (int place = 0; place < members->size; place++)
-        ranks[place] = plog_group_member(members, place);
-    PMPI_Comm_group(MPI_COMM_WORLD, &world);
-    PMPI_Group_incl(world, members->size, ranks, &group);
-    PMPI_Comm_create_group(MPI_COMM_WORLD, group, 0, &comm);
-    PMPI_Group_free(&group);
-    PMPI_Group_free(&world);
-    memset(ranks, 0, (size_t)members->size * sizeof *ranks);
-    return comm;
-}
-
-/* Every rank makes its own in one order, so none waits for a rank that is busy with another. */
-void plog_player_make_comms(struct plog_player *player) {
-    const struct plog_comms *comms = &player->spool->timeline->comms;
-    struct plog_player_comm **used = calloc((size_t)comms->count, sizeof(void *));
-    size_t count = 0;
-    if (!used) {
-        PMPI_Abort(MPI_COMM_WORLD, 2);
-        return;
-    }
-    for (int number = 0; number < comms->count; number++)
-        if (player->comms[number].recorded)
-            used[count++] = &player->comms[number];
-    qsort(used, count, sizeof(void *), compare_comms);
-    for (size_t at = 0; at < count; at++) {
-        used[at]->is_owner = at == 0 || compare_comms(&used[at - 1], &used[at]) != 0;
-        used[at]->handle =
-            used[at]->is_owner ? make_comm(used[at]->recorded->groups, player->sent) : used[at - 1]->handle;
-    }
-    free(used);
 }
 
 void plog_player_free(struct plog_player *player) {

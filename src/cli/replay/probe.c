@@ -1,5 +1,7 @@
 #include "cli/replay/probe.h"
 
+#include "base/numbers.h"
+
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -7,10 +9,6 @@
 enum { SMALL = 8, LARGE = 1 << 20, TRIES = 51 };
 
 static char bytes[LARGE];
-
-static int compare_times(const void *first, const void *second) {
-    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
-}
 
 /* The median time one way. */
 static double ping_pong(int size, int peer, int rank) {
@@ -24,8 +22,7 @@ static double ping_pong(int size, int peer, int rank) {
             PMPI_Send(bytes, size, MPI_BYTE, peer, 0, MPI_COMM_WORLD);
         times[at] = (PMPI_Wtime() - start) / 2;
     }
-    qsort(times, TRIES, sizeof *times, compare_times);
-    return times[TRIES / 2];
+    return plog_median(times, TRIES);
 }
 
 /* Whether a send ends while both sides are in MPI, but before its receive is posted. */
