@@ -39,9 +39,10 @@ add_library(plogperf_common OBJECT
   base/arena.c base/array.c base/clock.c base/counter_names.c base/errors.c base/escape.c base/figures.c base/files.c
   base/guard.c base/kinds.c base/launcher.c base/lock.c base/names.c base/numbers.c base/option_table.c base/out.c
   base/pages.c base/registry.c base/safe_file.c base/standard_names.c base/text.c base/units.c base/warnings.c
-  profile/derive.c profile/facts.c profile/find_drift.c profile/find_imbalance.c profile/find_in_totals.c
-  profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c profile/listing.c profile/map.c
-  profile/measured.c profile/merge.c profile/pack.c profile/profile.c profile/stat.c profile/step_sample.c
+  profile/columns.c profile/derive.c profile/facts.c profile/find_drift.c profile/find_imbalance.c
+  profile/find_in_totals.c profile/find_patches.c profile/find_spikes.c profile/find_words.c profile/findings.c
+  profile/listing.c profile/map.c profile/measured.c profile/merge.c profile/pack.c profile/profile.c profile/stat.c
+  profile/step_sample.c
   view/csv.c view/deliver.c view/detail.c view/device_tables.c view/flamegraph.c view/formats.c view/grid.c
   view/header.c view/help.c view/html.c view/html_tables.c view/json.c view/json_why.c view/json_writer.c view/path.c
   view/petsc_info.c view/petsc_ranks.c view/spec.c view/steps_table.c view/summary.c view/tables.c view/tree.c

@@ -15,12 +15,17 @@ static void drain(struct plog_out *out) {
     out->used = 0;
 }
 
+/* Gives how much of it can be added at once. */
+static size_t room_for(struct plog_out *out, size_t size) {
+    if (out->used == sizeof out->pending)
+        drain(out);
+    size_t room = sizeof out->pending - out->used;
+    return size < room ? size : room;
+}
+
 void plog_out_bytes(struct plog_out *out, const char *bytes, size_t size) {
     while (size > 0) {
-        if (out->used == sizeof out->pending)
-            drain(out);
-        size_t room = sizeof out->pending - out->used;
-        size_t part = size < room ? size : room;
+        size_t part = room_for(out, size);
         memcpy(out->pending + out->used, bytes, part);
         out->used += part;
         bytes += part;
@@ -33,10 +38,9 @@ void plog_out_text(struct plog_out *out, const char *text) {
 }
 
 void plog_out_repeat(struct plog_out *out, char character, int count) {
-    for (; count > 0; count--) {
-        if (out->used == sizeof out->pending)
-            drain(out);
-        out->pending[out->used++] = character;
+    for (size_t left = count > 0 ? (size_t)count : 0, part; left > 0; left -= part, out->used += part) {
+        part = room_for(out, left);
+        memset(out->pending + out->used, character, part);
     }
 }
 

@@ -65,11 +65,14 @@ static int match_row(const struct matching *matching, enum plog_table_id table, 
     return match;
 }
 
-static struct plog_stat join(const struct matching *matching, enum plog_figure figure, struct plog_stat own,
-                             struct plog_stat other) {
-    if (matching->same_rank)
-        return plog_stat_of(plog_figure_join_threads(figure, own.sum, other.sum), matching->into->first_rank);
-    return plog_stat_merge(own, matching->into->ranks, other, matching->from->ranks);
+static void join_threads(const struct matching *matching, enum plog_table_id table, enum plog_figure figure,
+                         const int *sources) {
+    struct plog_profile *into = matching->into;
+    for (int row = 0; matching->from->tables[table].columns[figure] && row < into->tables[table].count; row++)
+        plog_profile_set(
+            into, table, row, figure,
+            plog_figure_join_threads(figure, plog_profile_stat(into, table, row, figure).sum,
+                                     plog_profile_stat(matching->from, table, sources[row] - 1, figure).sum));
 }
 
 static void join_steps(const struct matching *matching, enum plog_table_id table, enum plog_side side,
@@ -95,9 +98,23 @@ static void join_facts(const struct matching *matching) {
 
 /* Ranks that initialized before MPI read their own options, and may have other counters in a place. */
 static bool is_another_counter(const struct matching *matching, int figure) {
-    return !matching->same_rank && plog_figure_is_counter(figure) &&
+    return plog_figure_is_counter(figure) &&
            strcmp(plog_profile_counter_name(matching->into, figure - PLOG_FIGURE_COUNTER),
                   plog_profile_counter_name(matching->from, figure - PLOG_FIGURE_COUNTER)) != 0;
+}
+
+static void join_ranks(const struct matching *matching, enum plog_table_id table, enum plog_figure figure,
+                       const int *sources) {
+    struct plog_profile *into = matching->into;
+    const struct plog_profile *from = matching->from;
+    if (!from->tables[table].columns[figure] && !into->tables[table].columns[figure])
+        return;
+    struct plog_stat *column = plog_profile_column(into, table, figure);
+    bool foreign = is_another_counter(matching, (int)figure);
+    for (int row = 0; column && row < into->tables[table].count; row++)
+        column[row] = plog_stat_merge(plog_profile_stat(into, table, row, figure), into->ranks,
+                                      plog_profile_stat(from, table, foreign ? PLOG_ABSENT : sources[row] - 1, figure),
+                                      from->ranks);
 }
 
 static void join_stepping(struct plog_stepping *into, const struct plog_stepping *from) {
@@ -118,16 +135,8 @@ static void join_columns(const struct matching *matching, enum plog_table_id tab
     for (int row = 0; sources && row < from->count; row++)
         if (matching->rows[table][row] != PLOG_ABSENT)
             sources[matching->rows[table][row]] = row + 1;
-    for (enum plog_figure figure = 0; sources && figure < PLOG_FIGURES; figure++) {
-        if (!from->columns[figure] && (matching->same_rank || !into->tables[table].columns[figure]))
-            continue;
-        struct plog_stat *column = plog_profile_column(into, table, figure);
-        bool foreign = is_another_counter(matching, (int)figure);
-        for (int row = 0; column && row < into->tables[table].count; row++)
-            column[row] =
-                join(matching, figure, plog_profile_stat(into, table, row, figure),
-                     plog_profile_stat(matching->from, table, foreign ? PLOG_ABSENT : sources[row] - 1, figure));
-    }
+    for (enum plog_figure figure = 0; sources && figure < PLOG_FIGURES; figure++)
+        (matching->same_rank ? join_threads : join_ranks)(matching, table, figure, sources);
     for (enum plog_side side = 0; sources && side < PLOG_SIDES; side++)
         join_steps(matching, table, side, sources);
     free(sources);

@@ -7,31 +7,22 @@ static const uint64_t layout = (uint64_t)PLOG_VERSION_MAJOR << 56 | (uint64_t)PL
                                (uint64_t)PLOG_TABLES << 40 | (uint64_t)PLOG_FIGURES << 32 | PLOG_FACTS << 16 |
                                sizeof(struct plog_row);
 
-/* One rank's statistic follows from its value, which is a sixth of the size. */
-static void pack_column(const struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure,
-                        struct plog_buffer *packed) {
-    for (int row = 0; row < profile->tables[table].count; row++) {
-        struct plog_stat stat = plog_profile_stat(profile, table, row, figure);
-        if (profile->ranks == 1)
-            PLOG_PACK(packed, stat.sum);
-        else
-            PLOG_PACK(packed, stat);
-    }
+static size_t item_size(const struct plog_table *table, enum plog_figure figure) {
+    return plog_table_has_statistics(table, figure) ? sizeof(struct plog_stat) : sizeof(double);
 }
 
-static void unpack_column(struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure,
-                          struct plog_reader *reader) {
-    struct plog_stat *column = plog_profile_column(profile, table, figure);
+/* Rows past a column's end are zero. */
+static void pack_column(const struct plog_table *table, const void *column, int capacity, size_t size,
+                        struct plog_buffer *packed) {
+    int rows = capacity < table->count ? capacity : table->count;
+    PLOG_PACK(packed, rows);
+    plog_buffer_add(packed, column, (size_t)rows * size);
+}
+
+static void take_column(struct plog_reader *reader, void *column, int rows, size_t size) {
     reader->failed |= !column;
-    for (int row = 0; column && row < profile->tables[table].count; row++) {
-        if (profile->ranks == 1) {
-            double value;
-            PLOG_UNPACK(reader, value);
-            column[row] = plog_stat_of(value, profile->first_rank);
-        } else {
-            PLOG_UNPACK(reader, column[row]);
-        }
-    }
+    if (column)
+        plog_reader_take(reader, column, (size_t)rows * size);
 }
 
 void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *packed) {
@@ -49,17 +40,12 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
         const struct plog_table *table = &profile->tables[table_id];
         PLOG_PACK(packed, table->count);
         plog_buffer_add(packed, table->rows, (size_t)table->count * sizeof *table->rows);
-        for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++) {
-            bool present = table->columns[figure] != NULL;
-            PLOG_PACK(packed, present);
-            if (present)
-                pack_column(profile, table_id, figure, packed);
-        }
-        for (int side = 0; side < PLOG_SIDES; side++) {
-            int step_rows = table->step_capacity[side] < table->count ? table->step_capacity[side] : table->count;
-            PLOG_PACK(packed, step_rows);
-            plog_buffer_add(packed, table->steps[side], (size_t)step_rows * sizeof(struct plog_step_stat));
-        }
+        PLOG_PACK(packed, table->statistics);
+        for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++)
+            pack_column(table, table->columns[figure], table->column_capacity[figure], item_size(table, figure),
+                        packed);
+        for (int side = 0; side < PLOG_SIDES; side++)
+            pack_column(table, table->steps[side], table->step_capacity[side], sizeof(struct plog_step_stat), packed);
     }
     plog_sample_pack(&profile->sample, packed);
     plog_map_pack(&profile->map, packed);
@@ -75,19 +61,18 @@ static void unpack_table(struct plog_profile *profile, enum plog_table_id table,
         rows->count = rows->capacity = count;
         plog_reader_take(reader, rows->rows, (size_t)count * sizeof *rows->rows);
     }
+    PLOG_UNPACK(reader, rows->statistics);
     for (enum plog_figure figure = 0; figure < PLOG_FIGURES; figure++) {
-        bool present;
-        PLOG_UNPACK(reader, present);
-        if (present)
-            unpack_column(profile, table, figure, reader);
+        PLOG_UNPACK(reader, count);
+        if (count > 0 && plog_table_has_statistics(rows, figure))
+            take_column(reader, plog_profile_column(profile, table, figure), count, sizeof(struct plog_stat));
+        else if (count > 0)
+            take_column(reader, plog_profile_values(profile, table, figure), count, sizeof(double));
     }
     for (enum plog_side side = 0; side < PLOG_SIDES; side++) {
-        int step_rows;
-        PLOG_UNPACK(reader, step_rows);
-        struct plog_step_stat *steps = step_rows > 0 ? plog_profile_step_column(profile, table, side) : NULL;
-        reader->failed |= step_rows > 0 && !steps;
-        if (steps)
-            plog_reader_take(reader, steps, (size_t)step_rows * sizeof *steps);
+        PLOG_UNPACK(reader, count);
+        if (count > 0)
+            take_column(reader, plog_profile_step_column(profile, table, side), count, sizeof(struct plog_step_stat));
     }
 }
 

@@ -115,46 +115,6 @@ int plog_profile_run_row(struct plog_profile *profile) {
     return plog_profile_row(profile, PLOG_TABLE_RUN, PLOG_ABSENT, plog_profile_name(profile, "run"), 0);
 }
 
-struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table_id,
-                                      enum plog_figure figure) {
-    struct plog_table *table = &profile->tables[table_id];
-    /* Every row has these, and few rows have any other. */
-    if (!table->columns[figure] && table->capacity > 0 && figure >= PLOG_FIGURE_COUNT && figure <= PLOG_FIGURE_SELF) {
-        table->columns[figure] = plog_allocate_dense((size_t)table->capacity, sizeof(struct plog_stat));
-        table->column_capacity[figure] = table->columns[figure] ? table->capacity : 0;
-    }
-    if (table->count <= table->column_capacity[figure] ||
-        PLOG_RESERVE(table->columns[figure], table->column_capacity[figure], table->capacity))
-        return table->columns[figure];
-    fail(profile);
-    return NULL;
-}
-
-struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table_id,
-                                                enum plog_side side) {
-    struct plog_table *table = &profile->tables[table_id];
-    if (PLOG_RESERVE(table->steps[side], table->step_capacity[side], table->count))
-        return table->steps[side];
-    fail(profile);
-    return NULL;
-}
-
-void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
-                      double amount) {
-    struct plog_stat *column = row == PLOG_ABSENT || amount == 0 ? NULL : plog_profile_column(profile, table, figure);
-    if (column)
-        column[row] = plog_stat_of(column[row].sum + amount, profile->first_rank);
-}
-
-void plog_profile_set(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_figure figure,
-                      double value) {
-    if (row == PLOG_ABSENT || (value == 0 && !profile->tables[table].columns[figure]))
-        return;
-    struct plog_stat *column = plog_profile_column(profile, table, figure);
-    if (column)
-        column[row] = plog_stat_of(value, profile->first_rank);
-}
-
 void plog_profile_set_text(struct plog_profile *profile, enum plog_fact fact, const char *text) {
     int name = text && *text ? plog_profile_repaired_name(profile, text) : PLOG_ABSENT;
     if (name != PLOG_ABSENT)
@@ -169,24 +129,6 @@ void plog_profile_set_note(struct plog_profile *profile, const char *key, const 
 
 void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number) {
     profile->facts[fact] = (struct plog_fact_value){true, PLOG_ABSENT, number};
-}
-
-bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
-                        struct plog_step_stat *steps) {
-    return plog_profile_steps_on(profile, table, row, PLOG_ON_HOST, steps);
-}
-
-bool plog_profile_steps_on(const struct plog_profile *profile, enum plog_table_id table_id, int row,
-                           enum plog_side side, struct plog_step_stat *steps) {
-    const unsigned unknown = side == PLOG_ON_HOST ? PLOG_ROW_STEPS_UNKNOWN : PLOG_ROW_DEVICE_STEPS_UNKNOWN;
-    const struct plog_table *table = &profile->tables[table_id];
-    *steps =
-        (struct plog_step_stat){.max_step = profile->stepping.first_step, .max_rank = profile->stepping.first_rank};
-    if (row >= 0 && row < table->count && table->rows[row].flags & unknown)
-        return false;
-    if (row >= 0 && row < table->step_capacity[side] && table->steps[side][row].max > 0)
-        *steps = table->steps[side][row];
-    return profile->stepping.ranks > 0 && (side == PLOG_ON_HOST || steps->max > 0);
 }
 
 int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name) {

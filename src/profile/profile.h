@@ -58,13 +58,19 @@ struct plog_table {
     struct plog_row *rows;
     int count, capacity;
     /* Null for a figure that is zero in every row, so that what a run does not measure costs nothing. */
-    struct plog_stat *columns[PLOG_FIGURES];
+    void *columns[PLOG_FIGURES];
     int column_capacity[PLOG_FIGURES];
+    /* A bit for each column of statistics. Until ranks are merged one has plain doubles, a sixth of the size. */
+    uint64_t statistics;
     struct plog_step_stat *steps[PLOG_SIDES]; /* Likewise. */
     int step_capacity[PLOG_SIDES];
     int *index; /* Open addressing: a row's number plus one. */
     uint32_t index_mask;
 };
+
+static inline bool plog_table_has_statistics(const struct plog_table *table, enum plog_figure figure) {
+    return table->statistics >> figure & 1;
+}
 
 struct plog_fact_value {
     bool known;
@@ -126,7 +132,8 @@ int plog_profile_insert(struct plog_profile *profile, enum plog_table_id table, 
 /* The same, for a one-rank profile. */
 int plog_profile_row(struct plog_profile *profile, enum plog_table_id table, int owner, int name, unsigned flags);
 int plog_profile_run_row(struct plog_profile *profile);
-/* Gives a column with room for every row, or null. */
+/* These give a column with room for every row, or null. The first is for one that has never been statistics. */
+double *plog_profile_values(struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
 struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table, enum plog_figure figure);
 struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table,
                                                 enum plog_side side);
@@ -141,15 +148,8 @@ void plog_profile_set_note(struct plog_profile *profile, const char *key, const 
 void plog_profile_set_number(struct plog_profile *profile, enum plog_fact fact, double number);
 
 /* Reading. What is absent reads as zero on every rank, or as "". */
-static inline struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table_id,
-                                                 int row, enum plog_figure figure) {
-    const struct plog_table *table = &profile->tables[table_id];
-    /* No figure is negative, so a maximum of zero means zero everywhere. */
-    if (row >= 0 && row < table->column_capacity[figure] && table->columns[figure][row].max > 0)
-        return table->columns[figure][row];
-    return plog_stat_of(0, profile->first_rank);
-}
-
+struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog_table_id table, int row,
+                                   enum plog_figure figure);
 /* Gives false, and zeros, if the row has no time in each step to tell: no step was counted, or it is not known. */
 bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
                         struct plog_step_stat *steps);

@@ -40,9 +40,17 @@ void plog_grid_cell(struct plog_grid *grid, const char *label, struct plog_cell 
     int column = grid->next_column++;
     grid->columns = grid->next_column;
     grid->labels[column] = label;
-    size_t length = strlen(cell.text);
-    grid->widths[column] = larger(grid->widths[column], (int)length);
-    plog_buffer_add(&grid->words, cell.text, length + 1);
+    /* On a few bytes that were just written, strlen and memcpy are slower than these loops. */
+    int length = 0;
+    while (cell.text[length])
+        length++;
+    grid->widths[column] = larger(grid->widths[column], length);
+    char *kept = plog_buffer_extend(&grid->words, (size_t)length + 1);
+    if (!kept)
+        return;
+    *kept++ = (char)length;
+    for (int at = 0; at < length; at++)
+        kept[at] = cell.text[at];
 }
 
 /* Settles the widths, and returns that of all figures together. */
@@ -73,13 +81,11 @@ static void write_name(const struct plog_grid *grid, struct plog_out *out, const
     plog_out_repeat(out, ' ', grid->name_width - column);
 }
 
-static void write_cell(const struct plog_grid *grid, struct plog_out *out, int column, const char *text) {
+static void write_cell(const struct plog_grid *grid, struct plog_out *out, int column, const char *text, int length) {
     if (!grid->widths[column])
         return;
-    if (!*text)
-        text = "-";
-    plog_out_repeat(out, ' ', GAP + grid->widths[column] - (int)strlen(text));
-    plog_out_text(out, text);
+    plog_out_repeat(out, ' ', GAP + grid->widths[column] - larger(length, 1));
+    plog_out_bytes(out, length ? text : "-", (size_t)larger(length, 1));
 }
 
 static void write_row(const struct plog_grid *grid, struct plog_out *out, struct plog_reader *words) {
@@ -90,8 +96,12 @@ static void write_row(const struct plog_grid *grid, struct plog_out *out, struct
         return;
     }
     write_name(grid, out, indent, plog_reader_word(words));
-    for (int column = 0; column < grid->columns; column++)
-        write_cell(grid, out, column, plog_reader_word(words));
+    for (int column = 0; column < grid->columns && words->left > 0; column++) {
+        int length = (unsigned char)*words->next;
+        write_cell(grid, out, column, words->next + 1, length);
+        words->next += length + 1;
+        words->left -= (size_t)length + 1;
+    }
     plog_out_text(out, "\n");
 }
 
@@ -101,7 +111,7 @@ void plog_grid_write(struct plog_grid *grid, struct plog_out *out) {
         plog_out_text(out, "\n");
         write_name(grid, out, "", grid->title);
         for (int column = 0; column < grid->columns; column++)
-            write_cell(grid, out, column, grid->labels[column]);
+            write_cell(grid, out, column, grid->labels[column], (int)strlen(grid->labels[column]));
         plog_out_text(out, "\n");
         plog_out_repeat(out, '-', grid->name_width + figures_width);
         plog_out_text(out, "\n");

@@ -16,7 +16,7 @@ struct plog_grid {
     int columns;
     int name_width;
     int rows;
-    struct plog_buffer words; /* For each row: its indent, its name, its cells. */
+    struct plog_buffer words; /* For each row: its indent, its name, and its cells, each after its length. */
     int next_column;
 };
 
