@@ -1,5 +1,6 @@
 """The memory of recording and merging a long timeline, and how close predict and replay come to a real run."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -33,6 +34,8 @@ for label in few:
     # The same command's peak varies by a few percent, with where the loader puts things.
     report(f"{label}: {few[label] / 1000:.1f} MB, then {many[label] / 1000:.1f} MB", many[label] / few[label], most=1.1)
 
+# The kernel would write those gigabytes out on the cores that are about to be timed.
+os.sync()
 heading("The heat solver's time again, over its measured time")
 with tempfile.TemporaryDirectory() as place:
     # The second has about 4 us between MPI calls, and shows where the model ends.

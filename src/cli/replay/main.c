@@ -100,6 +100,8 @@ static void replay(void) {
     struct plog_network network = plog_probe_network();
     PMPI_Barrier(MPI_COMM_WORLD);
     uint64_t start = plog_clock_monotonic();
+    /* A rank that started its clock after another had begun would miss some of its wait for that one. */
+    PMPI_Barrier(MPI_COMM_WORLD);
     if (own.takes_part)
         plog_player_play(&own.player);
     int64_t replayed = (int64_t)(plog_clock_monotonic() - start);
