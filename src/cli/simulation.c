@@ -13,6 +13,7 @@
 
 #define SIMULATOR "smpirun"
 #define LOG_FILE "smpirun.log"
+#define GIVEN_HOSTS "given-hosts.txt"
 #define END_OF_RUN " Simulation time "
 
 bool plog_simulator_is_installed(void) {
@@ -47,10 +48,32 @@ static int write_platform(const struct plog_simulation *simulation, int ranks) {
     return error ? error : hosts_error;
 }
 
-/* smpirun splits the name of a host file at spaces, so it gets a link. */
-static int link_hosts(const char *hosts) {
-    unlink("given-hosts.txt");
-    return symlink(hosts, "given-hosts.txt");
+/* smpirun splits a file's name at spaces, and takes blanks and comments for parts of names. So it gets a plain copy. */
+static bool copy_hosts(struct plog_timeline *timeline, const struct plog_simulation *simulation) {
+    struct plog_buffer hosts = {0};
+    char line[1024];
+    FILE *file = fopen(simulation->hosts, "re");
+    if (!file)
+        return plog_timeline_fail(timeline, "cannot read %s: %s", simulation->hosts, strerror(errno));
+    while (fgets(line, sizeof line, file)) {
+        line[strcspn(line, "#")] = '\0';
+        const char *host = plog_text_trim(line);
+        if (*host)
+            plog_buffer_format(&hosts, "%s\n", host);
+    }
+    (void)fclose(file);
+    if (hosts.size == 0 && !hosts.failed) {
+        plog_timeline_fail(timeline, "%s names no host", simulation->hosts);
+    } else {
+        struct plog_out out;
+        open_in(&out, simulation, GIVEN_HOSTS);
+        plog_out_needs(&out, !hosts.failed);
+        plog_out_text(&out, plog_buffer_text(&hosts));
+        if (plog_out_close(&out))
+            plog_timeline_fail(timeline, "cannot write in %s: %s", simulation->folder, strerror(out.error));
+    }
+    plog_buffer_free(&hosts);
+    return !plog_timeline_has_failed(timeline);
 }
 
 /* The network is the plain one: a message takes its latency, plus its size over a fair share of the bandwidth. */
@@ -59,7 +82,7 @@ static void become_simulator(const struct plog_simulation *simulation, int ranks
     (void)snprintf(count, sizeof count, "%d", ranks);
     (void)snprintf(eager, sizeof eager, "--cfg=smpi/async-small-thresh:%d", simulation->eager_limit);
     (void)snprintf(detached, sizeof detached, "--cfg=smpi/send-is-detached-thresh:%d", simulation->eager_limit);
-    const char *hosts = !simulation->platform ? "hosts.txt" : simulation->hosts ? "given-hosts.txt" : NULL;
+    const char *hosts = !simulation->platform ? "hosts.txt" : simulation->hosts ? GIVEN_HOSTS : NULL;
     const char *words[] = {SIMULATOR,
                            "-no-privatize",
                            "-np",
@@ -86,8 +109,7 @@ static void become_simulator(const struct plog_simulation *simulation, int ranks
     /* SimGrid aborts on a bad platform. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int log = chdir(simulation->folder) == 0 ? open(LOG_FILE, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
-    if (log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0 &&
-        (!simulation->hosts || link_hosts(simulation->hosts) == 0))
+    if (log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0)
         execvp(SIMULATOR, (char *const *)words);
     perror(SIMULATOR);
     _exit(1);
@@ -115,7 +137,8 @@ static struct outcome read_log(const char *folder) {
             outcome.seconds = seconds;
         }
         outcome.has_deadlock |= strcasestr(text, "deadlock") != NULL;
-        if (outcome.first_lines.size < MOST_SHOWN && !strstr(text, "You requested to use"))
+        if (outcome.first_lines.size < MOST_SHOWN && !strstr(text, "You requested to use") &&
+            !strstr(text, "Switch to algorithm"))
             plog_buffer_format(&outcome.first_lines, " %s", plog_text_trim(text));
     }
     if (log)
@@ -129,6 +152,8 @@ bool plog_simulate(struct plog_timeline *timeline, const struct plog_simulation 
     int error = simulation->platform ? 0 : write_platform(simulation, timeline->rank_count);
     if (error)
         return plog_timeline_fail(timeline, "cannot write a platform in %s: %s", simulation->folder, strerror(error));
+    if (simulation->hosts && !copy_hosts(timeline, simulation))
+        return false;
     (void)fflush(NULL);
     pid_t child = fork();
     if (child == 0)

@@ -145,8 +145,13 @@ class Predict(Rerun):
         self.assertEqual(self.predict(*given[:2]), [(8 / 4 + 1 + 2, 10)])
         self.assertEqual(self.predict(*given, "--speed", "1,2"), [(8 + 1 + 2 / 4, 10), (4 + 1 + 1 / 4, 10)])
         self.assertEqual(self.predict(*given, "--host-speed", "2Gflop/s"), [(16 + 1 + 1, 10)])
-        (self.folder / "my platform.xml").write_text("<platform>")
+        (self.folder / "my hosts").write_bytes(b"# Two hosts\r\n  slow:1 \r\n \r\nfast # The new one")
+        self.assertEqual(self.predict(*given), [(8 + 1 + 2 / 4, 10)])
+        (self.folder / "my hosts").write_text("\n")
         self.plogperf("predict", "trace", *given, status=2)
+        self.assertIn("my hosts names no host", self.stderr)
+        (self.folder / "my platform.xml").write_text("<platform>")
+        self.plogperf("predict", "trace", *given[:2], status=2)
         self.assertIn("smpirun failed", self.stderr)
 
     def test_a_deadlock_is_an_error(self):
