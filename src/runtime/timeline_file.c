@@ -171,9 +171,12 @@ void plog_timeline_file_finish(void) {
 
 void plog_timeline_file_release(void) {
     plog_lock(PLOG_LOCK_TIMELINE);
-    /* A fork may have caught another thread in the middle of a change. */
+    /* A fork may have caught another thread in the middle of a change, so a child only keeps the memory reachable. */
+    static char *volatile abandoned;
     if (file.writer.is_open && is_own())
         plog_timeline_writer_discard(&file.writer, plog_buffer_text(&folder), head.rank);
+    else if (file.writer.is_open && !abandoned)
+        abandoned = file.writer.definitions.bytes;
     memset(&file, 0, sizeof file);
     plog_unlock(PLOG_LOCK_TIMELINE);
     plog_buffer_free(&folder);

@@ -181,9 +181,12 @@ static void define_job(struct plog_otf2 *otf2) {
 void plog_otf2_close(struct plog_otf2 *otf2) {
     if (!plog_timeline_has_failed(otf2->timeline))
         define_job(otf2);
-    /* After a failed write, libotf2 frees that file's buffer twice if it is asked to close it. */
+    /* After a failed write, libotf2 3.0 would use a buffer that it has freed. So the archive is left open. */
+    static OTF2_Archive *volatile abandoned;
     if (!plog_timeline_has_failed(otf2->timeline))
         OTF2_Archive_Close(otf2->archive);
+    else if (!abandoned)
+        abandoned = otf2->archive;
     OTF2_Error_RegisterCallback(NULL, NULL);
     plog_queues_free(&otf2->region_of_name);
     free(otf2->event_counts);

@@ -3,11 +3,11 @@
 import random
 import shutil
 import struct
+import unittest
 
 from harness import PLOGPERF, SOURCE, needs_mpi
 from timelines import (BEGIN, COLLECTIVE, COMM, DONE, END, HAS_OTF2, POSTED, RECEIVE, SEND, TRACED, WRAPPED_DRIVER,
-                       TimelineCase, Written, blocks_of, record,
-                       sample_run, write_ranks)
+                       TimelineCase, Written, blocks_of, record, sample_run, write_ranks)
 
 FIXTURE = SOURCE / "test" / "fixtures" / "timeline-v1"
 
@@ -128,6 +128,18 @@ class Files(TimelineCase):
             self.plogperf("timeline", "trace", *words, status=2)
             self.assertIn(text, self.stderr)
         self.assertEqual(self.path.read_bytes(), self.data)
+
+    @unittest.skipUnless(HAS_OTF2, "built without OTF2")
+    def test_an_archive_that_fails_halfway_is_an_error_and_no_crash(self):
+        # libotf2 first writes once it has 4 MiB.
+        written = Written(0, 1)
+        written.records = bytearray(written.records)
+        for _ in range(250000):
+            written.call("MPI_Wait", seconds=1), written.wait(1)
+        written.save(self.folder / "big")
+        self.execute(["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", PLOGPERF, "timeline", "big", "-o", "big.otf2"],
+                     status=2)
+        self.assertEqual(self.stderr, "plogperf timeline: the archive could not be written: File is too large\n")
 
     def test_a_failed_export_leaves_the_old_one(self):
         write_ranks(self.folder / "big", 1, lambda written: [written.call("MPI_Wait", seconds=1) or written.call(
