@@ -193,7 +193,8 @@ class Mishaps(TimelineCase):
     def test_with_snapshots_a_hung_job_shows_where_it_hangs(self):
         def write(s):
             s.initialize(), s.begin("Hangs here"), s.mark("M", "last words")
-            for word in "first", "second", "third":
+            # Only the second snapshot is sure to begin after the mark, and only the third to follow its flush.
+            for word in "Note 1", "Note 2", "Note 3":
                 s.info("Seen", word), s.await_file("kept/rank-0.json", word)
             getattr(s, "raise")(signal.SIGKILL.value)
         self.drive(write, 0, (*TRACED, "-log_snapshot", "kept", "-log_period", "0.01"), status=None)
