@@ -1,11 +1,11 @@
 #include "profile/listing.h"
 
+#include "base/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_entries(const void *first_entry, const void *second_entry) {
-    const struct plog_listed *first = first_entry;
-    const struct plog_listed *second = second_entry;
+static int compare_entries(const struct plog_listed *first, const struct plog_listed *second) {
     if (first->owner != second->owner)
         return first->owner < second->owner ? -1 : 1;
     if (first->time != second->time)
@@ -18,10 +18,23 @@ static int compare_entries(const void *first_entry, const void *second_entry) {
     return by_stage ? by_stage : first->row - second->row;
 }
 
+/* qsort calls out for each comparison and each copy, which was a tenth of a large summary. `spare` holds half. */
+static void merge_sort(struct plog_listed *entries, int count, struct plog_listed *spare) {
+    int half = count / 2;
+    if (half == 0)
+        return;
+    merge_sort(entries, half, spare);
+    merge_sort(entries + half, count - half, spare);
+    memcpy(spare, entries, (size_t)half * sizeof *spare);
+    for (int left = 0, right = half, next = 0; left < half; next++)
+        entries[next] =
+            right < count && compare_entries(&entries[right], &spare[left]) < 0 ? entries[right++] : spare[left++];
+}
+
 bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *profile, enum plog_table_id table,
                        enum plog_order order) {
     int count = profile->tables[table].count;
-    *listing = (struct plog_listing){calloc((size_t)count + 1, sizeof *listing->entries), 0};
+    *listing = (struct plog_listing){plog_allocate_dense((size_t)count * 3 / 2 + 1, sizeof *listing->entries), 0};
     if (!listing->entries)
         return false;
     for (int row = 0; row < count; row++) {
@@ -35,7 +48,7 @@ bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *
         listing->entries[row] = (struct plog_listed){owner, row, time, listed->first_rank, listed->order, stage};
     }
     listing->count = count;
-    qsort(listing->entries, (size_t)count, sizeof *listing->entries, compare_entries);
+    merge_sort(listing->entries, count, listing->entries + count);
     return true;
 }
 

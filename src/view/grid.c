@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { GAP = 2, INDENT = 2, DEEPEST_INDENT = 12, USUAL_NAME_WIDTH = 28, NARROWEST_NAMES = 16, NARROWEST_COLUMN = 6 };
@@ -40,17 +41,16 @@ void plog_grid_cell(struct plog_grid *grid, const char *label, struct plog_cell 
     int column = grid->next_column++;
     grid->columns = grid->next_column;
     grid->labels[column] = label;
-    /* On a few bytes that were just written, strlen and memcpy are slower than these loops. */
-    int length = 0;
-    while (cell.text[length])
-        length++;
-    grid->widths[column] = larger(grid->widths[column], length);
-    char *kept = plog_buffer_extend(&grid->words, (size_t)length + 1);
+    /* Measured as it is copied: on a few bytes that were just written, strlen and memcpy are slower. */
+    char *kept = plog_buffer_extend(&grid->words, 1 + sizeof cell.text);
     if (!kept)
         return;
-    *kept++ = (char)length;
-    for (int at = 0; at < length; at++)
-        kept[at] = cell.text[at];
+    int length = 0;
+    while ((kept[1 + length] = cell.text[length]))
+        length++;
+    *kept = (char)length;
+    grid->words.size -= sizeof cell.text - (size_t)length;
+    grid->widths[column] = larger(grid->widths[column], length);
 }
 
 /* Settles the widths, and returns that of all figures together. */
@@ -81,14 +81,24 @@ static void write_name(const struct plog_grid *grid, struct plog_out *out, const
     plog_out_repeat(out, ' ', grid->name_width - column);
 }
 
-static void write_cell(const struct plog_grid *grid, struct plog_out *out, int column, const char *text, int length) {
-    if (!grid->widths[column])
-        return;
-    plog_out_repeat(out, ' ', GAP + grid->widths[column] - larger(length, 1));
-    plog_out_bytes(out, length ? text : "-", (size_t)larger(length, 1));
+/* Gives the end of the column, which `line` holds as blanks. */
+static char *put_cell(char *line, int width, const char *text, int length) {
+    if (!width)
+        return line;
+    char *end = line + GAP + width;
+    end[-1] = '-';
+    memcpy(end - length, text, (size_t)length);
+    return end;
 }
 
-static void write_row(const struct plog_grid *grid, struct plog_out *out, struct plog_reader *words) {
+/* Ends the row with its figures, and blanks them for the next. */
+static void write_figures(struct plog_out *out, char *line, char *end) {
+    *end++ = '\n';
+    plog_out_bytes(out, line, (size_t)(end - line));
+    memset(line, ' ', (size_t)(end - line));
+}
+
+static void write_row(const struct plog_grid *grid, struct plog_out *out, struct plog_reader *words, char *line) {
     const char *indent = plog_reader_word(words);
     if (strcmp(indent, heading_mark) == 0) {
         plog_out_wrapped(out, plog_reader_word(words), 0, 0, PLOG_LINE_WIDTH - 1);
@@ -96,28 +106,32 @@ static void write_row(const struct plog_grid *grid, struct plog_out *out, struct
         return;
     }
     write_name(grid, out, indent, plog_reader_word(words));
+    char *end = line;
     for (int column = 0; column < grid->columns && words->left > 0; column++) {
         int length = (unsigned char)*words->next;
-        write_cell(grid, out, column, words->next + 1, length);
+        end = put_cell(end, grid->widths[column], words->next + 1, length);
         words->next += length + 1;
         words->left -= (size_t)length + 1;
     }
-    plog_out_text(out, "\n");
+    write_figures(out, line, end);
 }
 
 void plog_grid_write(struct plog_grid *grid, struct plog_out *out) {
     int figures_width = lay_out(grid);
-    if (plog_out_needs(out, !grid->words.failed) && figures_width > 0) {
+    char *line = figures_width > 0 ? malloc((size_t)figures_width + 1) : NULL;
+    if (plog_out_needs(out, !grid->words.failed && (line || figures_width == 0)) && line) {
+        char *end = memset(line, ' ', (size_t)figures_width);
         plog_out_text(out, "\n");
         write_name(grid, out, "", grid->title);
         for (int column = 0; column < grid->columns; column++)
-            write_cell(grid, out, column, grid->labels[column], (int)strlen(grid->labels[column]));
-        plog_out_text(out, "\n");
+            end = put_cell(end, grid->widths[column], grid->labels[column], (int)strlen(grid->labels[column]));
+        write_figures(out, line, end);
         plog_out_repeat(out, '-', grid->name_width + figures_width);
         plog_out_text(out, "\n");
         struct plog_reader words = plog_reader_of(&grid->words);
         for (int row = 0; row < grid->rows; row++)
-            write_row(grid, out, &words);
+            write_row(grid, out, &words, line);
     }
+    free(line);
     plog_buffer_free(&grid->words);
 }

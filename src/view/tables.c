@@ -63,7 +63,8 @@ static void add_work_row(struct plog_grid *grid, const struct plog_profile *prof
                          const char *name) {
     bool has_work = false;
     for (enum plog_figure figure = 0; (int)figure < PLOG_AMOUNTS; figure++)
-        has_work |= !plog_figure_is_extra((int)figure) && plog_profile_stat(profile, table, row, figure).sum > 0;
+        has_work |= profile->tables[table].columns[figure] && !plog_figure_is_extra((int)figure) &&
+                    plog_profile_stat(profile, table, row, figure).sum > 0;
     if (!has_work)
         return;
     plog_grid_row(grid, name, 0);
