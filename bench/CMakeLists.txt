@@ -20,6 +20,11 @@ if(PLOGPERF_WITH_MPI)
   target_compile_definitions(variance_cost PRIVATE _GNU_SOURCE)
 endif()
 
+if(CMAKE_CUDA_COMPILER_LOADED)
+  add_executable(gpu_cost gpu_cost.cu)
+  target_link_libraries(gpu_cost PRIVATE plogperf::plogperf)
+endif()
+
 if(CMAKE_C_COMPILER MATCHES "smpicc$")
   add_executable(many_ranks many_ranks.c)
   target_link_libraries(many_ranks PRIVATE plogperf::static)
