@@ -6,7 +6,7 @@ import pathlib
 import re
 import subprocess
 
-from figures import BUILD, finish, heading, on_two_cores, output, report
+from figures import BUILD, finish, heading, missed, on_two_cores, output, report
 
 SOURCE = pathlib.Path(__file__).resolve().parent.parent
 TURNS = 7
@@ -23,9 +23,14 @@ def build_on_petsc():
                                  for words in (["--modversion"], ["--variable=libdir"], ["--cflags", "--libs"]))
     tools = f"{home}/bin/" if (home / "bin" / "mpicc").exists() else ""
     program = BUILD / "bench" / "peer_petsc"
-    output(tools + "mpicc", "-O2", "-DPETSC", "-D_GNU_SOURCE", f"-I{SOURCE}/include", SOURCE / "bench" / "peer.c",
-           *flags.split(),
-           f"-Wl,-rpath,{libraries}", "-o", program, env=environment)
+    try:
+        output(tools + "mpicc", "-O2", "-DPETSC", "-D_GNU_SOURCE", f"-I{SOURCE}/include", SOURCE / "bench" / "peer.c",
+               *flags.split(), f"-Wl,-rpath,{libraries}", "-o", program, env=environment)
+    except SystemExit as failure:
+        # PLog's own figures do not need it.
+        print(f"\nPETSc {version} is left out, since {failure}")
+        missed.append("PETSc")
+        return None
     return version, tools + "mpiexec", program
 
 
