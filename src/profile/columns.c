@@ -8,9 +8,11 @@
 
 _Static_assert(PLOG_FIGURES <= 64, "each figure has a bit");
 
+/* Every row has these, and few rows have any other. */
+enum { FIRST_DENSE = PLOG_FIGURE_COUNT, LAST_DENSE = PLOG_FIGURE_SELF };
+
 static void *new_column(const struct plog_table *table, enum plog_figure figure, size_t item_size) {
-    /* Every row has these, and few rows have any other. */
-    bool is_dense = figure >= PLOG_FIGURE_COUNT && figure <= PLOG_FIGURE_SELF;
+    bool is_dense = (int)figure >= FIRST_DENSE && (int)figure <= LAST_DENSE;
     return (is_dense ? plog_allocate_dense : calloc)((size_t)table->capacity, item_size);
 }
 
@@ -98,6 +100,17 @@ struct plog_stat plog_profile_stat(const struct plog_profile *profile, enum plog
         return plog_stat_of(is_there && values[row] > 0 ? values[row] : 0, profile->first_rank);
     /* No figure is negative, so a maximum of zero means zero everywhere. */
     return is_there && stats[row].max > 0 ? stats[row] : plog_stat_of(0, profile->first_rank);
+}
+
+void plog_profile_prefetch(const struct plog_profile *profile, enum plog_table_id table_id, int row) {
+    const struct plog_table *table = &profile->tables[table_id];
+    __builtin_prefetch(&table->rows[row]);
+    for (int figure = FIRST_DENSE; figure <= LAST_DENSE; figure++)
+        if (row < table->column_capacity[figure] && plog_table_has_statistics(table, (enum plog_figure)figure)) {
+            const struct plog_stat *stat = (const struct plog_stat *)table->columns[figure] + row;
+            __builtin_prefetch(&stat->min);
+            __builtin_prefetch(&stat->max_rank);
+        }
 }
 
 bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id table, int row,

@@ -27,8 +27,13 @@ static enum plog_table_id table_of_owners(enum plog_table_id table) {
 static int match_name(const struct matching *matching, int name) {
     if (name == PLOG_ABSENT)
         return PLOG_ABSENT;
-    if (!matching->names[name])
-        matching->names[name] = plog_profile_name(matching->into, plog_profile_text(matching->from, name)) + 1;
+    if (!matching->names[name]) {
+        const char *text = plog_profile_text(matching->from, name);
+        /* Most ranks have the same names in the same order. */
+        bool is_in_place = name < plog_names_count(&matching->into->names) &&
+                           strcmp(plog_profile_text(matching->into, name), text) == 0;
+        matching->names[name] = (is_in_place ? name : plog_profile_name(matching->into, text)) + 1;
+    }
     return matching->names[name] - 1;
 }
 
@@ -46,7 +51,7 @@ static int match_row(const struct matching *matching, enum plog_table_id table, 
     int old_count = matching->into->tables[table].count;
     if (matching->same_rank && table == PLOG_TABLE_TREE)
         row.order = old_count;
-    /* Most ranks have the same rows in the same order. */
+    /* As with the names. */
     bool is_in_place =
         number < old_count && plog_rows_share_a_key(plog_profile_at(matching->into, table, number), &row);
     int match = is_in_place ? number : plog_profile_insert(matching->into, table, &row);

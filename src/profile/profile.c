@@ -47,9 +47,12 @@ int plog_profile_repaired_name(struct plog_profile *profile, const char *text) {
     return name;
 }
 
-/* Gives the place of the row with this key, or the empty place where it belongs. */
+/* Gives the place of the row with this key, or the empty place where it belongs. Names mostly come in order, so a run
+ * of them shares a cache line. The stride clears a run, and is odd so that it reaches every place. */
 static int *place_of(const struct plog_table *table, const struct plog_row *key) {
-    for (uint32_t at = (uint32_t)plog_hash_pair((uint32_t)key->owner, (uint32_t)key->name);; at++) {
+    enum { RUN = PLOG_CACHE_LINE / sizeof(int), STRIDE = RUN + 1 };
+    uint32_t name = (uint32_t)key->name;
+    for (uint32_t at = (uint32_t)plog_hash_pair((uint32_t)key->owner, name / RUN) + name % RUN;; at += STRIDE) {
         int *place = &table->index[at & table->index_mask];
         const struct plog_row *row = *place ? &table->rows[*place - 1] : NULL;
         if (!row || plog_rows_share_a_key(row, key))
