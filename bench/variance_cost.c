@@ -84,8 +84,11 @@ static bool measure_cost(int rank) {
     heat_destroy(&heat);
     qsort(ratios, TURNS, sizeof *ratios, compare);
     double added = 100 * (ratios[TURNS / 2] - 1);
+    /* The true median lies within this many places of the middle, 95 times in 100. */
+    int doubt = (int)ceil(sqrt(TURNS));
     if (rank == 0)
-        printf("-log_variance adds %.2f%% to the heat solver at %.2f ms a kernel; target 1%%  %s\n", added,
+        printf("-log_variance adds %.2f%% (%.2f to %.2f) to the heat solver at %.2f ms a kernel; target 1%%  %s\n",
+               added, 100 * (ratios[TURNS / 2 - doubt] - 1), 100 * (ratios[TURNS / 2 + doubt] - 1),
                1e3 * seconds[0] / fragments, added <= 1 ? "met" : "MISSED");
     return rank != 0 || added <= 1;
 }
