@@ -5,10 +5,11 @@ add_compile_definitions(_GNU_SOURCE)
 
 # MPI and OpenMP runtimes keep memory to the end; those leaks are not PLog's. Nor is that of hwloc's PCI plug-in,
 # which MPICH loads and unloads again, so that no suppression could name it.
+# gcc 12's sanitizer guesses the bounds of a loaded library's thread storage from its address, and crashes when wrong.
 set(environment
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
     "HWLOC_PLUGINS_BLACKLIST=hwloc_pci"
-    "ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1"
+    "ASAN_OPTIONS=verify_asan_link_order=0:allocator_may_return_null=1:intercept_tls_get_addr=0"
     "TSAN_OPTIONS=halt_on_error=1:report_thread_leaks=0:atexit_sleep_ms=0:die_after_fork=0"
     "PYTHONDONTWRITEBYTECODE=1")
 
@@ -97,6 +98,8 @@ foreach(source IN LISTS scenarios)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
   set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
+# Its ranks give way at every empty poll, so beside a busy process its thousand runs crawl, and look like a hang.
+set_tests_properties(scenarios/test_mpi PROPERTIES RUN_SERIAL ON)
 
 # These need large packages, and run only with `ctest --build-config All`.
 # The system's own Python is the one that has its packages.
