@@ -13,7 +13,7 @@ get_property(exported GLOBAL PROPERTY PLOGPERF_EXPORTED)
 get_property(modules GLOBAL PROPERTY PLOGPERF_MODULES)
 install(TARGETS ${exported} EXPORT plogperf)
 foreach(module IN LISTS modules)
-  # A module that needs another library gets a package of its own.
+  # A module that needs a vendor's library or PAPI gets a package of its own.
   string(REGEX MATCH "cuda|hip|papi" component ${module})
   if(NOT component)
     set(component ${CMAKE_INSTALL_DEFAULT_COMPONENT_NAME})

@@ -144,6 +144,18 @@ if(PLOGPERF_PAPI)
 endif()
 plogperf_settle_part(PAPI ${found} libpapi-dev)
 
+plogperf_part(LIBDW "Find source files, lines and inlined functions for samples")
+set(found OFF)
+if(PLOGPERF_LIBDW)
+  find_path(LIBDW_INCLUDE_DIR elfutils/libdwfl.h)
+  find_library(LIBDW_LIBRARY libdw.so)
+  find_library(LIBELF_LIBRARY libelf.so)
+  if(LIBDW_INCLUDE_DIR AND LIBDW_LIBRARY AND LIBELF_LIBRARY)
+    set(found ON)
+  endif()
+endif()
+plogperf_settle_part(LIBDW ${found} libdw-dev)
+
 # A project that builds PLog as a part of itself gets the API reference only if it asks for it.
 if(NOT PROJECT_IS_TOP_LEVEL)
   set(PLOGPERF_DOXYGEN OFF CACHE STRING "Build the API reference (AUTO, ON or OFF)")

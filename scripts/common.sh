@@ -29,7 +29,7 @@ need() {
 
 need_to_build() {
     need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev \
-        libjansson-dev libopen-trace-format2-dev doxygen
+        libdw-dev libjansson-dev libopen-trace-format2-dev doxygen
     # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
     export PLOGPERF_MPICH_SUFFIX=
     if command -v mpicc.mpich >/dev/null; then

@@ -57,9 +57,9 @@ add_custom_command(OUTPUT html_page.c
                    VERBATIM)
 target_sources(plogperf_common PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/html_page.c)
 
-plogperf_glob(library device event stage comm capture collect collect/* runtime)
+plogperf_glob(library device event stage comm capture collect collect/* collect/*/* runtime)
 list(FILTER library EXCLUDE REGEX "/(schema|topology_[a-z]*|comm_mpi|comm_serial|foreign|waiting|mpi_calls)\\.c$")
-add_library(plogperf_objects OBJECT ${library} base/claims.c)
+add_library(plogperf_objects OBJECT ${library} base/claims.c base/loaded.c)
 plogperf_compile(plogperf_objects)
 set_source_files_properties(collect/list.c schema/declarations.c PROPERTIES
                             COMPILE_DEFINITIONS PLOG_COLLECTOR_LIST="collect/list.def")
@@ -72,7 +72,7 @@ if(CMAKE_DL_LIBS)
   list(APPEND dependencies -l${CMAKE_DL_LIBS})
 endif()
 if(PLOGPERF_WITH_MPI)
-  target_sources(plogperf_objects PRIVATE base/loaded.c comm/comm_mpi.c comm/foreign.c comm/waiting.c runtime/mpi_calls.c)
+  target_sources(plogperf_objects PRIVATE comm/comm_mpi.c comm/foreign.c comm/waiting.c runtime/mpi_calls.c)
   target_link_libraries(plogperf_objects PRIVATE MPI::MPI_C)
   list(PREPEND dependencies ${MPI_C_LIBRARIES})
 else()
@@ -87,14 +87,14 @@ else()
 endif()
 set(PLOGPERF_DEPENDENCIES ${dependencies} PARENT_SCOPE)
 
-plogperf_glob(lukewarm capture collect/*)
+plogperf_glob(lukewarm capture collect/* collect/*/*)
 set_source_files_properties(${lukewarm} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # Starting and ending a run, the findings, and the formats that no benchmark times, are compiled for size.
-plogperf_glob(cold collect collect/binding collect/snapshot comm runtime findings findings/rules profile/json
-              view view/html view/petsc view/trust)
+plogperf_glob(cold collect collect/binding collect/sample collect/sample/names collect/snapshot collect/usage comm runtime
+              findings findings/rules profile/json view view/html view/petsc view/trust)
 list(APPEND cold base/claims.c base/launcher.c base/loaded.c base/safe_file.c base/warnings.c base/watchdog.c
      collect/timeline/file.c device/machine.c device/module.c view/text/detail.c view/text/device_tables.c
-     view/text/header.c view/text/steps_table.c view/text/why.c)
+     view/text/header.c view/text/steps_table.c view/text/tree.c view/text/usage.c view/text/why.c)
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 if(PLOGPERF_WITH_FORTRAN)

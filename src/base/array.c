@@ -85,6 +85,19 @@ const char *plog_buffer_text(const struct plog_buffer *buffer) {
     return buffer->bytes && !buffer->failed ? buffer->bytes : "";
 }
 
+void plog_buffer_sort_unique(struct plog_buffer *buffer, size_t item_size, int (*compare)(const void *, const void *)) {
+    size_t kept = item_size;
+    if (buffer->size < item_size)
+        return;
+    qsort(buffer->bytes, buffer->size / item_size, item_size, compare);
+    for (size_t at = item_size; at < buffer->size; at += item_size)
+        if (compare(buffer->bytes + kept - item_size, buffer->bytes + at) != 0) {
+            memmove(buffer->bytes + kept, buffer->bytes + at, item_size);
+            kept += item_size;
+        }
+    buffer->bytes[buffer->size = kept] = '\0';
+}
+
 void plog_buffer_free(struct plog_buffer *buffer) {
     free(buffer->bytes);
     *buffer = (struct plog_buffer){0};

@@ -32,6 +32,8 @@ void plog_buffer_add_word(struct plog_buffer *buffer, const char *word);
 const char *plog_buffer_next_word(const struct plog_buffer *buffer, const char *word);
 /* Returns the contents as a string, or "" if the buffer is empty or has failed. */
 const char *plog_buffer_text(const struct plog_buffer *buffer);
+/* Sorts a buffer that holds an array, and keeps one of each run of equal items. */
+void plog_buffer_sort_unique(struct plog_buffer *buffer, size_t item_size, int (*compare)(const void *, const void *));
 void plog_buffer_free(struct plog_buffer *buffer);
 
 /* Reads a buffer sequentially. A read past the end returns zeros and sets `failed`, which stays set. */

@@ -20,6 +20,17 @@ PLOG_ALWAYS_INLINE uint64_t plog_hash_pair(uint64_t first, uint64_t second) {
 #endif
 }
 
+/* A hash that is wide enough to stand for the bytes. */
+static inline uint64_t plog_hash_bytes(const void *bytes, size_t size) {
+    uint64_t hash = size;
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        hash = plog_hash_pair(hash, word);
+    }
+    return hash;
+}
+
 PLOG_ALWAYS_INLINE uint64_t plog_hash_caseless_word(const char *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);

@@ -187,6 +187,13 @@ struct redirection {
     void *(*replace)(const char *name);
 };
 
+/* A pointer that only starts out as the function's address may hold something else by now. */
+static bool is_variable(const struct object *object, const Elf64_Rela *relocation) {
+    uint64_t type = ELF64_R_TYPE(relocation->r_info);
+    return (type == R_X86_64_64 || type == R_AARCH64_ABS64) &&
+           !segment_holding(object->info, PT_GNU_RELRO, object->info->dlpi_addr + relocation->r_offset);
+}
+
 static void redirect_each(const struct object *object, struct relocations relocations,
                           const struct redirection *redirection) {
     for (size_t at = 0; relocations.items && at < relocations.bytes / sizeof *relocations.items; at++) {
@@ -195,7 +202,7 @@ static void redirect_each(const struct object *object, struct relocations reloca
         if (!symbol->st_name || ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT || relocation->r_addend != 0)
             continue;
         void *function = redirection->replace(object->strings + symbol->st_name);
-        if (function)
+        if (function && !is_variable(object, relocation))
             write_slot(object->info, object->info->dlpi_addr + relocation->r_offset, function);
     }
 }

@@ -20,3 +20,11 @@ void *plog_allocate_dense(size_t count, size_t size) {
 #endif
     return block;
 }
+
+void *plog_map_sparse(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr) */
+        return NULL;
+    madvise(pages, size, MADV_NOHUGEPAGE);
+    return pages;
+}

@@ -16,8 +16,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-/* SIGURG is ignored by default, so a tick that comes late does no harm. */
-enum { TICK = SIGURG, MILLISECOND = 1000000 };
+/* SIGWINCH is ignored by default, so a tick that comes late does no harm. */
+enum { TICK = SIGWINCH, MILLISECOND = 1000000 };
 static const int caught[] = {TICK, SIGSEGV, SIGBUS, SIGABRT};
 
 /* A trial allocation gets a short timeout. The work gets a longer one, because it may wait for other threads. */

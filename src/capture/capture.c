@@ -58,14 +58,17 @@ static int named_row(const struct copy *copy, enum plog_table_id table, int owne
     return row;
 }
 
-/* Call paths omit anchors, and stages that have always been inactive or paused. */
-static bool is_left_out_of_paths(const struct plog_node *node) {
+bool plog_capture_leaves_out_of_paths(const struct plog_node *node) {
     return node->parent &&
            (node->key == PLOG_ANCHOR_KEY || (plog_node_type(node) == PLOG_NODE_STAGE && !PLOG_LOAD(node->counted)));
 }
 
+unsigned plog_capture_path_flags(const struct plog_node *node) {
+    return plog_node_type(node) == PLOG_NODE_STAGE ? PLOG_ROW_STAGE | stage_flags(node) : 0;
+}
+
 static int tree_row(const struct copy *copy, const struct plog_node *node) {
-    while (is_left_out_of_paths(node))
+    while (plog_capture_leaves_out_of_paths(node))
         node = node->parent;
     struct known_row *known = &copy->known[node->number % copy->known_count];
     if (known->node == node)
@@ -73,8 +76,7 @@ static int tree_row(const struct copy *copy, const struct plog_node *node) {
     int owner = node->parent ? tree_row(copy, node->parent) : PLOG_ABSENT;
     if (node->parent && owner == PLOG_ABSENT)
         return PLOG_ABSENT;
-    unsigned flags = plog_node_type(node) == PLOG_NODE_STAGE ? PLOG_ROW_STAGE | stage_flags(node) : 0;
-    *known = (struct known_row){node, named_row(copy, PLOG_TABLE_TREE, owner, node, flags)};
+    *known = (struct known_row){node, named_row(copy, PLOG_TABLE_TREE, owner, node, plog_capture_path_flags(node))};
     return known->row;
 }
 
@@ -102,7 +104,7 @@ static int flat_row(struct copy *copy, enum plog_table_id table, const struct pl
 static void add_share(void *context, enum plog_table_id table, const struct plog_node *node,
                       const struct plog_share *share) {
     struct copy *copy = context;
-    if (table == PLOG_TABLE_TREE && is_left_out_of_paths(node))
+    if (table == PLOG_TABLE_TREE && plog_capture_leaves_out_of_paths(node))
         return;
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
     for (uint64_t left = share->metrics; left; left &= left - 1) {

@@ -11,6 +11,7 @@ struct plog_capture {
     bool reads_clock;  /* Ignore `reading`, and read the clock after the collectors have refreshed, which may block. */
     bool with_metrics; /* Without this, the profile has only the warnings. */
     bool with_sections, with_tree;
+    bool is_snapshot;     /* No other rank takes part. */
     bool may_use_devices; /* False on the helper thread, at exit and in a forked child. */
 };
 
@@ -18,6 +19,10 @@ struct plog_capture {
 void plog_capture(struct plog_profile *profile, const struct plog_capture *capture);
 /* Returns the row of a stage or an event in its flat table, or PLOG_ABSENT. */
 int plog_capture_row_of(const struct plog_profile *profile, const struct plog_node *node);
+/* Call paths omit anchors, and stages that have always been inactive or paused. */
+bool plog_capture_leaves_out_of_paths(const struct plog_node *node);
+/* Returns the flags of a node's row in a tree. */
+unsigned plog_capture_path_flags(const struct plog_node *node);
 
 /* The functions below are the parts of a capture. The caller holds the recorder's lock. */
 void plog_capture_describe_event(struct plog_profile *profile, struct plog_row *row, PLogEvent event);

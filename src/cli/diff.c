@@ -2,14 +2,16 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/saved/compare.h"
+#include "cli/saved/function_changes.h"
 #include "cli/saved/source.h"
+#include "profile/breakdown.h"
 #include "view/text/sections.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_SLOWER = 1 };
+enum { EXIT_SLOWER = 1, SHOWN_FUNCTIONS = 10 };
 
 static const struct plog_cell nothing = {""};
 static const char *const labels[PLOG_RUNS] = {[PLOG_OLD] = "Old", [PLOG_NEW] = "New"};
@@ -76,6 +78,8 @@ static void write_differences(struct plog_out *out, const struct plog_profile *b
             write_difference(out, plog_metadata_info(field)->key, metadata_text(before, field, &numbers[PLOG_OLD]),
                              metadata_text(after, field, &numbers[PLOG_NEW]));
     }
+    write_difference(out, "sampled", plog_profile_is_sampled(before) ? "yes" : "no",
+                     plog_profile_is_sampled(after) ? "yes" : "no");
     write_difference(out, "gpu", first_gpu(before), first_gpu(after));
     write_difference(out, "elements", plog_cell_number(of_run(before, METRIC_ELEMENTS).sum).text,
                      plog_cell_number(of_run(after, METRIC_ELEMENTS).sum).text);
@@ -149,6 +153,33 @@ static void write_changes(struct plog_out *out, const struct plog_comparison *co
         plog_out_text(out, "The step counts differ, so a change is as if the old run had taken the new one's steps.\n");
 }
 
+static void add_function_change(struct plog_grid *grid, const struct plog_function_change *change) {
+    plog_grid_row(grid, change->name, 0);
+    for (int run = 0; run < PLOG_RUNS; run++)
+        plog_grid_cell(grid, labels[run], change->self[run] > 0 ? plog_cell_seconds(change->self[run]) : nothing);
+    plog_grid_cell(grid, "Change", signed_seconds(change->self[PLOG_NEW] - change->self[PLOG_OLD]));
+    plog_grid_cell(grid, "Percent", signed_percent(change->self[PLOG_OLD], change->self[PLOG_NEW]));
+    plog_grid_cell(grid, "With callees", signed_seconds(change->time[PLOG_NEW] - change->time[PLOG_OLD]));
+    plog_grid_cell(grid, "Note", change->is_noise ? (struct plog_cell){"noise"} : nothing);
+}
+
+static void write_function_changes(struct plog_out *out, const struct plog_comparison *comparison) {
+    struct plog_grid grid = {.title = "Function"};
+    struct plog_function_changes changes;
+    if (!plog_profile_is_sampled(comparison->runs[PLOG_OLD]) || !plog_profile_is_sampled(comparison->runs[PLOG_NEW]))
+        return;
+    plog_out_needs(out, plog_compare_functions(&changes, comparison->runs));
+    for (int at = 0; at < changes.count && grid.rows < SHOWN_FUNCTIONS; at++)
+        if (changes.items[at].self[PLOG_OLD] + changes.items[at].self[PLOG_NEW] > 0)
+            add_function_change(&grid, &changes.items[at]);
+    bool has_rows = grid.rows > 0;
+    plog_grid_write(&grid, out);
+    if (has_rows)
+        plog_write_paragraph(out, "These are sampled self times of the whole runs. Noise is a change that is within "
+                                  "three standard errors of sampling.");
+    plog_function_changes_free(&changes);
+}
+
 /* The small margin keeps rounding from failing a change of exactly the limit. */
 static bool write_verdict(struct plog_out *out, struct speed speed, double most_percent) {
     bool passed = speed.after <= speed.before * (1 + most_percent / 100) * (1 + 1e-12);
@@ -204,6 +235,7 @@ static int write_diff(const char *paths[PLOG_RUNS], const struct plog_saved save
     write_differences(&out, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile);
     struct speed speed = write_speeds(&out, &comparison);
     write_changes(&out, &comparison);
+    write_function_changes(&out, &comparison);
     free(comparison.changes);
     bool passed = !gate_flag.given || write_verdict(&out, speed, most_percent);
     int error = plog_out_flush(&out);

@@ -20,6 +20,7 @@ static struct {
     bool stopping, starts_early;
     uint64_t period;
     struct plog_helper_task *tasks;
+    uint64_t (*poll)(void);
 } helper;
 
 static const uint64_t second = 1000000000;
@@ -55,10 +56,18 @@ static bool is_last_thread(void) {
 /* Returns false if the thread should end. It checks every two seconds whether the program's own threads have all ended,
  * so as not to keep the process alive. */
 static bool wait_for_beat(uint64_t origin) {
-    uint64_t beat = origin + next_beat(plog_clock_monotonic() - origin);
-    for (uint64_t now; (now = plog_clock_monotonic()) < beat;)
-        if (!sleep_until(beat - now > 2 * second ? now + 2 * second : beat) || is_last_thread())
+    uint64_t now = plog_clock_monotonic();
+    uint64_t beat = origin + next_beat(now - origin);
+    for (uint64_t check = now + 2 * second; now < beat; now = plog_clock_monotonic()) {
+        uint64_t due = helper.poll ? now + helper.poll() : check;
+        if (!sleep_until(due < beat ? due : beat))
             return false;
+        if (due < check && due < beat)
+            continue;
+        if (is_last_thread())
+            return false;
+        check = due + 2 * second;
+    }
     return sleep_until(beat);
 }
 
@@ -66,7 +75,7 @@ static void run_tasks(int64_t reading, bool only_framing) {
     struct plog_guard guard;
     plog_guard_enter(&guard);
     for (const struct plog_helper_task *task = helper.tasks; task; task = task->next)
-        if (task->frames_run || !only_framing)
+        if (task->run && (task->frames_run || !only_framing))
             task->run(reading);
     plog_guard_leave(&guard);
 }
@@ -117,6 +126,7 @@ void plog_helper_add(struct plog_helper_task *task) {
     *link = task;
     task->next = NULL;
     helper.starts_early |= task->starts_early;
+    helper.poll = task->poll ? task->poll : helper.poll;
 }
 
 void plog_helper_start(void) {

@@ -26,6 +26,14 @@ int64_t plog_resident_bytes(const struct plog_held_file *resident);
 /* Returns the peak resident size in bytes, or 0 if it is unknown. */
 int64_t plog_resident_peak(void);
 
+/* The bytes are those that system calls have moved, to or from files, pipes and terminals alike. */
+enum { PLOG_PROCESS_CPU_SECONDS, PLOG_PROCESS_BYTES_READ, PLOG_PROCESS_BYTES_WRITTEN, PLOG_PROCESS_TOTALS };
+void plog_usage_of_process(double totals[PLOG_PROCESS_TOTALS]);
+/* Leaves a read of PLog's own out of those totals. It may be called in a signal handler. */
+void plog_usage_discount_read(int64_t bytes);
+/* Returns the seconds since the process was created, to the nearest 10 ms, or 0 if that is unknown. */
+double plog_usage_age(void);
+
 /* Returns true if the process's first thread has exited and the caller is the only one left. */
 bool plog_usage_is_last_thread(void);
 

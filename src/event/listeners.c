@@ -27,7 +27,8 @@ void plog_listeners_add(const struct plog_listener *listener) {
     PLOG_RELEASE(listeners[at], listener);
     if (listener->noted)
         PLOG_RELEASE(tracer, listener);
-    mode |= listener->noted ? PLOG_MODE_TRACED : PLOG_MODE_LISTENED;
+    if (listener->opened || listener->closed || listener->catch_up)
+        mode |= listener->noted ? PLOG_MODE_TRACED : PLOG_MODE_LISTENED;
 }
 
 unsigned plog_listeners_mode(void) {
@@ -56,6 +57,13 @@ void plog_listeners_catch_up(struct plog_thread *thread) {
         if (listener->catch_up)
             listener->catch_up(thread);
     errno = error_number;
+}
+
+void plog_listeners_reset(void) {
+    const struct plog_listener *listener;
+    for (int at = 0; (listener = PLOG_ACQUIRE(listeners[at])); at++)
+        if (listener->reset)
+            listener->reset();
 }
 
 void plog_listeners_note(struct plog_thread *thread, const struct plog_record *record) {

@@ -16,6 +16,8 @@ struct plog_listener {
      * without a time gets the thread's latest clock reading. `defined` receives records that belong to no thread. */
     void (*noted)(struct plog_thread *thread, const struct plog_record *record);
     void (*defined)(const struct plog_record *record);
+    /* Called once for each PLogReset. A listener that has no other hook leaves begin and end on the fast path. */
+    void (*reset)(void);
 };
 
 /* These set up the listeners of the next run. Listeners are notified in the order in which they were added. */
@@ -26,6 +28,7 @@ unsigned plog_listeners_mode(void);
 
 void plog_listeners_tell(struct plog_thread *thread, struct plog_node *node, bool opened, int64_t now);
 void plog_listeners_catch_up(struct plog_thread *thread);
+void plog_listeners_reset(void);
 void plog_listeners_note(struct plog_thread *thread, const struct plog_record *record);
 void plog_listeners_define(const struct plog_record *record);
 void plog_listeners_note_number(struct plog_thread *thread, enum plog_record_type type, int id, int64_t number);

@@ -219,6 +219,7 @@ PLogErr PLogReset(void) {
         plog_recorder.reset_reading = reading;
     mark_all_stale();
     plog_unlock(&plog_recorder_lock);
+    plog_listeners_reset();
     plog_recorder_catch_up_listeners();
     if (plog_listeners_mode() & PLOG_MODE_TRACED)
         plog_listeners_note(plog_recorder_enter(), &(struct plog_record){.type = PLOG_RECORD_RESET, .ticks = reading});

@@ -11,8 +11,10 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 static _Atomic bool has_seen_init;
+static double init_began;
 
 /* A program that is linked with the static library is assumed to call PLogInitialize. */
 static bool program_initializes(const struct plog_link *link) {
@@ -69,7 +71,14 @@ static void tell_of_other_version(void) {
             plog_loaded_path(PLogPrivateLink()), plog_loaded_path(&has_seen_init));
 }
 
+static double seconds_now(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static int follow_start(int result) {
+    double seconds_in_init = seconds_now() - init_began;
     has_seen_init = true;
     tell_plogperf_run();
     if (result == MPI_SUCCESS && plog_mpi_find_link()->version == 0)
@@ -83,16 +92,18 @@ static int follow_start(int result) {
     plog_mpi_comms_start();
     plog_mpi_watch_fortran();
     watch_finalize();
-    plog_mpi_link()->mpi_started(wants_implicit_run(plog_mpi_link()), warn_of_missed_calls);
+    plog_mpi_link()->mpi_started(wants_implicit_run(plog_mpi_link()), seconds_in_init, warn_of_missed_calls);
     return result;
 }
 
 static int timed_init(int *argc, char ***argv) {
+    init_began = seconds_now();
     PLOG_MPI_TIME(call, Init, NO_COUNTER);
     return PMPI_Init(argc, argv);
 }
 
 static int timed_init_thread(int *argc, char ***argv, int required, int *provided) {
+    init_began = seconds_now();
     PLOG_MPI_TIME(call, Init_thread, NO_COUNTER);
     return PMPI_Init_thread(argc, argv, required, provided);
 }

@@ -36,7 +36,7 @@ bool plog_listing_make(struct plog_listing *listing, const struct plog_profile *
                        enum plog_order order) {
     int count = profile->tables[table].count;
     const struct plog_table_info *info = plog_table_info(table);
-    enum plog_metric key = info->columns ? plog_table_columns(table).ids[0] : METRIC_TIME;
+    enum plog_metric key = plog_table_time_column(table);
     bool is_by_time = order == PLOG_ORDER_TIME || order == PLOG_ORDER_TIME_UNGROUPED;
     *listing = (struct plog_listing){plog_allocate_dense((size_t)count * 3 / 2 + 1, sizeof *listing->entries), 0};
     if (!listing->entries)
@@ -80,6 +80,7 @@ void plog_listing_free(struct plog_listing *listing) {
 
 struct walk {
     const struct plog_profile *profile;
+    enum plog_table_id table;
     struct plog_listing listing;
     plog_tree_visitor *visit;
     void *context;
@@ -88,7 +89,7 @@ struct walk {
 static void visit_children(const struct walk *walk, int parent, int depth, bool in_visible_stage) {
     for (struct plog_span span = plog_listing_span(&walk->listing, parent); span.first < span.end; span.first++) {
         int row = walk->listing.entries[span.first].row;
-        unsigned flags = plog_profile_at(walk->profile, PLOG_TABLE_TREE, row)->flags;
+        unsigned flags = plog_profile_at(walk->profile, walk->table, row)->flags;
         bool visible = flags & PLOG_ROW_STAGE ? !(flags & PLOG_ROW_INVISIBLE) : in_visible_stage;
         if (visible)
             walk->visit(walk->context, walk->profile, row, depth);
@@ -96,9 +97,10 @@ static void visit_children(const struct walk *walk, int parent, int depth, bool 
     }
 }
 
-bool plog_visit_visible_tree(const struct plog_profile *profile, plog_tree_visitor *visit, void *context) {
-    struct walk walk = {.profile = profile, .visit = visit, .context = context};
-    bool listed = plog_listing_make(&walk.listing, profile, PLOG_TABLE_TREE, PLOG_ORDER_TIME);
+bool plog_visit_visible_tree(const struct plog_profile *profile, enum plog_table_id table, plog_tree_visitor *visit,
+                             void *context) {
+    struct walk walk = {.profile = profile, .table = table, .visit = visit, .context = context};
+    bool listed = plog_listing_make(&walk.listing, profile, table, PLOG_ORDER_TIME);
     visit_children(&walk, PLOG_ABSENT, 0, true);
     plog_listing_free(&walk.listing);
     return listed;

@@ -33,8 +33,9 @@ struct plog_span plog_listing_span(const struct plog_listing *listing, int owner
 void plog_listing_free(struct plog_listing *listing);
 
 typedef void plog_tree_visitor(void *context, const struct plog_profile *profile, int row, int depth);
-/* Visits the tree depth first, with siblings in order of time. An invisible stage hides its events, but not the stages
- * pushed above it. Returns false if memory ran out. */
-bool plog_visit_visible_tree(const struct plog_profile *profile, plog_tree_visitor *visit, void *context);
+/* Visits the tree or the stacks depth first, with siblings in order of time. An invisible stage hides its events, but
+ * not the stages pushed above it. Returns false if memory ran out. */
+bool plog_visit_visible_tree(const struct plog_profile *profile, enum plog_table_id table, plog_tree_visitor *visit,
+                             void *context);
 
 #endif

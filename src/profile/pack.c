@@ -55,6 +55,7 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
     }
     plog_step_history_pack(&profile->history, packed);
     plog_map_pack(&profile->map, packed);
+    plog_activity_pack(&profile->activity, packed);
 }
 
 static void unpack_table(struct plog_profile *profile, enum plog_table_id table, struct plog_reader *reader) {
@@ -105,5 +106,6 @@ bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer 
         unpack_table(profile, table, &reader);
     plog_step_history_unpack(&profile->history, &reader);
     plog_map_unpack(&profile->map, &reader);
+    plog_activity_unpack(&profile->activity, &reader);
     return !reader.failed;
 }

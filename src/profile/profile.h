@@ -12,11 +12,13 @@
  *   GPUS            a model            the device number  the bus address
  *   NOTES           a PLogSetInfo key                    the value
  *   WARNINGS        a cause            the error code    the explanation
+ *   STACKS          a sampled path     the parent row
  */
 #ifndef PLOG_PROFILE_PROFILE_H
 #define PLOG_PROFILE_PROFILE_H
 
 #include "base/names.h"
+#include "profile/activity.h"
 #include "profile/map.h"
 #include "profile/metadata.h"
 #include "profile/stat.h"
@@ -28,7 +30,7 @@
 enum { PLOG_ABSENT = -1 };
 
 enum plog_row_flag {
-    PLOG_ROW_STAGE = 1,                /* A tree row that is a stage. Part of the row's key. */
+    PLOG_ROW_STAGE = 1,                /* A stage in the tree or the stacks. Part of the row's key. */
     PLOG_ROW_INVISIBLE = 2,            /* Some rank made this stage invisible. */
     PLOG_ROW_PRINTED = 4,              /* Some rank has printed this warning. */
     PLOG_ROW_STEPS_UNKNOWN = 8,        /* On some rank a call of this event that spanned steps was never ended. */
@@ -94,6 +96,7 @@ struct plog_profile {
     struct plog_table tables[PLOG_TABLES];
     struct plog_step_history history;
     struct plog_map map;
+    struct plog_activity_bins activity;
     /* The findings are made after the ranks are merged. The costliest comes first. */
     int finding_count;
     struct plog_finding findings[PLOG_MAX_FINDINGS];

@@ -22,6 +22,12 @@ double plog_stat_part(const struct plog_stat *stat, int part) {
     return parts[part];
 }
 
+double plog_stat_shown(const struct plog_stat *stat, enum plog_merge_rule merge) {
+    if (merge == PLOG_MERGE_SUM)
+        return stat->sum;
+    return merge == PLOG_MERGE_MAX ? stat->max : stat->mean;
+}
+
 /* This works from means and deviations, because a sum of squares would suffer cancellation. The terms are scaled so
  * that their squares cannot overflow. */
 static double merged_sd(const struct plog_stat *first, double first_weight, const struct plog_stat *second,

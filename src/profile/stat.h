@@ -2,6 +2,8 @@
 #ifndef PLOG_PROFILE_STAT_H
 #define PLOG_PROFILE_STAT_H
 
+#include "schema/metrics.h"
+
 #include <float.h>
 
 struct plog_stat {
@@ -15,6 +17,8 @@ struct plog_stat {
 enum { PLOG_STAT_PARTS = 7 };
 const char *plog_stat_part_name(int part);
 double plog_stat_part(const struct plog_stat *stat, int part);
+/* Returns the one number that stands for a column under its merge rule. For a whole statistic, that is the mean. */
+double plog_stat_shown(const struct plog_stat *stat, enum plog_merge_rule merge);
 
 /* Returns the statistic of ranks, starting at `first_rank`, that all have this value. For more than one rank it is
  * valid only if the value is 0. */

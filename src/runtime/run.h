@@ -22,6 +22,8 @@ struct plog_run {
     int rank, ranks;
     bool shares_options; /* Every rank has rank 0's options. */
     bool has_stopped;    /* Recording is over, and the helper thread has ended. */
+    /* How long the process took to reach the wrapped MPI_Init, and then to get through it. They outlast a run. */
+    _Atomic double seconds_before_init, seconds_in_init;
     /* True inside the wrapped MPI_Finalize, where ranks wait for each other before the run ends. */
     _Atomic bool is_in_mpi_finalize;
     _Atomic bool sync; /* Whether -log_sync is in effect. It is read without the lock. */

@@ -2,6 +2,7 @@
 
 #include "base/warnings.h"
 #include "comm/comm.h"
+#include "device/usage.h"
 #include "event/events.h"
 #include "event/listeners.h"
 #include "event/pause.h"
@@ -13,6 +14,7 @@
 #include "schema/link.h"
 
 #include <dlfcn.h>
+#include <math.h>
 
 /* Guarded by the run's lock. */
 static bool program_makes_runs;
@@ -48,9 +50,11 @@ static PLogEvent register_counter(const char *name) {
     return event;
 }
 
-static void mpi_started(bool implicit, void (*warner)(void)) {
+static void mpi_started(bool implicit, double seconds_in_init, void (*warner)(void)) {
     struct plog_guard guard;
     plog_run_enter(&guard);
+    plog_run.seconds_in_init = seconds_in_init;
+    plog_run.seconds_before_init = fmax(plog_usage_age() - seconds_in_init, 0);
     warn_of_missed_calls = warner;
     if (plog_run.running)
         plog_run_join_ranks("MPI_Init");

@@ -9,7 +9,7 @@
 #include <plog/plog.h>
 
 /* Increment this whenever the interface in this file changes. */
-enum { PLOG_LINK_VERSION = 3 };
+enum { PLOG_LINK_VERSION = 4 };
 
 #define PLOG_SHARED_LIBRARY PLOG_LIBRARY_PREFIX ".so"
 #define PLOG_PRELOADED_LIBRARY PLOG_LIBRARY_PREFIX "_preload.so"
@@ -51,7 +51,7 @@ struct plog_link {
     void (*set_profiling)(bool on);
     /* Collective over MPI_COMM_WORLD. With `implicit`, a run begins unless the program has shown that it starts its
      * own. The library calls `warn_of_missed_calls` before the end of each run. */
-    void (*mpi_started)(bool implicit, void (*warn_of_missed_calls)(void));
+    void (*mpi_started)(bool implicit, double seconds_in_init, void (*warn_of_missed_calls)(void));
     void (*mpi_finishing)(void);
     void (*mpi_aborting)(void);
     /* Prints that the current run will get no report. It is safe in a signal handler. */

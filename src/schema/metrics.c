@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "schema/declarations.h"
+#include "schema/sampled.h"
 
 enum {
     RUN = 1 << PLOG_TABLE_RUN,
@@ -62,9 +63,10 @@ const struct plog_table_info *plog_table_info(enum plog_table_id table) {
         [PLOG_TABLE_TREE] = {PLOG_OWNED_BY(TREE)},
         [PLOG_TABLE_SECTION_EVENTS] = {PLOG_OWNED_BY(SECTIONS)},
         [PLOG_TABLE_SECTION_KINDS] = {PLOG_OWNED_BY(SECTIONS)}};
-    enum plog_table_id next = PLOG_FIRST_DECLARED_TABLE;
+    enum plog_table_id next = PLOG_FIRST_COLLECTOR_TABLE;
     if (table < next)
-        return &own[table];
+        return table < PLOG_FIRST_DECLARED_TABLE ? &own[table]
+                                                 : &plog_sampled_tables[table - PLOG_FIRST_DECLARED_TABLE];
     for (const struct plog_declarations *const *each = plog_declarations; *each; each++)
         for (const struct plog_table_info *info = (*each)->tables; info && info->key && next < PLOG_TABLES; info++)
             if (next++ == table)

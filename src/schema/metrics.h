@@ -43,7 +43,8 @@ static inline bool plog_metric_is_counter(int metric) {
     return metric >= METRIC_COUNTER && metric <= METRIC_LAST_COUNTER;
 }
 
-/* The tables that every profile has. The collectors' tables follow them, up to PLOG_TABLES in all. */
+/* A declared table has columns of its own, and its json and its text follow from its declaration. Those of sampled.c
+ * come first, and the collectors' follow, up to PLOG_TABLES in all. */
 enum plog_table_id {
     PLOG_TABLE_RUN,
     PLOG_TABLE_STAGES,
@@ -57,11 +58,18 @@ enum plog_table_id {
     PLOG_TABLE_NOTES,
     PLOG_TABLE_WARNINGS,
     PLOG_FIRST_DECLARED_TABLE,
+    PLOG_TABLE_SAMPLING = PLOG_FIRST_DECLARED_TABLE,
+    PLOG_TABLE_BREAKDOWN,
+    PLOG_TABLE_FUNCTIONS,
+    PLOG_TABLE_MODULES,
+    PLOG_TABLE_FILES,
+    PLOG_TABLE_STACKS,
+    PLOG_FIRST_COLLECTOR_TABLE,
     PLOG_TABLES = 32
 };
 
 /* What a column keeps of the ranks' values: the whole statistic, or one number. */
-enum plog_merge_rule { PLOG_MERGE_STATISTIC, PLOG_MERGE_SUM, PLOG_MERGE_MAX };
+enum plog_merge_rule { PLOG_MERGE_STATISTIC, PLOG_MERGE_SUM, PLOG_MERGE_MAX, PLOG_MERGE_MEAN };
 
 /* Describes a metric, or a column of a collector's table. Such a column sets only the first four members. */
 struct plog_metric_info {
@@ -78,12 +86,23 @@ struct plog_metric_info {
     enum plog_metric count;   /* For a metric in bytes, the metric that counts the messages or copies. */
 };
 
+enum { PLOG_MAX_FIELDS = 4 };
+
 struct plog_table_info {
     const char *key;   /* Its key in json. */
-    const char *title; /* The heading above the row names. */
+    const char *title; /* The heading above the row names. Without one, the reports show no grid of the table. */
     bool has_owner;
-    enum plog_table_id
-        owner; /* The table whose rows own these rows. For a collector's table, the stages or the events. */
+    /* The table whose rows own these rows. For a declared table, the stages, the events or the table itself. */
+    enum plog_table_id owner;
+    bool is_record;  /* It has one row, which json writes as an object. */
+    bool is_sampled; /* Its first column is estimated from samples, and is shown with its share of them. */
+    int text_rows;   /* If not 0, text reports show only this many rows. */
+    /* The parts of a row's name, unless it has only the one called "name". See profile/fields.h. A number is shown
+     * after the field before it. */
+    struct plog_field_info {
+        const char *key;
+        bool is_number;
+    } fields[PLOG_MAX_FIELDS];
     /* A collector's own columns, ended by an entry of zeros. The other tables have metrics as their columns. */
     const struct plog_metric_info *columns;
 };
@@ -103,6 +122,15 @@ const struct plog_table_info *plog_table_info(enum plog_table_id table);
 #define PLOG_EACH_TABLE(id)                                                                                            \
     for (enum plog_table_id id = 0; (id) < PLOG_FIRST_DECLARED_TABLE || plog_table_info(id); (id)++)
 const struct plog_metric_info *plog_column_info(enum plog_table_id table, enum plog_metric column);
+
+static inline bool plog_table_is_tree(enum plog_table_id table) {
+    return plog_table_info(table)->has_owner && plog_table_info(table)->owner == table;
+}
+
+/* Returns the column by which a table's rows are ranked. In a declared table, that is the first. */
+static inline enum plog_metric plog_table_time_column(enum plog_table_id table) {
+    return table < PLOG_FIRST_DECLARED_TABLE ? METRIC_TIME : (enum plog_metric)0;
+}
 
 struct plog_columns {
     int count;

@@ -116,6 +116,10 @@ const char *plog_option_read(const struct plog_option *option, const char *text,
         return read_seconds(given, &value->number) ? NULL : "a number of seconds, 0.001 or more";
     case PLOG_OPTION_COUNT:
         return read_count(given, &value->count) ? NULL : "a whole number, 0 or more";
+    case PLOG_OPTION_RATE:
+        return read_count(given, &value->count) && value->count >= 1 && value->count <= 10000
+                   ? NULL
+                   : "a whole number of hertz, from 1 to 10000";
     case PLOG_OPTION_WORDS:
         return text ? NULL : option->need;
     case PLOG_OPTION_FOLDER:

@@ -15,6 +15,7 @@ enum plog_option_type {
     PLOG_OPTION_PERCENT,
     PLOG_OPTION_SECONDS,
     PLOG_OPTION_COUNT,
+    PLOG_OPTION_RATE, /* A count of at least 1, in hertz. */
     PLOG_OPTION_WORDS,
     PLOG_OPTION_FOLDER, /* Kept as a list of one word. */
     PLOG_OPTION_VIEWS

@@ -1,8 +1,13 @@
 #include "view/declared.h"
 
 #include "base/escape.h"
+#include "profile/breakdown.h"
+#include "profile/fields.h"
 #include "profile/listing.h"
-#include "view/text/grid.h"
+#include "view/text/sections.h"
+
+/* The page shows this many times as many rows as a text report, where that has a limit. */
+enum { MORE_ROWS_ON_PAGE = 5 };
 
 struct line {
     struct plog_buffer name;
@@ -16,7 +21,8 @@ static bool add_name(struct plog_buffer *name, const struct plog_profile *profil
     const struct plog_table_info *info = plog_table_info(table);
     bool is_visible =
         !info->has_owner || add_name(name, profile, info->owner, plog_profile_at(profile, table, row)->owner);
-    plog_buffer_format(name, info->has_owner ? " > %s" : "%s", plog_profile_row_name(profile, table, row));
+    plog_buffer_add_text(name, info->has_owner ? " > " : "");
+    plog_profile_add_label(name, profile, table, row);
     return is_visible && (table != PLOG_TABLE_STAGES || plog_profile_stage_is_visible(profile, row));
 }
 
@@ -34,10 +40,13 @@ static void add_cells(struct line *line, const struct plog_profile *profile, enu
     for (int at = 0; at < columns.count; at++) {
         const struct plog_metric_info *column = plog_column_info(table, columns.ids[at]);
         struct plog_stat stat = plog_profile_stat(profile, table, row, columns.ids[at]);
-        const double shown[] = {
-            [PLOG_MERGE_STATISTIC] = stat.mean, [PLOG_MERGE_SUM] = stat.sum, [PLOG_MERGE_MAX] = stat.max};
+        bool is_sampled = plog_table_info(table)->is_sampled;
         if (column->label)
-            add_cell(line, column->label, plog_cell_in_unit(shown[column->merge], column->unit));
+            add_cell(line, column->label,
+                     is_sampled ? plog_sampled_cell(profile, stat.mean)
+                                : plog_cell_in_unit(plog_stat_shown(&stat, column->merge), column->unit));
+        if (at == 0 && is_sampled)
+            add_cell(line, "Share", plog_cell_share(stat.mean, plog_profile_sampling(profile, PLOG_SAMPLING_TIME)));
         if (at == 0 && column->merge == PLOG_MERGE_STATISTIC && profile->ranks > 1) {
             add_cell(line, "Max", plog_cell_in_unit(stat.max, column->unit));
             add_cell(line, "On rank", plog_cell_number(stat.max_rank));
@@ -52,14 +61,20 @@ struct writer {
     struct plog_grid grid;
 };
 
-static void write_tables(struct plog_out *out, const struct plog_profile *profile,
+static void write_tables(struct plog_out *out, const struct plog_profile *profile, int row_factor,
                          void (*write_line)(struct writer *, const struct line *), void (*finish)(struct writer *)) {
     for (enum plog_table_id table = PLOG_FIRST_DECLARED_TABLE; plog_table_info(table); table++) {
         struct writer writer = {out, plog_table_info(table), .grid.title = plog_table_info(table)->title};
         struct plog_listing listing;
+        if (!writer.table->title)
+            continue;
         plog_out_needs(out, plog_listing_make(&listing, profile, table, PLOG_ORDER_TIME_UNGROUPED));
         for (int at = 0; at < listing.count; at++) {
             struct line line = {0};
+            if (writer.table->text_rows > 0 &&
+                (at == row_factor * writer.table->text_rows ||
+                 plog_profile_stat(profile, table, listing.entries[at].row, plog_table_time_column(table)).max == 0))
+                break;
             add_cells(&line, profile, table, listing.entries[at].row);
             if (add_name(&line.name, profile, table, listing.entries[at].row) &&
                 plog_out_needs(out, !line.name.failed)) {
@@ -85,7 +100,7 @@ static void write_grid(struct writer *writer) {
 }
 
 void plog_write_declared_text(struct plog_out *out, const struct plog_profile *profile) {
-    write_tables(out, profile, add_to_grid, write_grid);
+    write_tables(out, profile, 1, add_to_grid, write_grid);
 }
 
 static void write_html_row(struct writer *writer, const struct line *line) {
@@ -111,5 +126,5 @@ static void close_html_table(struct writer *writer) {
 }
 
 void plog_write_declared_html(struct plog_out *out, const struct plog_profile *profile) {
-    write_tables(out, profile, write_html_row, close_html_table);
+    write_tables(out, profile, MORE_ROWS_ON_PAGE, write_html_row, close_html_table);
 }

@@ -2,6 +2,7 @@
 
 #include "base/safe_file.h"
 #include "findings/findings.h"
+#include "profile/breakdown.h"
 #include "profile/json/load.h"
 #include "profile/merge.h"
 
@@ -164,6 +165,7 @@ bool plog_snapshots_merge(struct plog_snapshots *snapshots, const char *folder, 
     }
     if (snapshots->count > 0) {
         merged->unfinished = !plog_snapshots_are_whole(snapshots);
+        plog_breakdown_split_mpi(merged, plog_breakdown_part(merged, PLOG_PART_MPI_TRANSFER).min);
         plog_findings_make(merged, locate, snapshots);
         plog_snapshots_describe(snapshots, merged);
     } else if (snapshots->unreadable > 0) {

@@ -65,10 +65,12 @@ static void write_snapshot(int64_t reading) {
     mark.written = plog_clock_date();
     mark.open_seconds = find_where(reading, &where);
     mark.where = plog_buffer_text(&where);
-    plog_capture(
-        &profile,
-        &(struct plog_capture){
-            .rank = mark.rank, .reading = reading, .with_metrics = true, .with_sections = true, .with_tree = true});
+    plog_capture(&profile, &(struct plog_capture){.rank = mark.rank,
+                                                  .reading = reading,
+                                                  .with_metrics = true,
+                                                  .with_sections = true,
+                                                  .with_tree = true,
+                                                  .is_snapshot = true});
     copy_metadata(&profile);
     const struct plog_view view = {.profile = &profile, .mark = &mark};
     int error = profile.incomplete ? ENOMEM : plog_write_file(plog_format_named("json"), path.bytes, &view);

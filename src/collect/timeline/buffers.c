@@ -187,7 +187,7 @@ static void defined(const struct plog_record *record) {
 }
 
 void plog_trace_buffers_start(void) {
-    static const struct plog_listener listener = {opened, closed, catch_up, noted, defined};
+    static const struct plog_listener listener = {opened, closed, catch_up, .noted = noted, .defined = defined};
     /* In seconds. A longer period might overflow when converted to ticks. */
     const double longest_period = 1e6;
     plog_lock(&plog_timeline_lock);

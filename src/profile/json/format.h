@@ -37,6 +37,11 @@ static inline const char *plog_json_metric_key(enum plog_table_id table, enum pl
     return is_untimed ? "untimed" : plog_column_info(table, metric)->key;
 }
 
+static inline const char *plog_json_field_key(enum plog_table_id table, int field) {
+    const char *key = plog_table_info(table)->fields[field].key;
+    return key || field > 0 ? key : "name";
+}
+
 /* A row of a collector's table names the rows that own it, under these keys. */
 static inline const char *plog_json_owner_key(enum plog_table_id table) {
     return table == PLOG_TABLE_STAGES ? "stage" : "event";

@@ -25,7 +25,7 @@ void plog_load_metrics(struct plog_loading loading, const struct plog_item *item
 /* Loads the steps, stages, tree and sections. */
 void plog_load_tables(struct plog_loading loading, const struct plog_item *parent);
 
-/* load_why.c: the history, the map and the findings. */
+/* load_why.c: the history, the activity, the map and the findings. */
 void plog_load_why(struct plog_profile *profile, const struct plog_item *root);
 
 #endif

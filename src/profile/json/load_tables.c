@@ -1,8 +1,10 @@
+#include "profile/fields.h"
 #include "profile/json/format.h"
 #include "profile/json/load.h"
 #include "schema/kinds.h"
 #include "schema/sections.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* About twice the deepest nesting, since a worker's calls are nested under the main thread's stages. */
@@ -10,9 +12,12 @@ enum { LONGEST_PATH = 2100 };
 
 static struct plog_stat read_stat(struct plog_loading loading, const struct plog_item *item,
                                   enum plog_merge_rule merge) {
-    if (loading.one_rank || merge != PLOG_MERGE_STATISTIC)
-        return plog_stat_of(plog_item_number(item), loading.profile->first_rank);
     struct plog_stat stat;
+    if (loading.one_rank || merge != PLOG_MERGE_STATISTIC) {
+        stat = plog_stat_of(plog_item_number(item), loading.profile->first_rank);
+        stat.sum *= merge == PLOG_MERGE_MEAN ? loading.profile->ranks : 1;
+        return stat;
+    }
     stat.min = plog_member_number(item, "min");
     stat.max = plog_member_number(item, "max");
     stat.mean = plog_member_number(item, "mean");
@@ -188,6 +193,13 @@ static void load_stages(struct plog_loading loading, const struct plog_item *par
     }
 }
 
+static unsigned stage_flags(const struct plog_profile *profile, const struct plog_item *item, const char *name) {
+    if (!plog_member_flag_or(item, "is_stage", false))
+        return 0;
+    int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, name);
+    return PLOG_ROW_STAGE | (stage == PLOG_ABSENT ? 0 : plog_profile_at(profile, PLOG_TABLE_STAGES, stage)->flags);
+}
+
 /* The tree is written depth first, so each path is a prefix of the previous path plus one name. */
 static void load_tree(struct plog_loading loading, const struct plog_item *parent) {
     struct plog_profile *profile = loading.profile;
@@ -211,10 +223,7 @@ static void load_tree(struct plog_loading loading, const struct plog_item *paren
         if (!name || item.document->failed)
             return;
         struct plog_row node = new_row(loading, &item, depth ? rows[depth - 1] : PLOG_ABSENT, name);
-        int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, name);
-        if (plog_member_flag_or(&item, "is_stage", false))
-            node.flags =
-                PLOG_ROW_STAGE | (stage == PLOG_ABSENT ? 0 : plog_profile_at(profile, PLOG_TABLE_STAGES, stage)->flags);
+        node.flags = stage_flags(profile, &item, name);
         rows[depth] = add_row(loading, &item, PLOG_TABLE_TREE, &node);
         known = depth + 1;
     }
@@ -253,12 +262,57 @@ static int find_owner(struct plog_loading loading, const struct plog_item *item,
     return row;
 }
 
+static void add_joined_name(struct plog_buffer *name, const struct plog_item *item, enum plog_table_id table) {
+    const char *fields[PLOG_MAX_FIELDS] = {plog_member_text(item, plog_json_field_key(table, 0))};
+    char numbers[PLOG_MAX_FIELDS][16];
+    for (int at = 1; at < PLOG_MAX_FIELDS && plog_json_field_key(table, at); at++) {
+        struct plog_item field = plog_item_member(item, plog_json_field_key(table, at));
+        bool is_number = plog_table_info(table)->fields[at].is_number;
+        if (field.value && is_number)
+            (void)snprintf(numbers[at], sizeof numbers[at], "%d", plog_item_whole(&field, 0, INT_MAX));
+        if (field.value)
+            fields[at] = is_number ? numbers[at] : plog_item_text(&field);
+    }
+    if (plog_table_info(table)->fields[0].key)
+        plog_fields_join(name, fields);
+    else
+        plog_buffer_add_text(name, fields[0]);
+}
+
+/* A row's parent comes before it, and is given by its index. */
+static void place_in_tree(const struct plog_profile *profile, const struct plog_item *item, enum plog_table_id table,
+                          struct plog_row *row) {
+    struct plog_item parent = plog_item_member(item, "parent");
+    row->flags = stage_flags(profile, item, plog_profile_text(profile, row->name));
+    int owner = parent.value ? plog_item_whole(&parent, 0, INT_MAX) : PLOG_ABSENT;
+    if (owner >= profile->tables[table].count)
+        plog_item_fail(&parent, "should be the index of an earlier row");
+    if (owner == PLOG_ABSENT || item->document->failed)
+        return;
+    row->owner = owner;
+    row->depth = plog_profile_at(profile, table, owner)->depth + 1;
+    if (row->depth >= LONGEST_PATH)
+        plog_item_fail(item, "is deeper than %d", LONGEST_PATH);
+}
+
 static void load_declared(struct plog_loading loading, const struct plog_item *parent, enum plog_table_id table) {
-    struct plog_item rows = plog_item_member(parent, plog_table_info(table)->key);
-    for (struct plog_item item = {0}; plog_item_next(&rows, &item);) {
+    struct plog_profile *profile = loading.profile;
+    const struct plog_table_info *info = plog_table_info(table);
+    struct plog_item rows = plog_item_member(parent, info->key);
+    if (info->is_record && rows.value)
+        plog_load_metrics(loading, &rows, table,
+                          plog_profile_row(profile, table, PLOG_ABSENT, plog_profile_name(profile, info->key), 0));
+    for (struct plog_item item = {0}; !info->is_record && plog_item_next(&rows, &item);) {
+        struct plog_buffer name = {0};
+        bool is_tree = plog_table_is_tree(table);
+        add_joined_name(&name, &item, table);
+        profile->incomplete |= name.failed;
         struct plog_row row =
-            new_row(loading, &item, find_owner(loading, &item, table), plog_member_text(&item, "name"));
+            new_row(loading, &item, is_tree ? PLOG_ABSENT : find_owner(loading, &item, table), plog_buffer_text(&name));
+        if (is_tree)
+            place_in_tree(profile, &item, table, &row);
         add_row(loading, &item, table, &row);
+        plog_buffer_free(&name);
     }
 }
 

@@ -27,6 +27,25 @@ static void load_history(struct plog_profile *profile, const struct plog_item *h
     }
 }
 
+static void load_activity(struct plog_profile *profile, const struct plog_item *item) {
+    struct plog_activity_bins *activity = &profile->activity;
+    double bin_seconds = plog_member_number(item, "bin_seconds");
+    profile->incomplete |= bin_seconds > 0 && !plog_activity_start(activity, bin_seconds);
+    for (enum plog_time_part part = 0; activity->seconds && part < PLOG_PARTS; part++) {
+        if (!plog_activity_key(part))
+            continue;
+        struct plog_item bins = plog_item_member(item, plog_activity_key(part));
+        for (struct plog_item bin = {0}; plog_item_next(&bins, &bin);) {
+            if (bin.index == PLOG_ACTIVITY_BINS) {
+                plog_item_fail(&bins, "has more than %d bins", PLOG_ACTIVITY_BINS);
+                return;
+            }
+            activity->seconds[bin.index][part] = plog_item_number(&bin) * profile->ranks;
+            activity->bins = bin.index < activity->bins ? activity->bins : bin.index + 1;
+        }
+    }
+}
+
 static void load_bands(struct plog_profile *profile, const struct plog_item *variance, enum plog_activity activity) {
     struct plog_map *map = &profile->map;
     struct plog_item bands = plog_item_required(variance, plog_activity_name(activity));
@@ -98,6 +117,9 @@ static void load_finding(struct plog_profile *profile, const struct plog_item *i
 }
 
 void plog_load_why(struct plog_profile *profile, const struct plog_item *root) {
+    struct plog_item activity = plog_item_member(root, "activity");
+    if (activity.value)
+        load_activity(profile, &activity);
     struct plog_item history = plog_item_member(root, "history");
     struct plog_item variance = plog_item_member(root, "variance");
     struct plog_item findings = plog_item_member(root, "findings");

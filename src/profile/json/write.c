@@ -1,10 +1,13 @@
 #include "base/errors.h"
 #include "profile/derive.h"
+#include "profile/fields.h"
 #include "profile/json/write_why.h"
 #include "profile/listing.h"
 #include "schema/kinds.h"
 #include "schema/sections.h"
 #include "view/formats.h"
+
+#include <stdlib.h>
 
 struct document {
     struct plog_json *json;
@@ -22,7 +25,7 @@ static void write_metric(const struct document *document, const char *key, enum 
     struct plog_stat stat = plog_profile_stat(document->profile, table, row, metric);
     enum plog_merge_rule merge = plog_column_info(table, metric)->merge;
     if (document->one_rank || merge != PLOG_MERGE_STATISTIC) {
-        plog_json_number(json, key, merge == PLOG_MERGE_MAX ? stat.max : stat.sum);
+        plog_json_number(json, key, plog_stat_shown(&stat, merge));
         return;
     }
     plog_json_open(json, key, '{', PLOG_JSON_ONE_LINE);
@@ -62,7 +65,7 @@ static void write_ranks_and_metrics(const struct document *document, enum plog_t
     if (!document->one_rank)
         plog_json_number(document->json, "ranks", written->ranks);
     /* These are needed to regenerate PETSc's formats from a json profile. */
-    if (!document->one_rank && table != PLOG_TABLE_TREE) {
+    if (!document->one_rank && !plog_table_is_tree(table)) {
         plog_json_number(document->json, "first_rank", written->first_rank);
         plog_json_number(document->json, "order", written->order);
     }
@@ -259,6 +262,7 @@ static void write_run(const struct document *document) {
 static void open_document(struct document *document) {
     PLOG_EACH_TABLE (table) {
         enum plog_order order = plog_table_info(table)->columns ? PLOG_ORDER_ARRIVAL_UNGROUPED : PLOG_ORDER_ARRIVAL;
+        order = plog_table_info(table)->is_sampled ? PLOG_ORDER_TIME_UNGROUPED : order;
         plog_out_needs(document->json->out,
                        plog_listing_make(&document->listings[table], document->profile, table, order));
         document->columns[table] = plog_profile_columns(document->profile, table);
@@ -282,11 +286,47 @@ static void write_owners(const struct document *document, enum plog_table_id tab
                    plog_profile_row_name(document->profile, info->owner, owner));
 }
 
+static void write_fields(const struct document *document, enum plog_table_id table, int row) {
+    struct plog_fields fields = plog_profile_fields(document->profile, table, row);
+    for (int at = 0; at < PLOG_MAX_FIELDS; at++)
+        if (*fields.text[at] && plog_table_info(table)->fields[at].is_number)
+            plog_json_number(document->json, plog_json_field_key(table, at), strtod(fields.text[at], NULL));
+        else if (*fields.text[at] || at == 0)
+            plog_json_text(document->json, plog_json_field_key(table, at), fields.text[at]);
+    plog_out_needs(document->json->out, !fields.storage.failed);
+    plog_buffer_free(&fields.storage);
+}
+
 static void write_declared_row(const struct document *document, enum plog_table_id table, int row) {
-    open_leaf(document, "name", table, row);
-    write_owners(document, table, row);
+    const struct plog_row *written = plog_profile_at(document->profile, table, row);
+    bool is_brief = document->one_rank || plog_table_info(table)->is_sampled;
+    plog_json_open(document->json, NULL, '{', is_brief ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
+    write_fields(document, table, row);
+    if (!plog_table_is_tree(table))
+        write_owners(document, table, row);
+    else if (written->owner != PLOG_ABSENT)
+        plog_json_number(document->json, "parent", written->owner);
+    if (written->flags & PLOG_ROW_STAGE)
+        plog_json_flag(document->json, "is_stage", true);
     write_ranks_and_metrics(document, table, row);
     plog_json_close(document->json, '}');
+}
+
+static void write_declared(const struct document *document, enum plog_table_id table) {
+    const struct plog_table_info *info = plog_table_info(table);
+    if (info->is_record) {
+        plog_json_open(document->json, info->key, '{', PLOG_JSON_LINES);
+        write_metrics(document, table, 0);
+        plog_json_close(document->json, '}');
+    } else if (plog_table_is_tree(table)) {
+        /* In the table's own order, so that a row's number is its index in the list. */
+        plog_json_open(document->json, info->key, '[', PLOG_JSON_LINES);
+        for (int row = 0; row < document->profile->tables[table].count; row++)
+            write_declared_row(document, table, row);
+        plog_json_close(document->json, ']');
+    } else {
+        write_rows_of(document, info->key, table, PLOG_ABSENT, write_declared_row);
+    }
 }
 
 static void write_tables(const struct document *document) {
@@ -305,7 +345,7 @@ static void write_tables(const struct document *document) {
     write_rows_of(document, "sections", PLOG_TABLE_SECTIONS, PLOG_ABSENT, write_section);
     for (enum plog_table_id table = PLOG_FIRST_DECLARED_TABLE; plog_table_info(table); table++)
         if (document->profile->tables[table].count > 0)
-            write_rows_of(document, plog_table_info(table)->key, table, PLOG_ABSENT, write_declared_row);
+            write_declared(document, table);
 }
 
 static void write_rank(void *json, const struct plog_profile *profile) {
@@ -336,6 +376,7 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_tables(&document);
     plog_json_history(&json, &view->profile->history);
     plog_json_map(&json, view->profile);
+    plog_json_activity(&json, view->profile);
     plog_json_findings(&json, view->profile);
     write_rows_of(&document, "warnings", PLOG_TABLE_WARNINGS, PLOG_ABSENT, write_warning);
     if (view->per_rank) {

@@ -1,5 +1,7 @@
-/* Writes the findings, the step history and the performance map as json. */
+/* Writes the findings, the step history, the activity and the performance map as json. */
 #include "profile/json/write_why.h"
+
+#include <math.h>
 
 static void write_name(struct plog_json *json, const struct plog_profile *profile, const char *key, int name) {
     if (name != PLOG_ABSENT)
@@ -36,6 +38,24 @@ void plog_json_history(struct plog_json *json, const struct plog_step_history *h
         plog_json_open(json, keys[key], '[', PLOG_JSON_ONE_LINE);
         for (const struct plog_history_step *step = history->steps; step < history->steps + history->step_count; step++)
             plog_json_number(json, NULL, (const double[]){(double)step->number, step->min, step->max, step->sum}[key]);
+        plog_json_close(json, ']');
+    }
+    plog_json_close(json, '}');
+}
+
+void plog_json_activity(struct plog_json *json, const struct plog_profile *profile) {
+    const struct plog_activity_bins *activity = &profile->activity;
+    if (activity->bin_seconds == 0)
+        return;
+    plog_json_open(json, "activity", '{', PLOG_JSON_LINES);
+    plog_json_number(json, "bin_seconds", activity->bin_seconds);
+    for (enum plog_time_part part = 0; part < PLOG_PARTS; part++) {
+        if (!plog_activity_key(part))
+            continue;
+        plog_json_open(json, plog_activity_key(part), '[', PLOG_JSON_ONE_LINE);
+        /* Samples do not support more digits than whole microseconds. */
+        for (int bin = 0; bin < activity->bins; bin++)
+            plog_json_number(json, NULL, round(fmin(activity->seconds[bin][part], 1e300) / profile->ranks * 1e6) / 1e6);
         plog_json_close(json, ']');
     }
     plog_json_close(json, '}');

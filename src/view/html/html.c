@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "findings/findings.h"
+#include "profile/fields.h"
 #include "profile/json/write_why.h"
 #include "view/declared.h"
 #include "view/formats.h"
@@ -52,6 +53,7 @@ static void write_header(struct plog_out *out, const struct plog_profile *profil
 }
 
 static void write_warnings(struct plog_out *out, const struct plog_profile *profile) {
+    write_as_text(out, profile, plog_write_sampling_note);
     write_as_text(out, profile, plog_write_warnings);
 }
 
@@ -63,13 +65,29 @@ static void write_events(struct plog_out *out, const struct plog_profile *profil
     plog_html_table(out, profile, PLOG_TABLE_EVENTS);
 }
 
+struct frames {
+    struct plog_json *json;
+    enum plog_table_id table;
+};
+
 static void add_frame(void *context, const struct plog_profile *profile, int row, int depth) {
-    struct plog_json *json = context;
+    struct plog_json *json = ((struct frames *)context)->json;
+    enum plog_table_id table = ((struct frames *)context)->table;
+    struct plog_fields fields = plog_profile_fields(profile, table, row);
     plog_json_open(json, NULL, '[', PLOG_JSON_ONE_LINE);
     plog_json_number(json, NULL, depth);
-    plog_json_text(json, NULL, plog_profile_row_name(profile, PLOG_TABLE_TREE, row));
-    plog_json_number(json, NULL, plog_profile_stat(profile, PLOG_TABLE_TREE, row, METRIC_TIME).mean);
-    plog_json_number(json, NULL, plog_profile_at(profile, PLOG_TABLE_TREE, row)->flags & PLOG_ROW_STAGE);
+    plog_json_text(json, NULL, fields.text[PLOG_FIELD_NAME]);
+    plog_json_number(json, NULL, plog_profile_stat(profile, table, row, plog_table_time_column(table)).mean);
+    plog_json_number(json, NULL, plog_profile_at(profile, table, row)->flags & PLOG_ROW_STAGE);
+    plog_json_close(json, ']');
+    plog_out_needs(json->out, !fields.storage.failed);
+    plog_buffer_free(&fields.storage);
+}
+
+static void write_frames(struct plog_json *json, const char *key, const struct plog_profile *profile,
+                         enum plog_table_id table) {
+    plog_json_open(json, key, '[', PLOG_JSON_LINES);
+    plog_out_needs(json->out, plog_visit_visible_tree(profile, table, add_frame, &(struct frames){json, table}));
     plog_json_close(json, ']');
 }
 
@@ -84,9 +102,10 @@ static void write_data(struct plog_out *out, const struct plog_profile *profile)
     plog_json_number(&json, "worst_step", steps.max_step);
     plog_json_number(&json, "worst_time", steps.max);
     plog_json_number(&json, "worst_rank", steps.max_rank);
-    plog_json_open(&json, "tree", '[', PLOG_JSON_LINES);
-    plog_out_needs(out, plog_visit_visible_tree(profile, add_frame, &json));
-    plog_json_close(&json, ']');
+    write_frames(&json, "tree", profile, PLOG_TABLE_TREE);
+    if (profile->tables[PLOG_TABLE_STACKS].count > 0)
+        write_frames(&json, "stacks", profile, PLOG_TABLE_STACKS);
+    plog_json_activity(&json, profile);
     plog_json_history(&json, &profile->history);
     plog_json_map(&json, profile);
     plog_json_close(&json, '}');

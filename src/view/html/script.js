@@ -68,16 +68,16 @@ function growTree(rows) {
   return top;
 }
 
-function drawFlames(top, focus) {
+function drawFlames(id, top, focus) {
   const rowHeight = 22;
   const narrowest = 0.001;
-  const frames = show("flame").querySelector(".frames");
+  const frames = show(id).querySelector(".frames");
   let deepest = 0;
   const draw = (node, left, width, depth) => {
-    const share = `${(100 * node.time / top.width).toFixed(1)}% of the run`;
+    const share = `${(100 * node.time / top.width).toFixed(1)}% of ${id === "flame" ? "the run" : "the samples"}`;
     const frame = add(frames, "button", {
       textContent: width > 0.02 ? node.name : "", title: `${node.name}: ${seconds(node.time)}, ${share}`,
-      onclick: () => drawFlames(top, node),
+      onclick: () => drawFlames(id, top, node),
     });
     Object.assign(frame.style, {left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * rowHeight}px`});
     const hue = [...node.name].reduce((sum, letter) => (31 * sum + letter.codePointAt(0)) % 47, 0);
@@ -131,6 +131,11 @@ function drawSteps(history) {
     + `${data.worst_step}, at ${seconds(data.worst_time)} on rank ${data.worst_rank}.`;
 }
 
+function addTimeAxis(section, length) {
+  const axis = add(section, "div", {className: "axis hint"});
+  for (const part of [0, 1, 2, 3, 4]) add(axis, "span", {textContent: seconds(part * length / 4)});
+}
+
 function drawMap(map, title, bands) {
   if (!bands.some((band) => band.some((percent) => percent !== null))) return;
   const section = show("map");
@@ -153,13 +158,40 @@ function drawMap(map, title, bands) {
     canvas.title = `${map.ranks_per_band > 1 ? "From rank" : "Rank"} ${rankOf(row)} at `
       + `${seconds(bin * map.bin_seconds)}: ${speed}`;
   };
-  const axis = add(section, "div", {className: "axis hint"});
-  for (const part of [0, 1, 2, 3, 4]) add(axis, "span", {textContent: seconds(part * bins * map.bin_seconds / 4)});
+  addTimeAxis(section, bins * map.bin_seconds);
+}
+
+function drawActivity(activity) {
+  const parts = [["compute", "compute", "#4e79a7"], ["text", "formatting text", "#edc948"], ["io", "file I/O", "#f28e2b"],
+    ["mpi", "MPI", "#e15759"], ["threads_wait", "waiting for threads", "#b07aa1"],
+    ["gpu_wait", "waiting for the GPU", "#59a14f"], ["blocked", "blocked", "#9c9590"],
+    ["descheduled", "waiting for a CPU", "#76b7b2"]].filter(([key]) => activity[key].some((time) => time > 0));
+  const section = show("activity");
+  const [bins, height] = [activity.compute.length, 120];
+  const canvas = add(section, "canvas", {width: bins, height});
+  const pen = canvas.getContext("2d");
+  canvas.style.height = `${height}px`;
+  for (let bin = 0; bin < bins; bin++) {
+    const whole = parts.reduce((sum, [key]) => sum + activity[key][bin], 0);
+    let top = height;
+    for (const [key, , colour] of whole > 0 ? parts : []) {
+      const bottom = Math.round(top);
+      top -= height * activity[key][bin] / whole;
+      pen.fillStyle = colour;
+      pen.fillRect(bin, Math.round(top), 1, bottom - Math.round(top));
+    }
+  }
+  addTimeAxis(section, bins * activity.bin_seconds);
+  const legend = add(section, "p", {className: "legend"});
+  for (const [, label, colour] of parts) add(legend, "span", {textContent: label}).style.borderColor = colour;
 }
 
 for (const id of ["stages", "events"]) makeSortable(document.getElementById(id));
-const tree = growTree(data.tree);
-if (tree.width > 0) drawFlames(tree, tree);
+for (const [id, rows] of [["flame", data.tree], ["stacks", data.stacks || []]]) {
+  const tree = growTree(rows);
+  if (tree.width > 0) drawFlames(id, tree, tree);
+}
+if (data.activity && data.activity.compute.length) drawActivity(data.activity);
 if (data.history && data.history.step.length) drawSteps(data.history);
 if (data.variance) {
   for (const [key, title] of [["compute", "Compute"], ["communication", "Communication"], ["io", "I/O"]]) {

@@ -35,8 +35,7 @@ void plog_write_field(struct plog_out *out, const char *label, const char *value
     plog_out_text(out, "\n");
 }
 
-/* Writes the field unless its value is empty, and frees the value. */
-static void finish_field(struct plog_out *out, const char *label, struct plog_buffer *value) {
+void plog_finish_field(struct plog_out *out, const char *label, struct plog_buffer *value) {
     if (plog_out_needs(out, !value->failed) && value->size > 0)
         plog_write_field(out, label, value->bytes);
     plog_buffer_free(value);
@@ -99,7 +98,7 @@ void plog_write_gpus(struct plog_out *out, const struct plog_profile *profile, b
             plog_buffer_format(&value, ", %s", plog_profile_metadata_text(profile, PLOG_METADATA_GPU_RUNTIME));
         if (!in_detail && profile->metadata[PLOG_METADATA_GPU_DRIVER].known)
             plog_buffer_format(&value, ", driver %s", plog_profile_metadata_text(profile, PLOG_METADATA_GPU_DRIVER));
-        finish_field(out, "GPU", &value);
+        plog_finish_field(out, "GPU", &value);
     }
 }
 
@@ -113,13 +112,13 @@ static void write_machine(struct plog_out *out, const struct plog_profile *profi
     add_count(&value, &metadata[PLOG_METADATA_CORES], "core");
     add_count(&value, &metadata[PLOG_METADATA_THREADS], "hardware thread");
     add_count(&value, &metadata[PLOG_METADATA_NUMA_NODES], "NUMA node");
-    finish_field(out, "Topology", &value);
+    plog_finish_field(out, "Topology", &value);
     add_size(&value, &metadata[PLOG_METADATA_L1_BYTES], "L1d ");
     add_size(&value, &metadata[PLOG_METADATA_L2_BYTES], "L2 ");
     add_size(&value, &metadata[PLOG_METADATA_L3_BYTES], "L3 ");
-    finish_field(out, "Caches", &value);
+    plog_finish_field(out, "Caches", &value);
     add_size(&value, &metadata[PLOG_METADATA_MEMORY_BYTES], "");
-    finish_field(out, "Memory", &value);
+    plog_finish_field(out, "Memory", &value);
     plog_write_gpus(out, profile, false);
     write_text_metadata(out, profile, "MPI", PLOG_METADATA_MPI);
 }
@@ -142,14 +141,14 @@ void plog_write_header(struct plog_out *out, const struct plog_profile *profile)
     write_machine(out, profile);
     write_traffic_notice(out, profile);
     add_count(&value, &profile->metadata[PLOG_METADATA_OPENMP_THREADS], "thread");
-    finish_field(out, "OpenMP", &value);
+    plog_finish_field(out, "OpenMP", &value);
 
     struct plog_stat elements = of_run(profile, METRIC_ELEMENTS);
     if (elements.sum > 0)
         plog_buffer_format(&value, "%.0f", elements.sum);
     if (elements.min < elements.max)
         plog_buffer_format(&value, ", from %.0f to %.0f a rank", elements.min, elements.max);
-    finish_field(out, "Elements", &value);
+    plog_finish_field(out, "Elements", &value);
     for (int row = 0; row < profile->tables[PLOG_TABLE_NOTES].count; row++)
         plog_write_field(out, plog_profile_row_name(profile, PLOG_TABLE_NOTES, row),
                          plog_profile_text(profile, plog_profile_at(profile, PLOG_TABLE_NOTES, row)->detail));
@@ -166,33 +165,28 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
     if (strcmp(plog_cell_seconds(time.min).text, plog_cell_seconds(time.max).text) != 0)
         plog_buffer_format(&value, ", from %s on rank %d to %s on rank %d", plog_cell_seconds(time.min).text,
                            time.min_rank, plog_cell_seconds(time.max).text, time.max_rank);
-    finish_field(out, "Run time", &value);
+    plog_finish_field(out, "Run time", &value);
+    plog_write_breakdown(out, profile);
     if (paused.max > 0)
         plog_buffer_format(&value, "%s (%s)", plog_cell_seconds(paused.mean).text,
                            plog_cell_share(paused.mean, time.mean).text);
-    finish_field(out, "Paused", &value);
+    plog_finish_field(out, "Paused", &value);
     struct plog_stat device = of_run(profile, METRIC_GPU_TIME);
     if (device.max > 0)
         plog_buffer_format(&value, "%s (%s)", plog_cell_seconds(device.mean).text,
                            plog_cell_share(device.mean, time.mean).text);
-    finish_field(out, "Device time", &value);
-    struct plog_stat peak = of_run(profile, METRIC_PEAK_MEMORY);
-    if (peak.max > 0)
-        plog_buffer_format(&value, "%s resident", plog_cell_memory(peak.max).text);
-    if (peak.max > 0 && profile->ranks > 1)
-        plog_buffer_format(&value, " on rank %d; the least is %s, and the sum %s", peak.max_rank,
-                           plog_cell_memory(peak.min).text, plog_cell_memory(peak.sum).text);
-    finish_field(out, "Peak memory", &value);
+    plog_finish_field(out, "Device time", &value);
+    plog_write_usage(out, profile);
     if (threads.max > 1)
         plog_buffer_format(&value, "%s%.0f a rank recorded; an event's time is that of the rank's slowest thread",
                            threads.min < threads.max ? "up to " : "", threads.max);
-    finish_field(out, "Threads", &value);
+    plog_finish_field(out, "Threads", &value);
 
     plog_buffer_format(&value, "an estimated %s", plog_cell_seconds(overhead.max).text);
     if (time.max > 0)
         plog_buffer_format(&value, " (%s)", plog_cell_share(overhead.max, time.max).text);
     plog_buffer_format(&value, " in begins and ends%s", profile->ranks > 1 ? " on the busiest rank" : "");
-    finish_field(out, "PLog overhead", &value);
+    plog_finish_field(out, "PLog overhead", &value);
 }
 
 void plog_write_warnings(struct plog_out *out, const struct plog_profile *profile) {

@@ -14,8 +14,19 @@ void plog_write_gpus(struct plog_out *out, const struct plog_profile *profile, b
 /* Writes the run time, paused time and overhead. */
 void plog_write_run_time(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_field(struct plog_out *out, const char *label, const char *value);
+/* Writes the field unless its value is empty, and frees the value. */
+void plog_finish_field(struct plog_out *out, const char *label, struct plog_buffer *value);
 void plog_write_paragraph(struct plog_out *out, const char *text);
 void plog_write_warnings(struct plog_out *out, const struct plog_profile *profile);
+
+/* usage.c */
+/* Writes the time before and in MPI_Init, and what the run's time went to. */
+void plog_write_breakdown(struct plog_out *out, const struct plog_profile *profile);
+/* Writes the CPU use, the peak memory, the bytes read and written, and the number of samples. */
+void plog_write_usage(struct plog_out *out, const struct plog_profile *profile);
+/* Formats a sampled mean time, with a mark if it rests on few samples. The note explains the mark. */
+struct plog_cell plog_sampled_cell(const struct plog_profile *profile, double seconds);
+void plog_write_sampling_note(struct plog_out *out, const struct plog_profile *profile);
 
 /* tables.c */
 /* Writes the stages, then each stage's events, work and objects, and then the steps. */

@@ -1,0 +1,143 @@
+#include "collect/sample/looks.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "collect/sample/sampler.h"
+#include "collect/sample/timers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+/* Less time off the CPU than this waits for the next look, which then costs only a reading of two clocks. */
+enum { LEAST_NANOSECONDS = 500000 };
+
+enum source { SYSCALL, STATUS, SCHEDSTAT, SOURCES };
+static const char *const source_names[SOURCES] = {"syscall", "status", "schedstat"};
+
+static struct {
+    int thread;
+    struct plog_kept_file sources[SOURCES];
+    uint64_t time;
+    int64_t cpu, waited, switches;
+    int64_t off_cpu; /* Not yet divided between being blocked and being descheduled. */
+    int64_t owed;    /* Blocked time that no look has yet found a place for. */
+    int node;        /* Where the last look found the thread blocked, if it did. */
+    int recent_node; /* Where any look last did. */
+} last;
+static _Atomic uint64_t reset_time;
+
+static const char *read_source(enum source source) {
+    static char text[8192];
+    (void)snprintf(text, sizeof text, "/proc/self/task/%d/%s", last.thread, source_names[source]);
+    if (!plog_kept_open(&last.sources[source], text))
+        return "";
+    plog_kept_read_text(&last.sources[source], text, sizeof text);
+    return text;
+}
+
+static int64_t number_after(const char *label, enum source source) {
+    const char *place = strstr(read_source(source), label);
+    return place ? strtoll(place + strlen(label), NULL, 10) : 0;
+}
+
+/* Returns the part of the time off the CPU in which the thread could have run. If it never gave up the CPU, that is all
+ * of it, including what a hypervisor took. */
+static int64_t descheduled_part(bool was_blocked) {
+    int64_t waited = number_after(" ", SCHEDSTAT);
+    int64_t switches = number_after("\nvoluntary_ctxt_switches:", STATUS);
+    int64_t part = switches == last.switches && !was_blocked ? last.off_cpu : plog_larger(waited - last.waited, 0);
+    last.waited = waited;
+    last.switches = switches;
+    return part < last.off_cpu ? part : last.off_cpu;
+}
+
+/* The file reads "running", or gives a call's number and six arguments, or -1 for a page fault; and then the stack
+ * pointer and the instruction's address. */
+static int find_blocked(void) {
+    enum { ARGUMENTS = 6 };
+    const char *text = read_source(SYSCALL);
+    char *rest;
+    long call = strtol(text, &rest, 10);
+    uint64_t numbers[ARGUMENTS + 2] = {0};
+    for (int at = call >= 0 ? 0 : ARGUMENTS; rest > text && at < PLOG_COUNT_OF(numbers); at++)
+        numbers[at] = strtoull(rest, &rest, 16);
+    struct plog_blocked_thread thread = {
+        numbers[ARGUMENTS], numbers[ARGUMENTS + 1], {numbers[0], numbers[1]}, call >= 0};
+    struct plog_sample_context context =
+        plog_sampler_context(call == SYS_futex ? PLOG_SAMPLE_BLOCKED_ON_THREAD : PLOG_SAMPLE_BLOCKED);
+    return thread.pc && context.open ? plog_sampler_blocked(context, &thread) : PLOG_NO_NODE;
+}
+
+static void charge(enum plog_trail_id trail, int node, int64_t nanoseconds, uint64_t span) {
+    plog_store_charge(node, nanoseconds);
+    plog_trail_add(plog_sampler_trail(trail), node, nanoseconds, last.time,
+                   (uint64_t)plog_larger((int64_t)span, nanoseconds));
+}
+
+/* Returns the blocked time. */
+static int64_t divide(uint64_t span, bool has_run) {
+    struct plog_sample_context context = plog_sampler_context(PLOG_SAMPLE_DESCHEDULED);
+    int before = last.node;
+    if (has_run || !before)
+        last.node = find_blocked();
+    int64_t descheduled = has_run || !before ? descheduled_part(before || last.node) : 0;
+    int64_t blocked = last.off_cpu - descheduled;
+    last.off_cpu = 0;
+    last.recent_node = last.node ? last.node : last.recent_node;
+    if (!context.open)
+        return 0;
+    if (descheduled > 0)
+        charge(PLOG_TRAIL_DESCHEDULED, plog_store_mark(context, PLOG_MARK_DESCHEDULED), descheduled, span);
+    last.owed += blocked;
+    if (last.node || before) {
+        charge(PLOG_TRAIL_BLOCKED, last.node ? last.node : before, last.owed, span);
+        last.owed = 0;
+    }
+    return blocked;
+}
+
+bool plog_look(void) {
+    int64_t cpu = plog_thread_cpu_nanoseconds(last.thread);
+    uint64_t now = plog_clock_monotonic();
+    uint64_t reset = reset_time;
+    int64_t span = (int64_t)(now - last.time);
+    bool has_run = cpu != last.cpu;
+    if (cpu < 0)
+        return false;
+    last.off_cpu += span - (cpu - last.cpu);
+    if (reset > last.time && reset <= now) {
+        last.owed = 0;
+        last.off_cpu = last.off_cpu < (int64_t)(now - reset) ? last.off_cpu : (int64_t)(now - reset);
+    }
+    last.time = now;
+    last.cpu = cpu;
+    if (last.off_cpu >= LEAST_NANOSECONDS)
+        return divide((uint64_t)span, has_run) > span / 20 && has_run;
+    last.node = has_run ? PLOG_NO_NODE : last.node;
+    return false;
+}
+
+void plog_looks_start(int thread) {
+    memset(&last, 0, sizeof last);
+    last.thread = thread;
+    descheduled_part(false);
+    last.cpu = plog_thread_cpu_nanoseconds(thread);
+    last.time = plog_clock_monotonic();
+}
+
+void plog_looks_reset(void) {
+    reset_time = plog_clock_monotonic();
+}
+
+void plog_looks_stop(bool is_discarded) {
+    struct plog_sample_context context = plog_sampler_context(PLOG_SAMPLE_BLOCKED);
+    if (!is_discarded)
+        plog_look();
+    if (!is_discarded && last.owed > 0 && context.open)
+        charge(PLOG_TRAIL_BLOCKED,
+               last.recent_node ? last.recent_node : plog_store_mark(context, PLOG_MARK_NOT_SAMPLED), last.owed, 0);
+    for (enum source source = 0; source < SOURCES; source++)
+        plog_kept_close(&last.sources[source]);
+}

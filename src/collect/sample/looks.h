@@ -1,0 +1,16 @@
+/* Accounts for the time that the initializing thread spends off the CPU, which its timer cannot see. The amount comes
+ * from the clocks. Where it was spent comes from looks at the thread in /proc, which need no signal. */
+#ifndef PLOG_COLLECT_SAMPLE_LOOKS_H
+#define PLOG_COLLECT_SAMPLE_LOOKS_H
+
+#include <stdbool.h>
+
+void plog_looks_start(int thread);
+/* Runs on the helper thread. Returns true if the thread has been blocked for a good part of the time since the last. */
+bool plog_look(void);
+/* Any thread may call this. */
+void plog_looks_reset(void);
+/* Takes a last look, unless the run is discarded. */
+void plog_looks_stop(bool is_discarded);
+
+#endif

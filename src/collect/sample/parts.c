@@ -1,0 +1,84 @@
+#include "collect/sample/parts.h"
+
+#include "collect/sample/sampler.h"
+#include "comm/comm.h"
+#include "profile/breakdown.h"
+
+#include <math.h>
+
+void plog_timed_node_judge(struct plog_timed_node *node, const struct plog_path *path) {
+    node->part = path->part;
+    node->is_workers = path->kind == PLOG_SAMPLE_WORKER;
+    node->is_in_wrapped_call = path->is_in_wrapped_call;
+    node->is_in_fortran_io = path->is_in_fortran_io && path->file == PLOG_NO_FILE &&
+                             (path->part == PLOG_PART_IO || path->part == PLOG_PART_TEXT);
+}
+
+/* The same functions of a Fortran runtime serve formatted and unformatted statements. Formatted ones spend much of
+ * their time converting numbers in the C library. */
+static void judge_fortran_io(struct plog_timed_node *nodes, int last_node) {
+    const double least_share = 0.1;
+    double all = 0, converting = 0;
+    for (int node = 1; node <= last_node; node++) {
+        all += nodes[node].is_in_fortran_io ? nodes[node].seconds : 0;
+        converting += nodes[node].is_in_fortran_io && nodes[node].part == PLOG_PART_TEXT ? nodes[node].seconds : 0;
+    }
+    for (int node = 1; node <= last_node && converting >= least_share * all; node++)
+        if (nodes[node].is_in_fortran_io)
+            nodes[node].part = PLOG_PART_TEXT;
+}
+
+/* The wrappers time MPI calls exactly. The samples share out the rest of the recorded time. */
+static void fill_breakdown(struct plog_profile *profile, double mpi_seconds, const struct plog_timed_node *nodes,
+                           int last_node) {
+    double parts[PLOG_PARTS] = {0};
+    double sampled = 0;
+    double recorded = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).sum -
+                      plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_PAUSED).sum;
+    mpi_seconds = fmin(mpi_seconds, recorded);
+    for (int node = 1; node <= last_node; node++) {
+        double seconds = nodes[node].is_workers || nodes[node].is_in_wrapped_call ? 0 : nodes[node].seconds;
+        parts[nodes[node].part] += seconds;
+        sampled += seconds;
+    }
+    for (enum plog_time_part part = 0; part < PLOG_PARTS; part++)
+        parts[part] = (recorded - mpi_seconds) * (sampled > 0 ? parts[part] / sampled : part == PLOG_PART_COMPUTE);
+    parts[PLOG_PART_MPI_TRANSFER] += mpi_seconds;
+    const struct plog_table_info *table = plog_table_info(PLOG_TABLE_BREAKDOWN);
+    plog_profile_record(profile, table, PLOG_ABSENT, table->key, parts);
+}
+
+static void fill_activity(struct plog_profile *profile, const struct plog_timed_node *nodes, int last_node) {
+    const uint64_t narrowest = 32000000;
+    uint64_t width = narrowest;
+    for (enum plog_trail_id id = 0; id < PLOG_TRAILS; id++)
+        while (plog_sampler_trail(id)->width * (uint64_t)plog_sampler_trail(id)->used > width * PLOG_ACTIVITY_BINS)
+            width *= 2;
+    struct plog_activity_bins *activity = &profile->activity;
+    profile->incomplete |= !plog_activity_start(activity, (double)width / 1e9);
+    for (enum plog_trail_id id = 0; activity->seconds && id < PLOG_TRAILS; id++) {
+        const struct plog_trail *trail = plog_sampler_trail(id);
+        for (int slot = 0; slot < trail->used; slot++) {
+            int node = PLOG_LOAD(trail->slots[slot].node);
+            uint64_t bin = (uint64_t)slot * trail->width / width;
+            if (node == PLOG_NO_NODE || node > last_node || bin >= PLOG_ACTIVITY_BINS)
+                continue;
+            activity->seconds[bin][nodes[node].part] += (double)PLOG_LOAD(trail->slots[slot].nanoseconds) / 1e9;
+            activity->bins = (int)bin < activity->bins ? activity->bins : (int)bin + 1;
+        }
+    }
+}
+
+/* The rank that spends least time in MPI is taken to wait for no other, so its time is what the transfers cost. */
+void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run *run, struct plog_timed_node *nodes,
+                     int last_node) {
+    judge_fortran_io(nodes, last_node);
+    fill_breakdown(profile, run->mpi_seconds, nodes, last_node);
+    if (last_node > 0)
+        fill_activity(profile, nodes, last_node);
+    if (run->is_alone)
+        return;
+    double negated = -plog_breakdown_part(profile, PLOG_PART_MPI_TRANSFER).sum;
+    plog_comm_maximum(&negated, 1);
+    plog_breakdown_split_mpi(profile, -negated);
+}

@@ -1,0 +1,119 @@
+#include "collect/sample/pruning.h"
+
+#include "collect/sample/files.h"
+#include "comm/gather.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const struct kept_table {
+    enum plog_table_id table;
+    int column, rows;
+} kept_tables[] = {{PLOG_TABLE_FUNCTIONS, PLOG_FUNCTION_TIME, 500},
+                   {PLOG_TABLE_MODULES, PLOG_SAMPLED_SECONDS, 64},
+                   {PLOG_TABLE_FILES, PLOG_SAMPLED_SECONDS, 64},
+                   {PLOG_TABLE_STACKS, PLOG_SAMPLED_SECONDS, 1500}};
+
+struct candidate {
+    uint64_t key; /* A hash of its name and of its owners' names. */
+    double seconds;
+    int depth;
+    int room; /* How many rows its table keeps. */
+};
+
+/* A parent has at least its child's time, and comes first among equals, so no row is kept without its parent. */
+static int compare_costs(const void *first, const void *second) {
+    const struct candidate *one = first, *other = second;
+    if (one->seconds > other->seconds || one->seconds < other->seconds)
+        return one->seconds > other->seconds ? -1 : 1;
+    return one->depth != other->depth ? one->depth - other->depth : (one->key > other->key) - (one->key < other->key);
+}
+
+static int compare_keys(const void *first, const void *second) {
+    uint64_t one = ((const struct candidate *)first)->key, other = ((const struct candidate *)second)->key;
+    return (one > other) - (one < other);
+}
+
+static struct candidate *find(const struct plog_buffer *candidates, const struct candidate *wanted) {
+    size_t count = candidates->size / sizeof *wanted;
+    return count > 0 ? bsearch(wanted, candidates->bytes, count, sizeof *wanted, compare_keys) : NULL;
+}
+
+/* The candidates are in the order of their keys, before and after. */
+static void join(struct plog_buffer *candidates, const struct plog_buffer *more) {
+    const struct plog_buffer known = *candidates;
+    struct plog_buffer fresh = {0};
+    for (size_t at = 0; at < more->size; at += sizeof(struct candidate)) {
+        const struct candidate *other = (const void *)(more->bytes + at);
+        struct candidate *same = find(&known, other);
+        if (same)
+            same->seconds = fmax(same->seconds, other->seconds);
+        else
+            PLOG_PACK(&fresh, *other);
+    }
+    plog_buffer_add(candidates, fresh.bytes, fresh.size);
+    candidates->failed |= fresh.failed;
+    plog_buffer_free(&fresh);
+    plog_buffer_sort_unique(candidates, sizeof(struct candidate), compare_costs);
+    if (candidates->size > 0) {
+        size_t room =
+            (size_t)((const struct candidate *)(const void *)candidates->bytes)->room * sizeof(struct candidate);
+        candidates->size = candidates->size < room ? candidates->size : room;
+    }
+    plog_buffer_sort_unique(candidates, sizeof(struct candidate), compare_keys);
+}
+
+static void list_rows(const struct plog_profile *whole, const struct kept_table *kept, struct plog_buffer *own) {
+    for (int row = 0; row < whole->tables[kept->table].count && !own->failed; row++) {
+        const struct plog_row *listed = plog_profile_at(whole, kept->table, row);
+        const char *name = plog_profile_text(whole, listed->name);
+        struct candidate owner = listed->owner == PLOG_ABSENT ? (struct candidate){0}
+                                                              : ((struct candidate *)(void *)own->bytes)[listed->owner];
+        struct candidate candidate = {
+            plog_hash_pair(owner.key + (listed->flags & PLOG_ROW_STAGE), plog_hash_bytes(name, strlen(name))),
+            plog_profile_stat(whole, kept->table, row, (enum plog_metric)kept->column).sum, owner.depth + 1,
+            kept->rows};
+        PLOG_PACK(own, candidate);
+    }
+}
+
+/* Samples do not support more digits than whole microseconds, and fewer digits make a smaller file. */
+static int copy_row(struct plog_profile *into, const struct plog_profile *whole, enum plog_table_id table, int row,
+                    int owner, const char *name) {
+    int copy =
+        plog_profile_row(into, table, owner, plog_profile_name(into, name), plog_profile_at(whole, table, row)->flags);
+    struct plog_columns columns = plog_table_columns(table);
+    for (int at = 0; at < columns.count; at++)
+        plog_profile_add(into, table, copy, columns.ids[at],
+                         round(plog_profile_stat(whole, table, row, columns.ids[at]).sum * 1e6) / 1e6);
+    return copy;
+}
+
+static void copy_table(struct plog_profile *into, const struct plog_profile *whole, const struct kept_table *kept,
+                       bool is_alone) {
+    enum plog_table_id table = kept->table;
+    struct plog_buffer own = {0}, costliest = {0};
+    int *copies = calloc((size_t)whole->tables[table].count + 1, sizeof *copies);
+    list_rows(whole, kept, &own);
+    join(&costliest, &own);
+    bool is_agreed = is_alone || plog_gather_everywhere(&costliest, join);
+    bool is_whole = is_agreed && copies && !own.failed && !costliest.failed;
+    for (int row = 0; is_whole && row < whole->tables[table].count; row++) {
+        int owner = plog_profile_at(whole, table, row)->owner;
+        bool is_kept = find(&costliest, (const struct candidate *)(const void *)own.bytes + row) &&
+                       (owner == PLOG_ABSENT || copies[owner] != PLOG_ABSENT);
+        const char *name = is_kept ? plog_profile_row_name(whole, table, row) : PLOG_OTHER_FILES_NAME;
+        copies[row] = is_kept || table == PLOG_TABLE_FILES
+                          ? copy_row(into, whole, table, row, owner == PLOG_ABSENT ? owner : copies[owner], name)
+                          : PLOG_ABSENT;
+    }
+    into->incomplete |= !is_whole;
+    free(copies);
+    plog_buffer_free(&own);
+    plog_buffer_free(&costliest);
+}
+
+void plog_copy_costliest_rows(struct plog_profile *into, const struct plog_profile *whole, bool is_alone) {
+    for (int at = 0; at < PLOG_COUNT_OF(kept_tables); at++)
+        copy_table(into, whole, &kept_tables[at], is_alone);
+}

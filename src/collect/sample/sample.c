@@ -1,0 +1,145 @@
+/* Implements -log_sample. This file decides whether a run is sampled, and starts and stops the parts. */
+#include "base/lock.h"
+#include "base/text.h"
+#include "base/warnings.h"
+#include "collect/collector.h"
+#include "collect/helper_thread.h"
+#include "collect/sample/looks.h"
+#include "collect/sample/sampler.h"
+#include "collect/sample/tables.h"
+#include "collect/sample/timers.h"
+#include "event/listeners.h"
+#include "event/read_view.h"
+#include "schema/link.h"
+
+enum { DEFAULT_RATE = 200, MILLISECOND = 1000000 };
+
+/* These do not change while the helper thread runs. */
+static int rate; /* 0 if the run is not to be sampled. */
+static bool is_asked_for, has_store;
+static _Atomic bool is_sampling;
+static double mpi_seconds; /* Of the report that is being made. */
+
+static void reset(void) {
+    if (!is_sampling)
+        return;
+    plog_sampler_reset();
+    plog_looks_reset();
+}
+
+static PLogErr prepare(void) {
+    static const struct plog_listener listener = {.reset = reset};
+    const struct plog_option_value *sample = plog_collector_option("sample");
+    int64_t given_rate = plog_collector_option("sample_rate")->plain.count;
+    bool is_default = plog_environment(PLOG_RUN_VARIABLE) && !plog_run_option("basic")->plain.on &&
+                      !plog_run_option("disable")->plain.on;
+    is_asked_for = sample->plain.on || given_rate > 0;
+    rate = given_rate > 0 ? (int)given_rate : DEFAULT_RATE;
+    if (sample->source == PLOG_SOURCE_NONE ? !is_asked_for && !is_default : !sample->plain.on)
+        rate = 0;
+    if (rate > 0)
+        plog_listeners_add(&listener);
+    return PLOG_SUCCESS;
+}
+
+/* Looks come five times as often while there is something to see, and unevenly, so as not to lock to a program's own
+ * period. */
+static uint64_t look_around(void) {
+    static uint64_t hurry_until;
+    uint64_t now = plog_clock_monotonic();
+    plog_sampler_keep_files();
+    bool is_blocked = plog_look();
+    if (plog_timers_tend() || is_blocked || !hurry_until)
+        hurry_until = now + (uint64_t)200 * MILLISECOND;
+    uint64_t mean = (uint64_t)(now < hurry_until ? 10 : 50) * MILLISECOND;
+    return mean / 2 + plog_hash_pair(now, now) % mean;
+}
+
+static void warn_of_no_samples(const char *why, const char *advice) {
+    plog_warn(PLOG_ERR_LIMIT, "sampling", "is off, because %s%s", why, advice);
+}
+
+static const char *start_parts(void) {
+    if (!plog_processor_is_supported())
+        return "it is written for x86-64 and AArch64 only";
+    const char *problem = plog_sampler_start();
+    return problem ? problem : plog_timers_start(rate);
+}
+
+static void release(void) {
+    plog_kept_close(&plog_memory_file);
+    plog_kept_close(&plog_maps_file);
+    has_store = false;
+}
+
+static void start(void) {
+    static struct plog_helper_task task = {
+        .poll = look_around, .name = "sampling", .loss = "sees only the initializing thread, and only on the CPU"};
+    if (rate == 0 || plog_clock_source() == PLOG_CLOCK_CALLER)
+        return;
+    const char *risk = is_asked_for ? NULL : plog_processor_kernel_problem();
+    const char *problem = risk ? risk : start_parts();
+    if (problem) {
+        warn_of_no_samples(problem, risk ? "; --sample turns it on all the same" : "");
+        return;
+    }
+    plog_looks_start(plog_run.identity.thread);
+    is_sampling = has_store = true;
+    plog_helper_add(&task);
+}
+
+static void stop(int64_t reading, bool is_discarded) {
+    (void)reading;
+    if (!atomic_exchange(&is_sampling, false))
+        return;
+    is_discarded |= plog_run_is_forked_child();
+    if (!plog_timers_stop() && !is_discarded)
+        plog_warn(PLOG_ERR_LIMIT, "sampling", "ended early, because the program set its own handler for SIGURG");
+    plog_looks_stop(is_discarded);
+    plog_sampler_stop();
+}
+
+static bool is_outermost_mpi_call(const struct plog_node *node) {
+    const struct plog_node *above = node->parent;
+    while (node->is_mpi_call && above && !above->is_mpi_call)
+        above = above->parent;
+    return node->is_mpi_call && !above;
+}
+
+static double seconds_in_wrapped_calls(int64_t reading) {
+    int64_t ticks = 0;
+    plog_lock(&plog_recorder_lock);
+    const struct plog_thread *thread = PLOG_LOAD(plog_recorder.main);
+    struct plog_read_view view = thread ? plog_read_view_at(thread, reading) : (struct plog_read_view){0};
+    for (const struct plog_node *node = thread ? &thread->root : NULL; node; node = node->next_of_thread)
+        ticks += is_outermost_mpi_call(node) ? plog_read_ticks(&view, node) : 0;
+    plog_unlock(&plog_recorder_lock);
+    return (double)ticks / plog_clock_rate();
+}
+
+static void fill(struct plog_profile *profile, const struct plog_capture *capture) {
+    if (rate == 0 || plog_clock_source() == PLOG_CLOCK_CALLER)
+        return;
+    double seconds = seconds_in_wrapped_calls(capture->reads_clock ? plog_clock_ticks() : capture->reading);
+    if (!capture->is_snapshot)
+        mpi_seconds = seconds;
+    else if (has_store)
+        plog_sampled_tables_fill(profile, &(struct plog_sampled_run){rate, true, .is_alone = true, seconds});
+}
+
+static bool wants_to_agree(void) {
+    return has_store;
+}
+
+static void agree(struct plog_profile *profile) {
+    plog_sampled_tables_fill(profile, &(struct plog_sampled_run){rate, has_store, .mpi_seconds = mpi_seconds});
+    mpi_seconds = 0;
+}
+
+const struct plog_collector plog_sample_collector = {.prepare = prepare,
+                                                     .start = start,
+                                                     .fill = fill,
+                                                     .wants_to_agree = wants_to_agree,
+                                                     .agree = agree,
+                                                     .stop = stop,
+                                                     .release = release};

@@ -1,0 +1,41 @@
+/* Takes one sample: unwinds a stack, and charges time to it under the stage or event that is open. */
+#ifndef PLOG_COLLECT_SAMPLE_SAMPLER_H
+#define PLOG_COLLECT_SAMPLE_SAMPLER_H
+
+#include "collect/sample/store.h"
+#include "collect/sample/trail.h"
+
+/* The signal handler writes the first, and the helper thread the others. */
+enum plog_trail_id {
+    PLOG_TRAIL_SAMPLED,
+    PLOG_TRAIL_NOT_SAMPLED,
+    PLOG_TRAIL_BLOCKED,
+    PLOG_TRAIL_DESCHEDULED,
+    PLOG_TRAILS
+};
+
+/* Returns why there can be no samples, or null. */
+const char *plog_sampler_start(void);
+/* Opens the files of /proc again, if the program has closed them. */
+void plog_sampler_keep_files(void);
+void plog_sampler_reset(void);
+/* Waits for the samples that other threads are taking. No more are taken after it. */
+void plog_sampler_stop(void);
+struct plog_trail *plog_sampler_trail(enum plog_trail_id trail);
+
+/* Returns the context for the initializing thread, or for a thread that has no event of its own open. Its `open` is
+ * null during a pause. */
+struct plog_sample_context plog_sampler_context(enum plog_sample_kind kind);
+
+/* Samples the calling thread, in its signal handler. Returns false if its time is left for a later sample. */
+bool plog_sampler_interrupted(const ucontext_t *interrupted, bool is_main, int64_t nanoseconds);
+
+/* What /proc tells of a thread that is blocked. */
+struct plog_blocked_thread {
+    uint64_t stack_pointer, pc, arguments[2];
+    bool is_in_call;
+};
+/* Returns the node of that thread's stack, or PLOG_NO_NODE. */
+int plog_sampler_blocked(struct plog_sample_context context, const struct plog_blocked_thread *thread);
+
+#endif

@@ -1,0 +1,25 @@
+/* Every read of a stack, of code or of an unwinding table goes through the kernel, which refuses an address that is not
+ * mapped. A wrong table, or a library that another thread has just closed, therefore cannot crash the program. */
+#ifndef PLOG_COLLECT_SAMPLE_STACK_MEMORY_H
+#define PLOG_COLLECT_SAMPLE_STACK_MEMORY_H
+
+#include "collect/sample/kept_file.h"
+
+#define PLOG_MEMORY_PATH "/proc/self/mem"
+extern PLOG_HIDDEN struct plog_kept_file plog_memory_file;
+
+/* Returns false unless all the bytes were read. */
+bool plog_memory_read(uintptr_t address, void *bytes, size_t size);
+
+enum { PLOG_WINDOW_BYTES = 4096 };
+
+/* A copy of the page that was read last, which saves a system call for each word. */
+struct plog_window {
+    uintptr_t start; /* 0 if the window is empty. */
+    unsigned char bytes[PLOG_WINDOW_BYTES];
+};
+
+/* Reads a little-endian number of up to eight bytes. */
+bool plog_window_read(struct plog_window *window, uintptr_t address, size_t size, uint64_t *number);
+
+#endif

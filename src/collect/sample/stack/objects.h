@@ -1,0 +1,34 @@
+/* The program and its libraries, wherever they are or once were loaded. They are found in /proc/self/maps, because the
+ * loader's own list cannot be read without its lock. Entries are only ever added, so a closed library keeps its name.
+ */
+#ifndef PLOG_COLLECT_SAMPLE_STACK_OBJECTS_H
+#define PLOG_COLLECT_SAMPLE_STACK_OBJECTS_H
+
+#include "collect/sample/stack/entries.h"
+
+#define PLOG_MAPS_PATH "/proc/self/maps"
+extern PLOG_HIDDEN struct plog_kept_file plog_maps_file;
+
+enum { PLOG_MAX_OBJECTS = 4096, PLOG_FINGERPRINT_BYTES = 1024 };
+
+struct plog_object {
+    uintptr_t header; /* Where its ELF header is loaded. */
+    uintptr_t bias;   /* A loaded address, less the address that the file gives. */
+    uintptr_t code_start, code_end;
+    uint64_t fingerprint; /* The hash of the file's first bytes, which hold its layout and its build id. */
+    struct plog_entry_index index;
+    const char *path;
+    int number;
+};
+
+/* Finds the objects that are loaded now. Returns false if memory ran out. */
+bool plog_objects_start(void);
+
+/* The rest may be called in a signal handler. */
+const struct plog_object *plog_object_numbered(int number);
+/* Returns the known object that has code at the address now, or null. `window` is used as scratch space. */
+const struct plog_object *plog_object_at(uintptr_t address, struct plog_window *window);
+/* Looks for objects that have been loaded since. Returns true if there were any. */
+bool plog_objects_refresh(void);
+
+#endif

@@ -1,0 +1,246 @@
+#include "collect/sample/timers.h"
+
+#include "base/clock.h"
+#include "base/pages.h"
+#include "collect/sample/sampler.h"
+#include "collect/sample/tick.h"
+#include "device/machine.h"
+#include "device/usage.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 4096, MAIN = 0, NO_TIMER = -1, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
+/* After a sample, a thread runs for at least this many times its cost before the next. */
+enum { REST = 20 };
+
+struct timed_thread {
+    _Atomic int timer;
+    _Atomic int64_t accounted; /* Its CPU time, as far as it has been charged. */
+    _Atomic int64_t next_sample;
+    /* Only the helper thread uses the rest. A free entry has no id. */
+    int id;
+    int64_t seen, next_check;
+    bool is_helper;
+};
+
+static struct timed_thread (*threads)[MAX_THREADS];
+static _Atomic int count;
+static _Atomic bool is_ticking;
+static pid_t process;
+static int64_t period;
+/* Only the helper thread uses these. `unexplained` is the CPU time of threads that it has not found. */
+static struct plog_kept_file task_folder;
+static int64_t process_seen, unexplained;
+
+/* This is how the kernel numbers the scheduler's clock of a thread. */
+static clockid_t clock_of(int thread) {
+    return (clockid_t)(~(unsigned)thread << 3 | 6);
+}
+
+static int64_t read_clock(clockid_t clock) {
+    struct timespec spent;
+    return clock_gettime(clock, &spent) == 0 ? (int64_t)spent.tv_sec * SECOND + spent.tv_nsec : -1;
+}
+
+int64_t plog_thread_cpu_nanoseconds(int thread) {
+    return read_clock(clock_of(thread));
+}
+
+/* A timer fires only at the kernel's ticks, so a sample is weighed by the CPU time since the last one. */
+static void on_tick(int number, siginfo_t *info, void *interrupted) {
+    int error_number = errno;
+    int index = info->si_value.sival_int;
+    (void)number;
+    if (info->si_code != SI_TIMER || index < 0 || index >= count || (*threads)[index].timer != info->si_timerid)
+        return;
+    struct timed_thread *thread = &(*threads)[index];
+    int64_t now = plog_usage_cpu_nanoseconds();
+    int64_t spent = now - thread->accounted;
+    uint64_t start = plog_clock_monotonic();
+    if (now >= thread->next_sample && spent > 0 && plog_sampler_interrupted(interrupted, index == MAIN, spent)) {
+        thread->accounted += spent;
+        if (REST * (int64_t)(plog_clock_monotonic() - start) > period)
+            thread->next_sample = now + REST * (plog_usage_cpu_nanoseconds() - now);
+    }
+    errno = error_number;
+}
+
+/* A forked child has no timers, and the numbers may be those of its own. */
+static void delete_timer(struct timed_thread *thread) {
+    int timer = atomic_exchange(&thread->timer, NO_TIMER);
+    if (timer != NO_TIMER && getpid() == process)
+        syscall(SYS_timer_delete, timer);
+}
+
+static void delete_timers(void) {
+    is_ticking = false;
+    for (int at = 0; at < count; at++)
+        delete_timer(&(*threads)[at]);
+}
+
+static void create_timer(struct timed_thread *thread) {
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = PLOG_TICK, .sigev_value.sival_int = (int)(thread - *threads)};
+    const struct timespec interval = {period / SECOND, period % SECOND};
+    int timer;
+    event._sigev_un._tid = thread->id;
+    if (syscall(SYS_timer_create, clock_of(thread->id), &event, &timer) != 0)
+        return;
+    thread->timer = timer;
+    if (!is_ticking || syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){interval, interval}, NULL) != 0)
+        delete_timer(thread);
+}
+
+/* `accounted` is the CPU time that the thread took before the run began. */
+static void add_thread(int id, int64_t accounted) {
+    int free_entry = count;
+    for (int at = count - 1; at >= 0; at--) {
+        if ((*threads)[at].id == id)
+            return;
+        free_entry = (*threads)[at].id || at == MAIN ? free_entry : at;
+    }
+    if (free_entry == MAX_THREADS)
+        return;
+    struct timed_thread *thread = &(*threads)[free_entry];
+    thread->timer = NO_TIMER;
+    thread->accounted = thread->seen = accounted;
+    thread->next_sample = thread->next_check = 0;
+    thread->id = id;
+    thread->is_helper = free_entry != MAIN && id == plog_machine_thread_id();
+    count += free_entry == count;
+}
+
+static void find_threads(bool at_start) {
+    union {
+        struct dirent64 aligned;
+        char bytes[4096];
+    } entries;
+    long size;
+    if (!plog_kept_open(&task_folder, "/proc/self/task") || lseek(task_folder.descriptor, 0, SEEK_SET) != 0)
+        return;
+    while ((size = syscall(SYS_getdents64, task_folder.descriptor, entries.bytes, sizeof entries.bytes)) > 0)
+        for (long at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)&entries.bytes[at];
+            int id = (int)strtol(entry->d_name, NULL, 10);
+            if (id > 0)
+                add_thread(id, at_start ? plog_thread_cpu_nanoseconds(id) : 0);
+            at += entry->d_reclen;
+        }
+}
+
+static bool blocks_ticks(int thread) {
+    char path[64], status[4096];
+    struct plog_kept_file file = {0};
+    (void)snprintf(path, sizeof path, "/proc/self/task/%d/status", thread);
+    if (!plog_kept_open(&file, path))
+        return true;
+    plog_kept_read_text(&file, status, sizeof status);
+    plog_kept_close(&file);
+    const char *mask = strstr(status, "\nSigBlk:");
+    return mask && strtoull(mask + strlen("\nSigBlk:"), NULL, 16) >> (PLOG_TICK - 1) & 1;
+}
+
+static void charge_as_not_sampled(bool is_main, int64_t nanoseconds) {
+    struct plog_sample_context context = plog_sampler_context(is_main ? PLOG_SAMPLE_RUNNING : PLOG_SAMPLE_WORKER);
+    int node = context.open ? plog_store_mark(context, PLOG_MARK_NOT_SAMPLED) : PLOG_NO_NODE;
+    plog_store_charge(node, nanoseconds);
+    if (is_main && node)
+        plog_trail_add(plog_sampler_trail(PLOG_TRAIL_NOT_SAMPLED), node, nanoseconds, plog_clock_monotonic(),
+                       (uint64_t)nanoseconds);
+}
+
+/* A thread gets a timer only once it has done some work, and loses it while it blocks the signal. One long system call
+ * also delays a sample, but does not block it. */
+static void tend(struct timed_thread *thread) {
+    int64_t accounted = thread->accounted;
+    int64_t overdue = 2 * period + 50 * MILLISECOND;
+    if (thread->is_helper || thread->seen < thread->next_check ||
+        thread->seen - accounted < (thread->timer == NO_TIMER ? MILLISECOND : overdue))
+        return;
+    thread->next_check = thread->seen + overdue;
+    if (!is_ticking || blocks_ticks(thread->id))
+        delete_timer(thread);
+    else if (thread->timer == NO_TIMER)
+        create_timer(thread);
+    if (thread->timer == NO_TIMER && atomic_compare_exchange_strong(&thread->accounted, &accounted, thread->seen))
+        charge_as_not_sampled(thread == &(*threads)[MAIN], thread->seen - accounted);
+}
+
+/* Returns true if a thread has ended. */
+static bool read_clocks(void) {
+    bool has_lost = false;
+    for (struct timed_thread *thread = *threads; thread < *threads + count; thread++) {
+        int64_t now = thread->id ? plog_thread_cpu_nanoseconds(thread->id) : 0;
+        if (thread->id && now < thread->seen) {
+            /* What it did since its last sample will be charged as not sampled. */
+            unexplained += thread->is_helper ? 0 : thread->seen - thread->accounted;
+            delete_timer(thread);
+            thread->id = 0;
+            has_lost = true;
+        } else if (thread->id) {
+            unexplained -= now - thread->seen;
+            thread->seen = now;
+        }
+    }
+    int64_t now = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    unexplained += now - process_seen;
+    process_seen = now;
+    return has_lost;
+}
+
+/* The threads are listed only if the process has taken more CPU time than those that are known. */
+bool plog_timers_tend(void) {
+    plog_tick_keep();
+    bool has_changed = read_clocks();
+    if (unexplained > MILLISECOND) {
+        find_threads(false);
+        read_clocks();
+        has_changed = true;
+    }
+    if (unexplained > MILLISECOND) {
+        charge_as_not_sampled(false, unexplained);
+        unexplained = 0;
+    }
+    for (struct timed_thread *thread = *threads; thread < *threads + count; thread++)
+        if (thread->id)
+            tend(thread);
+    return has_changed;
+}
+
+const char *plog_timers_start(int rate) {
+    sigset_t blocked;
+    if (!PLOG_MAP_ONCE(threads))
+        return "memory ran out";
+    process = getpid();
+    period = SECOND / rate;
+    count = 0;
+    if (!plog_tick_take(on_tick, delete_timers))
+        return "the program has its own handler for SIGURG";
+    is_ticking = true;
+    add_thread(plog_machine_thread_id(), plog_usage_cpu_nanoseconds());
+    find_threads(true);
+    process_seen = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    unexplained = 0;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    if (!sigismember(&blocked, PLOG_TICK))
+        create_timer(&(*threads)[MAIN]);
+    if (!sigismember(&blocked, PLOG_TICK) && (*threads)[MAIN].timer == NO_TIMER) {
+        plog_timers_stop();
+        return "the kernel gives no timer on a thread's CPU clock";
+    }
+    return NULL;
+}
+
+bool plog_timers_stop(void) {
+    bool is_kept = plog_tick_keep();
+    plog_tick_give_back();
+    plog_kept_close(&task_folder);
+    return is_kept;
+}

@@ -1,0 +1,19 @@
+/* Gives each thread a timer on its own CPU clock. Such a timer never fires while its thread sleeps, so it interrupts no
+ * system call. The helper thread finds new threads, and accounts for the CPU time that no timer can sample. */
+#ifndef PLOG_COLLECT_SAMPLE_TIMERS_H
+#define PLOG_COLLECT_SAMPLE_TIMERS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The calling thread is the one that initializes PLog. Returns why there can be no timers, or null. */
+const char *plog_timers_start(int rate);
+/* Runs on the helper thread. Returns true if threads have lately come or gone. */
+bool plog_timers_tend(void);
+/* Returns false if the program has taken the signal since the start. */
+bool plog_timers_stop(void);
+
+/* Returns the CPU time of a thread of this process, or -1 if it has ended. */
+int64_t plog_thread_cpu_nanoseconds(int thread);
+
+#endif

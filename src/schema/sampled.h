@@ -1,0 +1,32 @@
+/* The tables that the sampler fills. They are declared here, and not in its folder, because viewers read them. */
+#ifndef PLOG_SCHEMA_SAMPLED_H
+#define PLOG_SCHEMA_SAMPLED_H
+
+#include "schema/metrics.h"
+
+/* The columns of the breakdown. */
+enum plog_time_part {
+    PLOG_PART_COMPUTE,
+    PLOG_PART_TEXT,
+    PLOG_PART_IO,
+    PLOG_PART_MPI_WAIT,
+    PLOG_PART_MPI_TRANSFER,
+    PLOG_PART_THREADS_WAIT,
+    PLOG_PART_GPU_WAIT,
+    PLOG_PART_BLOCKED,
+    PLOG_PART_DESCHEDULED,
+    PLOG_PARTS
+};
+
+enum { PLOG_SAMPLING_RATE, PLOG_SAMPLING_SAMPLES, PLOG_SAMPLING_COMPLETE, PLOG_SAMPLING_TIME, PLOG_SAMPLING_COLUMNS };
+enum { PLOG_FUNCTION_SELF, PLOG_FUNCTION_TIME };
+/* The one column of the modules, the files and the stacks. */
+enum { PLOG_SAMPLED_SECONDS };
+
+/* The fields of a function's name. A row of the stacks has the first two. */
+enum { PLOG_FIELD_NAME, PLOG_FIELD_MODULE, PLOG_FIELD_FILE, PLOG_FIELD_LINE };
+
+/* Indexed from PLOG_FIRST_DECLARED_TABLE. */
+extern const struct plog_table_info plog_sampled_tables[PLOG_FIRST_COLLECTOR_TABLE - PLOG_FIRST_DECLARED_TABLE];
+
+#endif
