@@ -23,7 +23,9 @@ void plog_warning_print(PLogErr kind, const char *name, const char *text, int ra
 /* Prints a line to standard error now, on any rank, without counting it as a warning. It needs no heap. */
 void plog_print_line(const char *format, ...) PLOG_PRINTF(1, 2) __attribute__((cold));
 
-/* Until this is called, the rank is taken from the launcher's environment variables. */
+/* Until this is called, the rank is taken from the launcher's environment variables. Only rank 0 prints a warning at
+ * once. */
+enum { PLOG_SILENT_RANK = -1 };
 void plog_warnings_set_rank(int rank);
 void plog_warnings_set_strict(bool strict);
 void plog_warnings_visit(void (*visit)(void *context, const struct plog_warning *warning), void *context);

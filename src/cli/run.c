@@ -16,9 +16,9 @@
 #include <unistd.h>
 
 static void print_help(void) {
-    plog_print_options(
-        "Put it after mpiexec. With no --view the summary goes to standard output. Each option is also -log_NAME.\n",
-        "--");
+    plog_print_options("Put it after any mpiexec. With no --view the summary goes to standard output. Each option is "
+                       "also -log_NAME.\n",
+                       "--");
 }
 
 static void join_in_variable(const char *variable, const char *first, const char *separator, const char *second) {
@@ -66,7 +66,7 @@ static char **take_options(int count, char **words) {
 static int preload(void) {
     char path[PATH_MAX];
     if (!plog_find_installed(PLOG_PRELOADED_LIBRARY, path))
-        return plog_command_fail("%s is missing: PLog was built without PLOGPERF_MPI or shared libraries, or only a "
+        return plog_command_fail("%s is missing: PLog was built without shared libraries, or only a "
                                  "part of it was moved",
                                  PLOG_PRELOADED_LIBRARY);
     char *name = path;
@@ -84,13 +84,18 @@ static int preload(void) {
     return 0;
 }
 
-/* Creates the mark file that mpi/preload_notice.h describes. Only the rank that prints notices has one. */
-static void leave_mark(bool speaks) {
-    char setting[48] = "0";
-    int file = speaks ? memfd_create(PLOG_RUN_MARK, MFD_CLOEXEC) : -1;
-    int inherited = file >= 0 ? fcntl(file, F_DUPFD, PLOG_RUN_LOWEST_DESCRIPTOR) : -1;
-    if (inherited >= 0)
-        (void)snprintf(setting, sizeof setting, "%ld:%d", (long)getpid(), inherited);
+static int leave_file(void) {
+    int file = memfd_create(PLOG_RUN_MARK, MFD_CLOEXEC);
+    return file >= 0 ? fcntl(file, F_DUPFD, PLOG_RUN_LOWEST_DESCRIPTOR) : -1;
+}
+
+/* Creates the files that preload/job_files.h describes. Only the rank that prints notices has them. */
+static void leave_files(bool speaks) {
+    char setting[64] = "0";
+    int marks = speaks ? leave_file() : -1;
+    if (marks >= 0)
+        (void)snprintf(setting, sizeof setting, "%ld:%d:%d:%d", (long)getpid(), marks, leave_file(),
+                       plog_launcher().ranks);
     setenv(PLOG_RUN_VARIABLE, setting, 1);
 }
 
@@ -105,10 +110,10 @@ static int run(int count, char **words) {
     bool speaks = plog_launcher().rank == 0;
     if (speaks && plog_program_is_static(*program))
         plog_command_fail("%s is linked statically, and runs unmeasured. Link it with plogperf-mpi.", *program);
-    leave_mark(speaks);
+    leave_files(speaks);
     execvp(*program, program);
     return plog_command_fail("cannot run %s: %s", *program, strerror(errno));
 }
 
-const struct plog_command plog_command_run = {"run", "[OPTIONS] -- PROGRAM [ARGUMENTS]",
-                                              "Profile an MPI program as it is.", run, print_help};
+const struct plog_command plog_command_run = {"run", "[OPTIONS] -- PROGRAM [ARGUMENTS]", "Profile a program as it is.",
+                                              run, print_help};

@@ -37,5 +37,10 @@ int plog_machine_openmp_threads(bool ask_runtime);
 
 /* This is defined in topology_hwloc.c, or in topology_absent.c for a build without hwloc. */
 void plog_topology_discover(struct plog_topology *topology);
+/* The table of the module that has the same. */
+struct plog_topology_backend {
+    int version;
+    void (*discover)(struct plog_topology *topology);
+};
 
 #endif

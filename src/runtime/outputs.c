@@ -54,9 +54,9 @@ static void claim_or_rename(struct plog_buffer *path) {
 
 struct plog_path_codes plog_outputs_codes(void) {
     const struct plog_run_labels *labels = &plog_run.identity.labels;
-    return (struct plog_path_codes){labels->job,    labels->program,          labels->start,
-                                    plog_run.ranks, labels->first_world_rank, plog_run_lone_rank(),
-                                    claim_or_rename};
+    return (struct plog_path_codes){labels->job,     labels->program,          labels->start,
+                                    plog_run.ranks,  labels->first_world_rank, plog_run_lone_rank(),
+                                    claim_or_rename, plog_run.standard_output};
 }
 
 static void expand_for_all_ranks(const char *fixed, struct plog_buffer *path) {

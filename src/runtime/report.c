@@ -81,7 +81,7 @@ static PLogErr report(const struct request *request, struct plan plan) {
                                                   .with_sections = plan.sections,
                                                   .with_tree = plan.tree,
                                                   .may_use_devices = plog_run_may_use_devices()});
-    profile.unfinished = plog_run.ending != PLOG_IN_ORDER;
+    profile.unfinished = plog_run.ending == PLOG_BY_EXIT || plog_run.ending == PLOG_BY_ABORT;
     if (plan.sections)
         plog_network_judge_waiting(&profile);
     for (int at = 0; plan.metrics && plog_collectors[at]; at++)

@@ -67,7 +67,7 @@ int plog_run_lone_rank(void) {
 PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outputs) {
     bool is_first = (plog_run.running ? plog_run.rank : plog_launcher().rank) == 0;
     PLogErr error = plog_options_complain(complaints, is_first);
-    if (!is_first || !plog_run.running || plog_run_option("disable")->plain.on)
+    if (!is_first || !plog_run.running || plog_run.is_provisional || plog_run_option("disable")->plain.on)
         return error;
     struct plog_path_codes codes = plog_outputs_codes();
     codes.lone_rank = -1;
@@ -76,10 +76,10 @@ PLogErr plog_run_check(struct plog_buffer *complaints, struct plog_outputs *outp
 
 PLogErr plog_run_apply_options(void) {
     bool *wants_help = &plog_options_get(&plog_run.options, "help")->plain.on;
-    if (*wants_help && plog_run.rank == 0)
+    if (*wants_help && plog_run.rank == 0 && !plog_run.is_provisional)
         plog_options_print_help();
     *wants_help = false;
-    plog_warnings_set_strict(plog_run_option("strict")->plain.on);
+    plog_warnings_set_strict(plog_run_option("strict")->plain.on && !plog_run.is_provisional);
     PLOG_TELL_COLLECTORS(configure, ());
     plog_steps_skip(plog_run_option("skip_steps")->plain.count);
     return plog_events_exclude(&plog_run_option("exclude")->words);
@@ -157,13 +157,13 @@ static PLogErr start(int *argc, char **argv, bool implicit) {
     plog_run.implicit = implicit;
     plog_run.rank = launch.rank;
     plog_run.ranks = launch.ranks;
-    plog_warnings_set_rank(launch.rank);
+    plog_warnings_set_rank(plog_run.is_provisional ? PLOG_SILENT_RANK : launch.rank);
     plog_identity_capture(&plog_run.identity, argc ? *argc : 0, argv);
     plog_options_read_environment(setting);
     plog_options_read_arguments(setting, argc, argv);
     if (is_joined)
         take_place_in_communicator();
-    if (!is_joined || plog_run.rank == 0)
+    if ((!is_joined || plog_run.rank == 0) && !plog_run.is_provisional)
         plog_outputs_claim();
     if (is_joined)
         share_options();
@@ -285,7 +285,8 @@ static void at_mpi_finalize(void) {
 
 /* A destructor runs after atexit handlers and C++ destructors, either of which may yet call PLogFinalize. */
 __attribute__((destructor)) static void at_exit(void) {
-    plog_run_end_suddenly(PLOG_BY_EXIT);
+    if (!plog_run.is_provisional)
+        plog_run_end_suddenly(PLOG_BY_EXIT);
     /* A run on a subset of MPI_COMM_WORLD has kept the claims on its output names until now. */
     plog_claims_abandon();
 }

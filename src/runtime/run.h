@@ -6,7 +6,8 @@
 #include "runtime/identity.h"
 #include "runtime/options.h"
 
-enum plog_ending { PLOG_IN_ORDER, PLOG_BY_EXIT, PLOG_BY_ABORT };
+/* A provisional run is meant to last as long as its process, so ending with it is no sudden end. */
+enum plog_ending { PLOG_IN_ORDER, PLOG_WITH_PROCESS, PLOG_BY_EXIT, PLOG_BY_ABORT };
 
 /* Guarded by the run's lock. */
 struct plog_run {
@@ -14,7 +15,11 @@ struct plog_run {
     /* False even at a depth above 0 if MPI_Finalize has ended the run. It is also read without the lock. */
     _Atomic bool running;
     bool implicit; /* The MPI wrappers began the run, so `depth` is 0. */
-    bool shown;    /* The program has itself sent a report to standard output. */
+    /* The run began with its process, which may yet start MPI or prove to be a helper. Until it ends, it prints nothing
+     * and touches no file. It is set before the run starts, and never cleared. */
+    bool is_provisional;
+    FILE *standard_output; /* If set, reports for standard output go here. */
+    bool shown;            /* The program has itself sent a report to standard output. */
     enum plog_ending ending;
     struct plog_options options; /* For this run, or for the next. */
     struct plog_identity identity;

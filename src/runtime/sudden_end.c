@@ -14,6 +14,8 @@ static _Atomic(enum plog_ending) how;
 static _Atomic bool is_inside_plog, is_over;
 
 static const char *lateness(void) {
+    if (how == PLOG_WITH_PROCESS)
+        return NULL;
     if (how == PLOG_BY_ABORT)
         return "was called; this rank reports alone, up to there, and to FILE.RANK in place of FILE";
     return plog_run_lone_rank() < 0 ? "was not called; the run is reported up to the program's exit"

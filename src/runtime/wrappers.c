@@ -1,5 +1,6 @@
 #include "runtime/wrappers.h"
 
+#include "base/text.h"
 #include "base/warnings.h"
 #include "comm/comm.h"
 #include "device/usage.h"
@@ -25,7 +26,16 @@ void plog_wrappers_warn_of_missed_calls(void) {
         warn_of_missed_calls();
 }
 
+static void tell_plogperf_run(void) {
+    void (*saw_own_run)(void);
+    PLOG_SET_FUNCTION(saw_own_run, plog_loaded_function("PLogPrivateSawOwnRun", NULL));
+    if (saw_own_run)
+        saw_own_run();
+}
+
 void plog_wrappers_give_way(void) {
+    if (!program_makes_runs && plog_environment(PLOG_RUN_VARIABLE))
+        tell_plogperf_run();
     program_makes_runs = true;
     if (plog_run.implicit)
         plog_run_discard();
@@ -117,16 +127,11 @@ const struct plog_link *PLogPrivateLink(void) {
     return &own_link;
 }
 
-static bool is_the_shared_library(void) {
-    Dl_info place;
-    return dladdr(&own_link, &place) && place.dli_fname && strstr(place.dli_fname, PLOG_SHARED_LIBRARY);
-}
-
 __attribute__((constructor)) static void offer_this_copy(void) {
     /* If this copy of PLog is inside a shared object, its symbols may be interposed by a copy that was loaded
      * earlier. */
     const struct plog_link *(*volatile link_in_use)(void) = PLogPrivateLink;
-    if (is_the_shared_library() || link_in_use() != &own_link)
+    if (plog_loaded_is_plog(&own_link) || link_in_use() != &own_link)
         return;
     const struct plog_link **offer = dlsym(RTLD_DEFAULT, "PLogPrivateOffer");
     if (offer) {

@@ -11,12 +11,12 @@
 /* Increment this whenever the interface in this file changes. */
 enum { PLOG_LINK_VERSION = 4 };
 
-#define PLOG_SHARED_LIBRARY PLOG_LIBRARY_PREFIX ".so"
 #define PLOG_PRELOADED_LIBRARY PLOG_LIBRARY_PREFIX "_preload.so"
 
 /* Set by `plogperf run` for its program. */
 #define PLOG_RUN_VARIABLE "PLOGPERF_RUN"
-/* The name of the in-memory file that `plogperf run` leaves open. Its descriptor is above those that scripts use. */
+/* The name of the in-memory files that `plogperf run` leaves open. Their descriptors are above those that scripts use.
+ */
 #define PLOG_RUN_MARK "plogperf-run"
 enum { PLOG_RUN_LOWEST_DESCRIPTOR = 100 };
 
@@ -63,6 +63,18 @@ struct plog_link {
     void (*warn_unmeasured)(const char *name, const char *why);
     /* Prints why there is no run, on the launcher's rank 0 only. It does not use the heap. */
     void (*tell_why_no_run)(const char *why);
+};
+
+/* The table of the module that profiles a program which has not started MPI. It is a copy of the library that links no
+ * MPI, and that the preloaded library loads as a process starts. */
+#define PLOG_SERIAL_MODULE PLOG_LIBRARY_PREFIX "_serial.so"
+struct plog_serial_link {
+    int version;
+    /* Returns false if the options or the launcher rule a run out. */
+    bool (*start)(void);
+    void (*discard)(void);
+    /* Writes the reports, and returns the text of those for standard output, or null. It always returns. */
+    const char *(*end)(void);
 };
 
 #define PLOG_PRIVATE_API __attribute__((visibility("default")))

@@ -79,7 +79,8 @@ static void deliver(struct delivery *delivery, const struct plog_output *output)
     int error;
     if (delivery->stream || !*output->path) {
         plog_buffer_add_text(&path, delivery->stream ? "the viewer's stream" : "standard output");
-        error = write_to_stream(output, delivery->stream ? delivery->stream : stdout, delivery->view);
+        FILE *standard = delivery->codes->standard_output ? delivery->codes->standard_output : stdout;
+        error = write_to_stream(output, delivery->stream ? delivery->stream : standard, delivery->view);
     } else {
         plog_path_expand(output->path, delivery->codes, &path);
         if (delivery->codes->claim && !output->append)

@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+#include <stdio.h>
+
 #define PLOG_PATH_CODES "%j, %n, %e, %t, %c and %%"
 
 /* What the codes stand for. */
@@ -16,6 +18,7 @@ struct plog_path_codes {
     int lone_rank;       /* Added to an ordinary file's name as .RANK, unless it is negative. */
     /* If set, this is called with the path of a file that is about to be replaced, and may change the path. */
     void (*claim)(struct plog_buffer *path);
+    FILE *standard_output; /* If set, an empty path means this stream. */
 };
 
 /* Returns true for the names that mean standard output or standard error. */

@@ -1,56 +1,36 @@
-#include "mpi/preload_notice.h"
+#include "preload/notice.h"
 
 #include "base/loaded.h"
 #include "mpi/bypass.h"
+#include "preload/serial_run.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static pid_t own_process, first_process;
-static _Atomic bool has_seen_call, has_seen_mpi;
-static char mark_path[64];
+static pid_t own_process; /* 0 if the process has no part in the job's files. */
+static _Atomic bool has_seen_call, has_seen_mpi, has_own_run, owes_report;
 /* A duplicate of standard error, because many programs close the original before they exit. */
 static int error_copy = -1;
-static struct stat error_file;
+static struct stat error_file, output_file;
 static void (*next_exit)(int), (*_Atomic exit_hook)(void);
 
-/* Opens the mark file by its path in /proc, because a descendant may have had its descriptors closed. Returns -1 if the
- * file is gone. */
-static int open_mark(void) {
-    static const char expected[] = "/memfd:" PLOG_RUN_MARK;
-    char target[sizeof expected - 1];
-    if (readlink(mark_path, target, sizeof target) != (ssize_t)sizeof target ||
-        memcmp(target, expected, sizeof target) != 0)
-        return -1;
-    return open(mark_path, O_RDWR | O_APPEND | O_CLOEXEC);
-}
-
-/* Adds a mark, and returns what the file held before: PLOG_MARK_SETTLED if that is there, otherwise the first cause
- * recorded, or 0 if the file was empty. */
-static int add_mark(enum plog_mark letter) {
-    char letters[256] = "";
-    int mark = open_mark();
-    if (mark < 0)
-        return PLOG_MARK_SETTLED;
-    bool is_needed = letter == PLOG_MARK_SETTLED || lseek(mark, 0, SEEK_END) == 0;
-    off_t before = is_needed && write(mark, &(char){(char)letter}, 1) == 1 ? lseek(mark, 0, SEEK_CUR) - 1 : 1;
-    (void)!pread(mark, letters, (size_t)before < sizeof letters ? (size_t)before : sizeof letters - 1, 0);
-    close(mark);
-    return strchr(letters, PLOG_MARK_SETTLED) ? PLOG_MARK_SETTLED : *letters;
-}
-
-/* The program may have closed the duplicate and reused its number for a file of its own. */
-static bool has_error_copy(void) {
+/* The program may have closed the descriptor and reused its number for a file of its own. */
+static bool is_still(int descriptor, const struct stat *file) {
     struct stat now;
-    return error_copy >= 0 && fstat(error_copy, &now) == 0 && now.st_dev == error_file.st_dev &&
-           now.st_ino == error_file.st_ino;
+    return descriptor >= 0 && fstat(descriptor, &now) == 0 && now.st_dev == file->st_dev && now.st_ino == file->st_ino;
+}
+
+static bool has_error_copy(void) {
+    return is_still(error_copy, &error_file);
 }
 
 void plog_notice_saw_call(void) {
@@ -64,10 +44,16 @@ bool plog_notice_has_seen_mpi(void) {
 void PLogPrivateSawMpi(void (*before_exit)(void)) {
     exit_hook = before_exit;
     has_seen_mpi = true;
-    add_mark(PLOG_MARK_SETTLED);
+    plog_serial_run_discard();
+    plog_job_add_mark(PLOG_MARK_SETTLED);
     if (has_error_copy())
         close(error_copy);
     error_copy = -1;
+}
+
+void PLogPrivateSawOwnRun(void) {
+    has_own_run = true;
+    plog_serial_run_discard();
 }
 
 void plog_notice_give(const char *format, ...) {
@@ -76,23 +62,42 @@ void plog_notice_give(const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (add_mark(PLOG_MARK_SETTLED) != PLOG_MARK_SETTLED)
+    if (plog_job_add_mark(PLOG_MARK_SETTLED) != PLOG_MARK_SETTLED)
         (void)fprintf(stderr, "plogperf run: %s %s\n", program_invocation_short_name, text);
 }
 
+/* A closed pipe must not change how the program ends. */
+static void print_report(void) {
+    if (getpid() != own_process || !atomic_exchange(&owes_report, false))
+        return;
+    void (*before)(int) = signal(SIGPIPE, SIG_IGN);
+    if (is_still(STDOUT_FILENO, &output_file))
+        plog_job_print_report(STDOUT_FILENO);
+    else if (has_error_copy())
+        plog_job_print_report(error_copy);
+    (void)signal(SIGPIPE, before);
+}
+
+/* This runs after every library's destructors, in which a Fortran runtime writes its last output. */
+static void print_report_last(int status, void *unused) {
+    (void)status, (void)unused;
+    if (owes_report)
+        (void)fflush_unlocked(stdout);
+    print_report();
+}
+
 __attribute__((constructor)) static void prepare(void) {
-    const char *setting = getenv(PLOG_RUN_VARIABLE);
     int error_number = errno;
-    char *rest = NULL;
-    long process = setting ? strtol(setting, &rest, 10) : 0;
-    if (process > 0 && *rest == ':')
-        (void)snprintf(mark_path, sizeof mark_path, "/proc/%ld/fd/%ld", process, strtol(rest + 1, NULL, 10));
-    if (process == getpid() && fstat(STDERR_FILENO, &error_file) == 0) {
-        first_process = getpid();
-        error_copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, PLOG_RUN_LOWEST_DESCRIPTOR);
-    }
-    own_process = getpid();
     PLOG_SET_FUNCTION(next_exit, dlsym(RTLD_NEXT, "_exit"));
+    own_process = plog_job_start() ? getpid() : 0;
+    if (own_process && plog_job_is_first_process()) {
+        (void)fstat(STDOUT_FILENO, &output_file);
+        if (fstat(STDERR_FILENO, &error_file) == 0)
+            error_copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, PLOG_RUN_LOWEST_DESCRIPTOR);
+        on_exit(print_report_last, NULL);
+    }
+    if (own_process && !has_seen_call && !has_own_run)
+        plog_serial_run_start();
     errno = error_number;
 }
 
@@ -100,8 +105,9 @@ __attribute__((constructor)) static void prepare(void) {
  * cause. */
 static void say_why_unmeasured(const char *why) {
     char line[800];
-    int descriptor = getpid() == first_process ? error_copy : STDERR_FILENO;
-    int cause = descriptor == STDERR_FILENO || has_error_copy() ? add_mark(PLOG_MARK_SETTLED) : PLOG_MARK_SETTLED;
+    int descriptor = plog_job_is_first_process() ? error_copy : STDERR_FILENO;
+    int cause =
+        descriptor == STDERR_FILENO || has_error_copy() ? plog_job_add_mark(PLOG_MARK_SETTLED) : PLOG_MARK_SETTLED;
     if (cause == PLOG_MARK_SETTLED)
         return;
     if (!why && cause == PLOG_MARK_CLEARED_ENVIRONMENT)
@@ -123,29 +129,41 @@ static void say_why_unmeasured(const char *why) {
 
 void plog_notice_lose_sight(enum plog_mark cause, bool replaces_process) {
     int error_number = errno;
-    add_mark(cause);
-    if (replaces_process && getpid() == first_process)
+    plog_job_add_mark(cause);
+    if (replaces_process && plog_job_is_first_process())
         say_why_unmeasured(NULL);
     errno = error_number;
+}
+
+/* One of several ranks is meant to start MPI, so it gets the notice as well as its report. */
+static void end_without_mpi(void) {
+    plog_serial_run_end();
+    bool has_reported = plog_job_is_first_process() && plog_job_reported_seconds() > 0 && !plog_job_is_settled();
+    owes_report = owes_report || has_reported;
+    if ((has_reported || has_own_run) && plog_job_has_one_rank())
+        plog_job_add_mark(PLOG_MARK_SETTLED);
+    else if (plog_job_is_first_process())
+        say_why_unmeasured(NULL);
 }
 
 /* This is safe to call in a signal handler and after vfork. */
 __attribute__((destructor)) static void notice_if_mpi_was_never_seen(void) {
     struct plog_bypass bypass;
-    if (!*mark_path || has_seen_mpi || getpid() != own_process)
+    if (has_seen_mpi || getpid() != own_process)
         return;
     if (plog_bypass_find(&own_process, &bypass))
         say_why_unmeasured(bypass.text);
     else if (has_seen_call)
         say_why_unmeasured(
             "made MPI calls without MPI_Init, as it does with MPI sessions, and PLog does not measure those.");
-    else if (getpid() == first_process)
-        say_why_unmeasured(NULL);
+    else
+        end_without_mpi();
 }
 
 /* Some shells exit through _exit, which runs no destructors. */
 PLOG_PRIVATE_API void _exit(int status) { /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
     notice_if_mpi_was_never_seen();
+    print_report();
     if (exit_hook)
         exit_hook();
     if (next_exit)

@@ -2,17 +2,15 @@
  * built on another MPI unaffected. At the first MPI call it checks which MPI the process has loaded, and from then on
  * forwards every call either to the wrappers or directly to that MPI. */
 #include "base/loaded.h"
-#include "mpi/preload_notice.h"
 #include "mpi/signatures.h"
+#include "preload/notice.h"
+#include "preload/serial_run.h"
 #include "schema/link.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-const struct plog_link *PLogPrivateOffer;
 
 static void *wrappers; /* The wrappers' dlopen handle, or null if they cannot be used with this process's MPI. */
 
@@ -28,15 +26,11 @@ static bool is_the_wrappers_mpi(const void *profiling_init) {
 
 static void *load_wrappers(void) {
     void *linked = dlopen(PLOG_WRAPPERS_SONAME, RTLD_NOW | RTLD_NOLOAD);
-    const char *own_file = plog_loaded_path(&wrappers);
-    const char *slash = own_file ? strrchr(own_file, '/') : NULL;
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - own_file) : 0, slash ? own_file : "",
-                   PLOG_WRAPPERS_SONAME);
-    return linked ? linked : dlopen(path, RTLD_NOW);
+    return linked ? linked : plog_open_beside(PLOG_WRAPPERS_SONAME);
 }
 
 static void choose(void) {
+    plog_serial_run_discard();
     const void *profiling_init = past_this_library("PMPI_Init");
     const char *other = plog_loaded_path(profiling_init ? profiling_init : past_this_library("MPI_Init"));
     if (!other) {

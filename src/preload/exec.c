@@ -1,7 +1,7 @@
 /* Keeps this library preloaded behind a launch script that sets its own LD_PRELOAD. Each call that starts a program
  * appends the library to the list again. These calls may run after vfork, so they do not allocate. */
 #include "base/loaded.h"
-#include "mpi/preload_notice.h"
+#include "preload/notice.h"
 
 #include <dlfcn.h>
 #include <spawn.h>
