@@ -47,6 +47,7 @@ add_driver(driver_example example_library)
 add_subdirectory(devices)
 add_subdirectory(fuzz)
 add_subdirectory(hosts)
+add_subdirectory(sampled)
 if(PLOGPERF_WITH_FORTRAN)
   list(APPEND environment "TEST_FORTRAN=${CMAKE_Fortran_COMPILER}")
 endif()
@@ -71,7 +72,7 @@ endif()
 list(APPEND environment
      "TEST_DRIVER=$<TARGET_FILE:driver>" "TEST_BUILD=${PROJECT_BINARY_DIR}" "TEST_SOURCE=${PROJECT_SOURCE_DIR}"
      "TEST_OTF2=$<$<BOOL:${PLOGPERF_WITH_OTF2}>:1>" "TEST_DOXYGEN=$<$<BOOL:${PLOGPERF_WITH_DOXYGEN}>:1>"
-     "TEST_JANSSON=$<$<BOOL:${PLOGPERF_WITH_JANSSON}>:1>" "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
+     "TEST_LIBDW=$<$<BOOL:${PLOGPERF_WITH_LIBDW}>:1>" "TEST_JANSSON=$<$<BOOL:${PLOGPERF_WITH_JANSSON}>:1>" "TEST_HWLOC=$<BOOL:${PLOGPERF_WITH_HWLOC}>" "TEST_CMAKE=${CMAKE_COMMAND}")
 
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   list(APPEND environment TEST_SANITIZED=1)
@@ -117,6 +118,11 @@ foreach(source IN LISTS scenarios)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
   set_tests_properties(scenarios/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize" AND PLOGPERF_WITH_MPI)
+  add_test(NAME scenarios/test_harm_sampled COMMAND ${TEST_PYTHON} -m unittest -v test_harm
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
+  set_tests_properties(scenarios/test_harm_sampled PROPERTIES ENVIRONMENT "${environment};TEST_SAMPLED=1" TIMEOUT 900)
+endif()
 # These build or package PLog again, each in its own way, so they need not run in every build.
 foreach(name scenarios/test_distribution scenarios/test_manual scenarios/test_scale)
   if(TEST ${name})

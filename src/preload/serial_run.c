@@ -13,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A descendant that takes less CPU time than this is a helper. */
+/* A process that takes less CPU time than this is a helper, unless it is the whole job. */
 static const double least_seconds = 0.2;
 
 const struct plog_link *PLogPrivateOffer;
@@ -74,8 +74,9 @@ void plog_serial_run_end(void) {
     if (!link || PLogPrivateOffer)
         return;
     double own = cpu_seconds(RUSAGE_SELF) - own_before;
-    bool is_the_program = (plog_job_is_first_process() && own >= cpu_seconds(RUSAGE_CHILDREN) - childrens_before) ||
-                          (own >= least_seconds && own > plog_job_reported_seconds());
+    bool is_the_job = plog_job_is_first_process() && plog_job_has_one_rank() &&
+                      own >= cpu_seconds(RUSAGE_CHILDREN) - childrens_before;
+    bool is_the_program = is_the_job || (own >= least_seconds && own > plog_job_reported_seconds());
     if (!is_the_program || plog_job_is_settled())
         return;
     const char *text = link->end();

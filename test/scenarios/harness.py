@@ -115,6 +115,19 @@ class Profile(dict):
     def stage_names(self):
         return [stage["name"] for stage in self["stages"]]
 
+    def function(self, name):
+        return only(function for function in self["functions"] if function["name"] == name)
+
+    def part(self, key):
+        return self["breakdown"][key]["mean"]
+
+    def stacks(self):
+        """The mean time of each sampled path, by its names below the main stage."""
+        paths = []
+        for row in self["stacks"]:
+            paths.append((*paths[row["parent"]], row["name"]) if "parent" in row else ())
+        return {path: row["time"]["mean"] for path, row in zip(paths, self["stacks"])}
+
     def paths(self):
         return sorted(tuple(node["path"][1:]) for node in self["tree"])
 
@@ -152,7 +165,8 @@ def statistics_of(values):
 
 def clean_environment():
     prefixes = ("PLOG_", "PMI", "SLURM_", "PBS_", "OMP_NUM", "JOB_ID")
-    return {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
+    return {**kept, "PLOG_SAMPLE_RATE": "10000"} if os.environ.get("TEST_SAMPLED") else kept
 
 
 def launcher(ranks):

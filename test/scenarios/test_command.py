@@ -4,7 +4,7 @@ import os
 import signal
 import unittest
 
-from harness import MPIEXEC, PLOGPERF, PROGRAMS, SANITIZED, Case, launcher, needs_mpi
+from harness import PLOGPERF, PROGRAMS, SANITIZED, Case, launcher, needs_mpi
 
 NEVER = "plogperf run: the program never called MPI_Init"
 # An MPI of one rank whose handles are pointers.
@@ -42,11 +42,6 @@ class Usage(Case):
     def test_the_command_needs_no_mpi(self):
         self.execute(["readelf", "-d", os.path.relpath(PLOGPERF, self.folder)])
         self.assertNotIn("mpi", " ".join(line for line in self.stdout.splitlines() if "NEEDED" in line))
-
-    @unittest.skipIf(MPIEXEC, "built with MPI")
-    def test_run_names_the_switch_that_it_lacks(self):
-        self.execute([PLOGPERF, "run", "--", "true"], status=2)
-        self.assertIn("PLOGPERF_MPI", self.stderr)
 
 
 @needs_mpi

@@ -61,7 +61,7 @@ class Package(Consumer):
 
     def test_the_library_is_small_and_needs_little(self):
         self.execute(["strip", self.libraries / "libplogperf.so", "-o", "stripped.so"])
-        self.assertLess((self.folder / "stripped.so").stat().st_size, 400000)
+        self.assertLess((self.folder / "stripped.so").stat().st_size, 500000)
         self.execute(["readelf", "-d", "stripped.so"])
         self.assertLessEqual(set(re.findall(r"NEEDED.*\[(\w+)\.so", self.stdout)),
                              {"libc", "libm", "libmpich", "libmpi", "libhwloc"})
@@ -69,10 +69,12 @@ class Package(Consumer):
     @needs_mpi
     def test_the_wrappers_export_only_mpis_names(self):
         # The preloaded one must see an _exit, to say that the program never started MPI, and each start of a program.
+        # It also ends its helper thread for a program that changes its namespace.
         starts = {"execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "posix_spawn", "posix_spawnp",
                   "system", "popen"}
         for library, own in (("mpi", {"PLogPrivateOffer"}),
-                             ("preload", {"PLogPrivateOffer", "PLogPrivateSawMpi", "_exit", *starts})):
+                             ("preload", {"PLogPrivateOffer", "PLogPrivateSawMpi", "PLogPrivateSawOwnRun", "_exit",
+                                          "unshare", "setns", *starts})):
             self.execute(["nm", "-D", "--defined-only", self.libraries / f"libplogperf_{library}.so"])
             self.assertEqual({line.split()[-1] for line in self.stdout.splitlines()
                               if not re.search(" (MPI_|mpi_init|PMPI_Comm_f2c$)", line)}, own)

@@ -3,7 +3,7 @@
 const struct plog_declarations plog_sample_declarations = {
     .options = (const struct plog_option[]){
         {"sample", PLOG_OPTION_SWITCH, PLOG_BEFORE_RUN, "",
-         .purpose = "sample every thread's stack, to see functions, libraries and files; on under plogperf run"},
+         .purpose = "sample stacks, to see functions, libraries and files; on under plogperf run"},
         {"sample_rate", PLOG_OPTION_RATE, PLOG_BEFORE_RUN, "HZ",
          .purpose = "sample so often in a second of a thread's CPU time; 200 by default"},
         {"basic", PLOG_OPTION_SWITCH, PLOG_BEFORE_RUN, "",
