@@ -1,5 +1,5 @@
 # With PLOGPERF_FUZZ these are libFuzzer's programs. Otherwise each runs the files that it is given, as a test.
-set(targets options timeline)
+set(targets frames options timeline)
 if(PLOGPERF_WITH_JANSSON)
   list(APPEND targets profile)
 endif()

@@ -80,6 +80,8 @@ static void recursion(void) {
     ping(20);
 }
 
+SPINNER(lengthy, 3)
+
 static void masked(void) {
     sigset_t all;
     sigfillset(&all);
@@ -91,8 +93,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"shares", shares}, {"events", events},       {"phases", phases},
-                {"light", light},   {"recursion", recursion}, {"masked", masked}};
+    } ways[] = {{"shares", shares},       {"events", events}, {"phases", phases},  {"light", light},
+                {"recursion", recursion}, {"masked", masked}, {"lengthy", lengthy}};
     PLogInitialize(&argc, &argv);
     for (size_t at = 0; at < sizeof ways / sizeof *ways; at++)
         if (argc > 1 && strcmp(argv[1], ways[at].name) == 0)

@@ -2,6 +2,7 @@
 
 import browser
 from harness import Case, needs_mpi
+from sampled import PLANTED
 
 HOSTILE = '</script><script>document.title = "taken"</script><!-- &amp; {{script}}'
 
@@ -63,3 +64,14 @@ class Page(Case):
             self.assertEqual(texts(page, "#flame h2"), [])
             self.assertEqual(page.find_element("tag name", "body").value_of_css_property("background-color"),
                              "rgba(20, 24, 31, 1)")
+
+
+class SampledPage(Case):
+    def test_it_draws_the_activity_and_the_stacks(self):
+        self.execute([PLANTED, "phases", "-log_sample", "-log_view=page.html"])
+        with browser.opened(self.folder / "page.html") as page:
+            self.assertLessEqual({"compute", "formatting text", "blocked"}, set(texts(page, ".legend span")))
+            click(page, "#stacks button", "medium")
+            self.assertNotIn("snprintf", texts(page, "#stacks button"))
+            self.assertTrue(any(name.startswith("medium (planted") for name in texts(page, "#functions td.name")))
+            self.assertEqual(page.get_log("browser"), [])

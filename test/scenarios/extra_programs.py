@@ -27,6 +27,8 @@ class Programs(Case):
             found.append(re.findall(pattern, self.stdout + self.stderr))
         self.assertEqual(found[0], found[1])
         self.assertEqual((self.profile()["run"]["ranks"], self.profile().warned()), (ranks, []))
+        sampling = self.profile()["sampling"]
+        self.assertLessEqual((1 - sampling["complete"]) * sampling["samples"], 1.5 + 0.005 * sampling["samples"])
         return found[0]
 
     def check_all_that_was_sent_arrived(self):

@@ -29,7 +29,8 @@ def profile_seeds(case):
                 s.wait(seconds), s.flops(5), s.send(8), s.worker(1).timed("Worker", 1)
     case.record(body, 0, ("-log_view", "json:out.json", "-log_per_rank", "-log_snapshot", "kept", "-log_variance",
                           "-log_counters", "rusage", "-log_memory"))
-    paths = [case.folder / "out.json", case.folder / "kept" / "rank-0.json", FIXTURES / "profile-v1.json"]
+    paths = [case.folder / "out.json", case.folder / "kept" / "rank-0.json", FIXTURES / "profile-v1.json",
+             FIXTURES / "profile-v1-sampled.json"]
     return [json.dumps(json.loads(path.read_text()), separators=(",", ":")).encode() for path in paths]
 
 
@@ -60,7 +61,14 @@ def timeline_seeds(case):
     return [*seeds, (case.folder / "empty" / "rank-0.timeline").read_bytes()]
 
 
-SEEDS = dict(options=option_seeds, profile=profile_seeds, timeline=timeline_seeds)
+def frame_seeds(case):
+    def sections(*names):
+        case.execute(["objcopy", "-O", "binary", *(f"--only-section={name}" for name in names), "/bin/true", "part"])
+        return (case.folder / "part").read_bytes()
+    return [sections(".eh_frame_hdr", ".eh_frame"), sections(".eh_frame"), bytes(range(256))]
+
+
+SEEDS = dict(frames=frame_seeds, options=option_seeds, profile=profile_seeds, timeline=timeline_seeds)
 
 
 def write_seeds(case, target, folder):
@@ -75,6 +83,9 @@ class Findings(Case):
         inputs = [*(self.folder / "seeds").iterdir(), *(SOURCE / "test" / "fuzz" / "findings").glob(f"{target}-*")]
         self.execute([BUILD / "test" / "fuzz" / f"fuzz_{target}", *inputs])
         self.assertIn(f"ran {len(inputs)}\n", self.stdout)
+
+    def test_frames(self):
+        self.check("frames")
 
     def test_options(self):
         self.check("options")

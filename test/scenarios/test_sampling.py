@@ -78,6 +78,13 @@ class Planted(SampledCase):
         self.assertGreater(profile.part("threads_wait"), 0.1)
         self.assert_adds_up(profile)
 
+    @on_the_real_machine
+    @needs_mpi
+    def test_the_rate_falls_after_two_seconds_and_the_time_stays_right(self):
+        profile = self.sample(PLANTED, "lengthy")
+        self.assertAlmostEqual(profile.function("lengthy")["self"]["mean"], 3, delta=0.06)
+        self.assertLessEqual(profile["sampling"]["samples"], 400 + 100 + 5)
+
     def test_a_recursive_function_counts_once(self):
         profile = self.sample(PLANTED, "recursion")
         for name in "ping", "pong":

@@ -30,6 +30,8 @@ static struct plog_function describe(struct plog_folder *folder, int function) {
         const char *name = fields.text[PLOG_FIELD_NAME], *module = fields.text[PLOG_FIELD_MODULE];
         folder->functions[function] =
             (struct plog_function){plog_role_of(name, module), true, plog_is_c_library(module), strstr(name, "+0x")};
+        if (plog_is_nameless_fortran_io(name, folder->fortran_io))
+            folder->functions[function].role = PLOG_ROLE_FORTRAN_IO;
         plog_buffer_free(&fields.storage);
     }
     return folder->functions[function];
@@ -46,6 +48,7 @@ void plog_folder_start(struct plog_folder *folder, const bool *is_used, int last
     if (mpi)
         plog_add_module_name(&folder->mpi_module, mpi->path);
     plog_find_parsers(folder->parsers);
+    folder->fortran_io = plog_find_fortran_io();
 }
 
 void plog_folder_free(struct plog_folder *folder) {

@@ -19,6 +19,7 @@ struct plog_folder {
     struct plog_function *functions;
     int capacity;
     struct plog_frame parsers[PLOG_PARSERS];
+    struct plog_code_range fortran_io;
     struct plog_buffer mpi_module;
     bool has_failed; /* Memory ran out. */
 };

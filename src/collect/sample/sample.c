@@ -12,7 +12,7 @@
 #include "event/read_view.h"
 #include "schema/link.h"
 
-enum { DEFAULT_RATE = 200, MILLISECOND = 1000000 };
+enum { DEFAULT_RATE = 200, DEFAULT_LEAST_RATE = 50, MILLISECOND = 1000000 };
 
 /* These do not change while the helper thread runs. */
 static int rate; /* 0 if the run is not to be sampled. */
@@ -42,16 +42,18 @@ static PLogErr prepare(void) {
     return PLOG_SUCCESS;
 }
 
-/* Looks come five times as often while there is something to see, and unevenly, so as not to lock to a program's own
- * period. */
+/* Looks come every 10 ms while there is something to see, and then ever more rarely. They are uneven, so as not to lock
+ * to a program's own period. */
 static uint64_t look_around(void) {
-    static uint64_t hurry_until;
+    enum { SHORTEST = 10 * MILLISECOND, LONGEST = 200 * MILLISECOND, PATIENCE = 12 };
+    static uint64_t last_news;
     uint64_t now = plog_clock_monotonic();
     plog_sampler_keep_files();
     bool is_blocked = plog_look();
-    if (plog_timers_tend() || is_blocked || !hurry_until)
-        hurry_until = now + (uint64_t)200 * MILLISECOND;
-    uint64_t mean = (uint64_t)(now < hurry_until ? 10 : 50) * MILLISECOND;
+    if (plog_timers_tend() || is_blocked || !last_news)
+        last_news = now;
+    uint64_t mean = SHORTEST + (now - last_news) / PATIENCE;
+    mean = mean < LONGEST ? mean : LONGEST;
     return mean / 2 + plog_hash_pair(now, now) % mean;
 }
 
@@ -63,7 +65,9 @@ static const char *start_parts(void) {
     if (!plog_processor_is_supported())
         return "it is written for x86-64 and AArch64 only";
     const char *problem = plog_sampler_start();
-    return problem ? problem : plog_timers_start(rate);
+    return problem ? problem
+                   : plog_timers_start(
+                         rate, plog_collector_option("sample_rate")->plain.count > 0 ? rate : DEFAULT_LEAST_RATE);
 }
 
 static void release(void) {

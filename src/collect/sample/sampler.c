@@ -63,7 +63,7 @@ static struct scratch *take_scratch(void) {
     for (int at = 0; is_on && at < SCRATCHES; at++) {
         if (PLOG_LOAD(is_taken[at]) || atomic_exchange(&is_taken[at], true))
             continue;
-        if (is_on && plog_kept_is_open(&plog_memory_file))
+        if (is_on)
             return &memory->scratches[at];
         is_taken[at] = false;
         break;

@@ -5,7 +5,7 @@ const struct plog_declarations plog_sample_declarations = {
         {"sample", PLOG_OPTION_SWITCH, PLOG_BEFORE_RUN, "",
          .purpose = "sample stacks, to see functions, libraries and files; on under plogperf run"},
         {"sample_rate", PLOG_OPTION_RATE, PLOG_BEFORE_RUN, "HZ",
-         .purpose = "sample so often in a second of a thread's CPU time; 200 by default"},
+         .purpose = "samples in a second of a thread's CPU time; by default 200, falling to 50"},
         {"basic", PLOG_OPTION_SWITCH, PLOG_BEFORE_RUN, "",
          .purpose = "leave off what plogperf run turns on: no timer and no signal handler"},
         {0}}};

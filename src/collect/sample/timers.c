@@ -17,13 +17,16 @@
 #include <unistd.h>
 
 enum { MAX_THREADS = 4096, MAIN = 0, NO_TIMER = -1, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
-/* After a sample, a thread runs for at least this many times its cost before the next. */
-enum { REST = 20 };
+/* After a sample, a thread runs for at least this many times its cost before the next. A longer cost than the
+ * second is put down to losing the CPU. */
+enum { REST = 20, LONGEST_COST = MILLISECOND / 2 };
+enum { TICKS_PER_READING = 64, FIRST_HALVING = 400, SECOND_HALVING = 2000 };
 
 struct timed_thread {
     _Atomic int timer;
     _Atomic int64_t accounted; /* Its CPU time, as far as it has been charged. */
-    _Atomic int64_t next_sample;
+    _Atomic int64_t now, next_sample, period;
+    _Atomic unsigned ticks; /* Of its present timer. */
     /* Only the helper thread uses the rest. A free entry has no id. */
     int id;
     int64_t seen, next_check;
@@ -34,7 +37,7 @@ static struct timed_thread (*threads)[MAX_THREADS];
 static _Atomic int count;
 static _Atomic bool is_ticking;
 static pid_t process;
-static int64_t period;
+static int64_t first_period, longest_period;
 /* Only the helper thread uses these. `unexplained` is the CPU time of threads that it has not found. */
 static struct plog_kept_file task_folder;
 static int64_t process_seen, unexplained;
@@ -53,7 +56,25 @@ int64_t plog_thread_cpu_nanoseconds(int thread) {
     return read_clock(clock_of(thread));
 }
 
-/* A timer fires only at the kernel's ticks, so a sample is weighed by the CPU time since the last one. */
+static bool arm(int timer, int64_t nanoseconds) {
+    const struct timespec interval = {nanoseconds / SECOND, nanoseconds % SECOND};
+    return syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){interval, interval}, NULL) == 0;
+}
+
+/* A timer fires only at the kernel's ticks, and says how many periods have passed. The clock itself is read only now
+ * and then, since one system call on cold caches costs as much as the rest of a sample. */
+static int64_t advance(struct timed_thread *thread, int overruns) {
+    int64_t period = thread->period;
+    unsigned ticks = thread->ticks++;
+    thread->now = ticks % TICKS_PER_READING == 0 || overruns > TICKS_PER_READING
+                      ? plog_usage_cpu_nanoseconds()
+                      : thread->now + (1 + overruns) * period;
+    if ((ticks == FIRST_HALVING || ticks == SECOND_HALVING) && period < longest_period)
+        arm(thread->timer, thread->period = 2 * period);
+    return thread->now;
+}
+
+/* A sample stands for the CPU time since the last one. */
 static void on_tick(int number, siginfo_t *info, void *interrupted) {
     int error_number = errno;
     int index = info->si_value.sival_int;
@@ -61,13 +82,13 @@ static void on_tick(int number, siginfo_t *info, void *interrupted) {
     if (info->si_code != SI_TIMER || index < 0 || index >= count || (*threads)[index].timer != info->si_timerid)
         return;
     struct timed_thread *thread = &(*threads)[index];
-    int64_t now = plog_usage_cpu_nanoseconds();
+    int64_t now = advance(thread, info->si_overrun);
     int64_t spent = now - thread->accounted;
     uint64_t start = plog_clock_monotonic();
     if (now >= thread->next_sample && spent > 0 && plog_sampler_interrupted(interrupted, index == MAIN, spent)) {
+        int64_t cost = (int64_t)(plog_clock_monotonic() - start);
         thread->accounted += spent;
-        if (REST * (int64_t)(plog_clock_monotonic() - start) > period)
-            thread->next_sample = now + REST * (plog_usage_cpu_nanoseconds() - now);
+        thread->next_sample = now + REST * (cost < LONGEST_COST ? cost : LONGEST_COST);
     }
     errno = error_number;
 }
@@ -88,13 +109,13 @@ static void delete_timers(void) {
 static void create_timer(struct timed_thread *thread) {
     struct sigevent event = {
         .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = PLOG_TICK, .sigev_value.sival_int = (int)(thread - *threads)};
-    const struct timespec interval = {period / SECOND, period % SECOND};
     int timer;
+    thread->ticks = 0;
     event._sigev_un._tid = thread->id;
     if (syscall(SYS_timer_create, clock_of(thread->id), &event, &timer) != 0)
         return;
     thread->timer = timer;
-    if (!is_ticking || syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){interval, interval}, NULL) != 0)
+    if (!is_ticking || !arm(timer, thread->period))
         delete_timer(thread);
 }
 
@@ -112,6 +133,7 @@ static void add_thread(int id, int64_t accounted) {
     thread->timer = NO_TIMER;
     thread->accounted = thread->seen = accounted;
     thread->next_sample = thread->next_check = 0;
+    thread->period = first_period;
     thread->id = id;
     thread->is_helper = free_entry != MAIN && id == plog_machine_thread_id();
     count += free_entry == count;
@@ -160,7 +182,7 @@ static void charge_as_not_sampled(bool is_main, int64_t nanoseconds) {
  * also delays a sample, but does not block it. */
 static void tend(struct timed_thread *thread) {
     int64_t accounted = thread->accounted;
-    int64_t overdue = 2 * period + 50 * MILLISECOND;
+    int64_t overdue = 2 * thread->period + 50 * MILLISECOND;
     if (thread->is_helper || thread->seen < thread->next_check ||
         thread->seen - accounted < (thread->timer == NO_TIMER ? MILLISECOND : overdue))
         return;
@@ -214,12 +236,13 @@ bool plog_timers_tend(void) {
     return has_changed;
 }
 
-const char *plog_timers_start(int rate) {
+const char *plog_timers_start(int rate, int least_rate) {
     sigset_t blocked;
     if (!PLOG_MAP_ONCE(threads))
         return "memory ran out";
     process = getpid();
-    period = SECOND / rate;
+    first_period = SECOND / rate;
+    longest_period = SECOND / least_rate;
     count = 0;
     if (!plog_tick_take(on_tick, delete_timers))
         return "the program has its own handler for SIGURG";

@@ -6,8 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The calling thread is the one that initializes PLog. Returns why there can be no timers, or null. */
-const char *plog_timers_start(int rate);
+/* The calling thread is the one that initializes PLog. A thread's rate halves as its samples mount, down to the least.
+ * Returns why there can be no timers, or null. */
+const char *plog_timers_start(int rate, int least_rate);
 /* Runs on the helper thread. Returns true if threads have lately come or gone. */
 bool plog_timers_tend(void);
 /* Returns false if the program has taken the signal since the start. */

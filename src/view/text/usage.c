@@ -71,7 +71,7 @@ void plog_write_usage(struct plog_out *out, const struct plog_profile *profile) 
     if (!plog_profile_is_sampled(profile))
         return;
     double samples = plog_profile_sampling(profile, PLOG_SAMPLING_SAMPLES);
-    plog_buffer_format(&value, "%.0f, at %.0f Hz", samples, plog_profile_sampling(profile, PLOG_SAMPLING_RATE));
+    plog_buffer_format(&value, "%.0f, at up to %.0f Hz", samples, plog_profile_sampling(profile, PLOG_SAMPLING_RATE));
     if (samples > 0)
         plog_buffer_format(&value, "; %g%% of the stacks are complete",
                            floor(1000 * plog_profile_sampling(profile, PLOG_SAMPLING_COMPLETE)) / 10);

@@ -1,5 +1,7 @@
 #include "collect/sample/names/roles.h"
 
+#include "base/loaded.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +41,10 @@ static const struct rule {
      "read write pread pwrite open close fsync fdatasync fread fwrite fflush fopen fclose std::*basic_file* "
      "std::*filebuf*",
      "*"},
-    {PLOG_ROLE_FORTRAN_IO, "_gfortran_transfer_* _gfortran_st_* for_write_* for_read_* _FortranAio*", "*"}};
+    {PLOG_ROLE_FORTRAN_IO,
+     "_gfortran_transfer_* _gfortran_st_* data_transfer_init* finalize_transfer st_*_done_worker wrap_scalar_transfer "
+     "formatted_transfer for_write_* for_read_* _FortranAio*",
+     "*"}};
 
 static bool matches_any(const char *patterns, const char *text) {
     for (char pattern[32]; *patterns; patterns += *patterns == ' ') {
@@ -73,4 +78,18 @@ void plog_find_parsers(struct plog_frame parsers[PLOG_PARSERS]) {
         parsers[at] = (struct plog_frame){object ? object->number : PLOG_NO_OBJECT,
                                           .function = object ? (uint32_t)(target - object->bias) : 0};
     }
+}
+
+struct plog_code_range plog_find_fortran_io(void) {
+    struct plog_window window;
+    uintptr_t start = (uintptr_t)plog_loaded_function("_gfortran_st_close", NULL);
+    uintptr_t end = (uintptr_t)plog_loaded_function("_gfortran_associated", NULL);
+    const struct plog_object *object = end > start ? plog_object_at(start, &window) : NULL;
+    return object ? (struct plog_code_range){(uint32_t)(start - object->bias), (uint32_t)(end - object->bias)}
+                  : (struct plog_code_range){0};
+}
+
+bool plog_is_nameless_fortran_io(const char *name, struct plog_code_range range) {
+    unsigned long address = matches_any("libgfortran*+0x*", name) ? strtoul(strrchr(name, '+'), NULL, 16) : 0;
+    return address > range.start && address < range.end;
 }

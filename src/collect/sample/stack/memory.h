@@ -1,5 +1,5 @@
-/* Every read of a stack, of code or of an unwinding table goes through the kernel, which refuses an address that is not
- * mapped. A wrong table, or a library that another thread has just closed, therefore cannot crash the program. */
+/* Reads of code, of unwinding tables and of stacks go through the kernel, which refuses an address that is not mapped.
+ * A wrong table, or a library that another thread has just closed, therefore cannot crash the program. */
 #ifndef PLOG_COLLECT_SAMPLE_STACK_MEMORY_H
 #define PLOG_COLLECT_SAMPLE_STACK_MEMORY_H
 
@@ -10,6 +10,12 @@ extern PLOG_HIDDEN struct plog_kept_file plog_memory_file;
 
 /* Returns false unless all the bytes were read. */
 bool plog_memory_read(uintptr_t address, void *bytes, size_t size);
+
+/* Reads a word that is known to be mapped. It may lie between a function's variables, so sanitizers are told to look
+ * away. */
+__attribute__((no_sanitize("address", "thread"))) static inline uint64_t plog_memory_word(uintptr_t address) {
+    return *(const volatile uint64_t *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
 
 enum { PLOG_WINDOW_BYTES = 4096 };
 

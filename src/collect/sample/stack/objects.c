@@ -13,6 +13,10 @@
 struct plog_kept_file plog_maps_file;
 
 enum { PATH_POOL_BYTES = 1 << 19, PATIENCE = 200 };
+/* An object that has stayed for a while is trusted to stay for a part of that time more. Those that were there at the
+ * start count as some seconds old. */
+enum { HINTS = 256, HINT_SHIFT = 16, TRUSTED_PART = 64, LONGEST_TRUST = 250000000 };
+static const uint64_t head_start = 4000000000;
 
 /* Only the holder of `is_scanning` writes these. An object is published by `count`. */
 static struct {
@@ -25,12 +29,17 @@ static struct {
         unsigned char bytes[PLOG_FINGERPRINT_BYTES];
     } start;
     struct plog_window window;
+    /* Any thread writes these. A hint is the object that some address was last found in. */
+    _Atomic uint64_t trusted_until[PLOG_MAX_OBJECTS];
+    _Atomic uint16_t hints[HINTS];
 } * table;
-static _Atomic int count;
+/* The stack grows down into the gap above the mapping before it. */
+static _Atomic uintptr_t gap_start, stack_start, stack_end;
+static _Atomic int count, first_count;
 static atomic_flag is_scanning = ATOMIC_FLAG_INIT;
 
 struct mapping {
-    uintptr_t start, offset, inode;
+    uintptr_t start, end, offset, inode;
     bool is_code;
     const char *path;
 };
@@ -47,7 +56,7 @@ static uintptr_t take_hexadecimal(const char **text) {
 /* A line reads "START-END rwxp OFFSET MAJOR:MINOR INODE PATH". The inode is decimal, but is only compared. */
 static struct mapping read_mapping(const char *line) {
     struct mapping mapping = {.start = take_hexadecimal(&line)};
-    take_hexadecimal(&line);
+    mapping.end = take_hexadecimal(&line);
     mapping.is_code = strnlen(line, 5) == 5 && line[2] == 'x';
     line += strnlen(line, 5);
     mapping.offset = take_hexadecimal(&line);
@@ -85,6 +94,7 @@ static void add_object(uintptr_t header, const struct mapping *code) {
     if (count == PLOG_MAX_OBJECTS || table->paths_used + path_size > PATH_POOL_BYTES ||
         !plog_memory_read(header, &table->start, sizeof table->start) || memcmp(&table->start, ELFMAG, SELFMAG) != 0)
         return;
+    object.found = plog_clock_monotonic();
     object.fingerprint = plog_hash_bytes(&table->start, sizeof table->start);
     for (int at = 0; at < count; at++)
         if (table->objects[at].header == header && table->objects[at].fingerprint == object.fingerprint)
@@ -98,9 +108,18 @@ static void add_object(uintptr_t header, const struct mapping *code) {
     count++;
 }
 
+static void note_if_stack(const struct mapping *mapping, uintptr_t last_end) {
+    if (strcmp(mapping->path, "[stack]") != 0)
+        return;
+    gap_start = last_end;
+    stack_start = mapping->start;
+    stack_end = mapping->end;
+}
+
 /* An object is a run of mappings of one file, of which the first holds the ELF header and a later one the code. */
 static void scan(void) {
     struct mapping first = {0};
+    uintptr_t last_end = 0;
     size_t kept = 0;
     long got;
     for (uint64_t offset = 0;
@@ -115,6 +134,8 @@ static void scan(void) {
                 first = mapping;
             if (*mapping.path && mapping.is_code && mapping.inode == first.inode)
                 add_object(first.start, &mapping);
+            note_if_stack(&mapping, last_end);
+            last_end = mapping.end;
         }
         memmove(table->text, line, kept);
     }
@@ -151,6 +172,27 @@ const struct plog_object *plog_object_at(uintptr_t address, struct plog_window *
     return NULL;
 }
 
+const struct plog_object *plog_object_lately_at(uintptr_t address, struct plog_window *window, uint64_t now) {
+    _Atomic uint16_t *hint = &table->hints[(address >> HINT_SHIFT) % HINTS];
+    const struct plog_object *object = &table->objects[*hint];
+    if (now < table->trusted_until[object->number] && address >= object->code_start && address < object->code_end)
+        return object;
+    if (!(object = plog_object_at(address, window)))
+        return NULL;
+    uint64_t age = (now > object->found ? now - object->found : 0) + (object->number < first_count ? head_start : 0);
+    table->trusted_until[object->number] =
+        now + (age / TRUSTED_PART < LONGEST_TRUST ? age / TRUSTED_PART : LONGEST_TRUST);
+    *hint = (uint16_t)object->number;
+    return object;
+}
+
+uintptr_t plog_first_stack_end(uintptr_t address) {
+    if (address >= gap_start && address < stack_start)
+        plog_objects_refresh();
+    uintptr_t end = stack_end;
+    return address >= stack_start && address < end ? end : 0;
+}
+
 /* The linker gives a static program no index of its unwinding entries. */
 static void index_program(void) {
     const struct plog_object *program = plog_object_at(getauxval(AT_ENTRY), &table->window);
@@ -164,6 +206,7 @@ bool plog_objects_start(void) {
     if (!PLOG_MAP_ONCE(table))
         return false;
     plog_objects_refresh();
+    first_count = count;
     if (is_first)
         index_program();
     return true;

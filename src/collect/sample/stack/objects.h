@@ -19,6 +19,7 @@ struct plog_object {
     struct plog_entry_index index;
     const char *path;
     int number;
+    uint64_t found; /* When it was first seen, on CLOCK_MONOTONIC. */
 };
 
 /* Finds the objects that are loaded now. Returns false if memory ran out. */
@@ -28,6 +29,11 @@ bool plog_objects_start(void);
 const struct plog_object *plog_object_numbered(int number);
 /* Returns the known object that has code at the address now, or null. `window` is used as scratch space. */
 const struct plog_object *plog_object_at(uintptr_t address, struct plog_window *window);
+/* The same, but without the system call for an object that was lately seen to be there. */
+const struct plog_object *plog_object_lately_at(uintptr_t address, struct plog_window *window, uint64_t now);
+/* Returns the end of the process's first stack, which is never unmapped, if the address lies in it. Otherwise returns
+ * 0. */
+uintptr_t plog_first_stack_end(uintptr_t address);
 /* Looks for objects that have been loaded since. Returns true if there were any. */
 bool plog_objects_refresh(void);
 

@@ -43,6 +43,8 @@ struct machine {
     uintptr_t pc, location;
     struct plog_frame_rule rule, initial, remembered[MAX_REMEMBERED];
     int depth;
+    uintptr_t row_start; /* The last location that is not past `pc`. */
+    bool has_used_pc;
 };
 
 static struct plog_saved_value value_of(uint64_t base, uint64_t offset) {
@@ -76,7 +78,7 @@ static struct plog_saved_value combine(uint64_t operation, struct plog_saved_val
 
 /* Compilers use expressions for realigned stacks, for signal frames and for the linker's stubs. A stub's depends on the
  * low bits of the instruction pointer, which are known here. */
-static struct plog_saved_value evaluate(const struct machine *machine, struct plog_frame_cursor *program) {
+static struct plog_saved_value evaluate(struct machine *machine, struct plog_frame_cursor *program) {
     struct plog_frame_cursor code = plog_take_block(program, plog_take_uleb(program));
     struct plog_saved_value stack[MAX_OPERANDS];
     int count = 0;
@@ -86,6 +88,7 @@ static struct plog_saved_value evaluate(const struct machine *machine, struct pl
         if (operation - LIT0 < 32) {
             stack[count++] = value_of(PLOG_BASE_ZERO, operation - LIT0);
         } else if (operation == BREG0 + PLOG_RETURN_COLUMN && PLOG_CALL_PUSHES) {
+            machine->has_used_pc = true;
             stack[count++] = value_of(PLOG_BASE_ZERO, (machine->pc + plog_take_sleb(&code)) % PLOG_WINDOW_BYTES);
         } else if (operation - BREG0 < 32) {
             stack[count++] = in_register(operation - BREG0, plog_take_sleb(&code));
@@ -111,7 +114,7 @@ static void set(struct machine *machine, uint64_t number, struct plog_saved_valu
 }
 
 /* Returns the new place of a register, for an instruction whose first operand is that register. */
-static struct plog_saved_value place_of(const struct machine *machine, uint64_t instruction, uint64_t number,
+static struct plog_saved_value place_of(struct machine *machine, uint64_t instruction, uint64_t number,
                                         struct plog_frame_cursor *program) {
     uint64_t factor = machine->entry->data_factor;
     switch (instruction) {
@@ -204,19 +207,24 @@ static void execute(struct machine *machine, struct plog_frame_cursor *program) 
 }
 
 static bool run(struct machine *machine, struct plog_frame_cursor program) {
-    while (plog_cursor_has_more(&program) && machine->location <= machine->pc)
+    while (plog_cursor_has_more(&program) && machine->location <= machine->pc) {
         execute(machine, &program);
+        machine->row_start = machine->location <= machine->pc ? machine->location : machine->row_start;
+    }
     return !program.failed;
 }
 
-struct plog_frame_rule plog_frame_rule_at(const struct plog_frame_entry *entry, uintptr_t pc) {
+struct plog_frame_rule plog_frame_rule_at(const struct plog_frame_entry *entry, uintptr_t pc, uintptr_t valid[2]) {
     struct machine machine = {
         entry, pc, entry->start,
         .rule = {unknown, in_register(entry->return_column, 0), in_register(PLOG_FRAME_POINTER, 0)}};
+    machine.row_start = entry->start;
     machine.initial = machine.rule;
     bool is_followed = run(&machine, entry->common_program);
     machine.initial = machine.rule;
     if (!is_followed || !run(&machine, entry->program))
         machine.rule.cfa = unknown;
+    valid[0] = machine.has_used_pc ? pc : machine.row_start;
+    valid[1] = machine.has_used_pc ? pc : (machine.location > pc ? machine.location : entry->start + entry->size) - 1;
     return machine.rule;
 }

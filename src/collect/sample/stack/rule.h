@@ -21,7 +21,8 @@ struct plog_frame_rule {
     struct plog_saved_value cfa, return_address, frame_pointer;
 };
 
-/* If the program cannot be followed, the base of the CFA is unknown. */
-struct plog_frame_rule plog_frame_rule_at(const struct plog_frame_entry *entry, uintptr_t pc);
+/* If the program cannot be followed, the base of the CFA is unknown. `valid` gets the first and the last address
+ * that have the same rule. */
+struct plog_frame_rule plog_frame_rule_at(const struct plog_frame_entry *entry, uintptr_t pc, uintptr_t valid[2]);
 
 #endif

@@ -1,10 +1,11 @@
 #include "collect/sample/stack/unwind.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/pages.h"
 #include "collect/sample/stack/rule.h"
 
-enum { CACHED_RULES = 8192, MAX_STEPS = 4096, SEARCHED_BYTES = 1 << 16, MAX_CANDIDATES = 64 };
+enum { CACHED_RULES = 16384, BLOCK_BYTES = 256, MAX_STEPS = 4096, SEARCHED_BYTES = 1 << 16, MAX_CANDIDATES = 64 };
 
 /* What is known of one instruction. */
 union site {
@@ -12,6 +13,7 @@ union site {
         struct plog_frame_rule rule;
         uint32_t function;
         bool is_signal_frame;
+        uint8_t first, last; /* The bytes of its block that have the same. */
     };
     uint64_t words[4];
 };
@@ -27,7 +29,7 @@ static const struct plog_object *object_at(struct plog_walk *walk, uintptr_t pc)
     for (int at = 0; at < walk->recent_count; at++)
         if (pc >= walk->recent[at]->code_start && pc < walk->recent[at]->code_end)
             return walk->recent[at];
-    const struct plog_object *object = plog_object_at(pc, &walk->tables);
+    const struct plog_object *object = plog_object_lately_at(pc, &walk->tables, walk->now);
     if (object && walk->recent_count < PLOG_RECENT_OBJECTS)
         walk->recent[walk->recent_count++] = object;
     return object;
@@ -37,31 +39,56 @@ static uint64_t check_of(uint64_t key, const union site *site) {
     return plog_hash_pair(key, plog_hash_bytes(site->words, sizeof site->words));
 }
 
-static union site site_at(struct plog_walk *walk, const struct plog_object *object, uintptr_t pc) {
-    uint64_t key = plog_hash_pair(object->fingerprint, pc - object->bias);
+static bool recall(uint64_t key, union site *site) {
+    const struct cached_site *cached = &(*cache)[key % CACHED_RULES];
+    for (int at = 0; at < PLOG_COUNT_OF(site->words); at++)
+        site->words[at] = PLOG_LOAD(cached->words[at]);
+    return PLOG_LOAD(cached->check) == check_of(key, site);
+}
+
+static void remember(uint64_t key, const union site *site) {
     struct cached_site *cached = &(*cache)[key % CACHED_RULES];
+    for (int at = 0; at < PLOG_COUNT_OF(site->words); at++)
+        PLOG_STORE(cached->words[at], site->words[at]);
+    PLOG_STORE(cached->check, check_of(key, site));
+}
+
+/* A site is kept under its block of code, which spares a loop a search for each of its instructions. It is also kept
+ * under its own address, because a block may hold several. */
+static union site site_at(struct plog_walk *walk, const struct plog_object *object, uintptr_t pc) {
+    uintptr_t block = pc - pc % BLOCK_BYTES, valid[2] = {pc, pc};
+    uint64_t block_key = plog_hash_pair(~object->fingerprint, block - object->bias);
+    uint64_t own_key = plog_hash_pair(object->fingerprint, pc - object->bias);
     union site site;
-    for (int at = 0; at < PLOG_COUNT_OF(site.words); at++)
-        site.words[at] = PLOG_LOAD(cached->words[at]);
-    if (PLOG_LOAD(cached->check) == check_of(key, &site))
+    if ((recall(block_key, &site) && pc >= block + site.first && pc <= block + site.last) || recall(own_key, &site))
         return site;
 
     struct plog_frame_entry entry;
     bool is_found = plog_entries_find(&walk->tables, &object->index, pc, &entry);
-    site.rule = is_found ? plog_frame_rule_at(&entry, pc) : (struct plog_frame_rule){.cfa.base = PLOG_BASE_UNKNOWN};
+    site.rule =
+        is_found ? plog_frame_rule_at(&entry, pc, valid) : (struct plog_frame_rule){.cfa.base = PLOG_BASE_UNKNOWN};
     site.function = (uint32_t)((entry.start > object->code_start ? entry.start : object->code_start) - object->bias);
     site.is_signal_frame = is_found && entry.is_signal_frame;
-    for (int at = 0; at < PLOG_COUNT_OF(site.words); at++)
-        PLOG_STORE(cached->words[at], site.words[at]);
-    PLOG_STORE(cached->check, check_of(key, &site));
+    site.first = (uint8_t)(valid[0] > block ? valid[0] - block : 0);
+    site.last = (uint8_t)(valid[1] - block < BLOCK_BYTES ? valid[1] - block : BLOCK_BYTES - 1);
+    remember(block_key, &site);
+    remember(own_key, &site);
     return site;
+}
+
+/* What lies above the stack pointer in the first stack needs no system call. */
+static bool read_stack(struct plog_walk *walk, uintptr_t address, uint64_t *word) {
+    if (address < walk->mapped_start || address >= walk->mapped_end || address % sizeof *word != 0)
+        return plog_window_read(&walk->stack, address, sizeof *word, word);
+    *word = plog_memory_word(address);
+    return true;
 }
 
 static bool fetch(struct plog_walk *walk, struct plog_saved_value saved, uint64_t cfa, uint64_t *value) {
     if (saved.base != PLOG_BASE_CFA && !plog_register_is_known(&walk->registers, saved.base))
         return false;
     *value = (saved.base == PLOG_BASE_CFA ? cfa : walk->registers.values[saved.base]) + (uint64_t)saved.offset;
-    if (saved.is_stored && !plog_window_read(&walk->stack, *value, sizeof *value, value))
+    if (saved.is_stored && !read_stack(walk, *value, value))
         return false;
     *value += (uint64_t)saved.addend;
     return true;
@@ -138,7 +165,7 @@ static bool may_return_to(const struct dead_end *end, uintptr_t address, bool is
 /* A function that keeps a frame pointer saves its caller's just below the return address. */
 static bool completes_from(struct plog_walk *walk, uintptr_t slot, uintptr_t address) {
     uint64_t below = 0;
-    plog_window_read(&walk->stack, slot - sizeof below, sizeof below, &below);
+    read_stack(walk, slot - sizeof below, &below);
     walk->registers.pc = address - 1;
     walk->registers.known = 0;
     plog_register_set(&walk->registers, PLOG_FRAME_POINTER, below);
@@ -153,7 +180,7 @@ static bool search(struct plog_walk *walk, const struct dead_end *end, bool is_s
     int candidates = 0;
     for (uintptr_t offset = 0; offset < SEARCHED_BYTES && candidates < MAX_CANDIDATES; offset += sizeof offset) {
         uint64_t word;
-        if (!plog_window_read(&walk->stack, end->stack_pointer + offset, sizeof word, &word))
+        if (!read_stack(walk, end->stack_pointer + offset, &word))
             break;
         uintptr_t address = plog_processor_plain_address(word);
         if (address < PLOG_WINDOW_BYTES || address >> 48 || !object_at(walk, address))
@@ -169,6 +196,9 @@ static bool search(struct plog_walk *walk, const struct dead_end *end, bool is_s
 void plog_unwind(struct plog_walk *walk) {
     walk->count = walk->recent_count = walk->steps = 0;
     walk->stack.start = walk->tables.start = 0;
+    walk->now = plog_clock_monotonic();
+    walk->mapped_start = walk->registers.values[PLOG_STACK_POINTER];
+    walk->mapped_end = plog_first_stack_end(walk->mapped_start);
     walk->is_complete = follow_tables(walk, true);
     if (walk->is_complete || walk->count == PLOG_MAX_FRAMES)
         return;

@@ -17,14 +17,15 @@ struct plog_frame {
 /* This is too large for the stack of an interrupted thread. */
 struct plog_walk {
     struct plog_registers registers; /* The caller sets these. */
+    bool is_complete;                /* It reached the start of the thread. */
+    int count;
+    int recent_count, steps;
+    uint64_t now;
+    uintptr_t mapped_start, mapped_end;
+    const struct plog_object *recent[PLOG_RECENT_OBJECTS]; /* These were taken to be still loaded during this walk. */
     /* Innermost first. A function that calls itself directly has one frame. */
     struct plog_frame frames[PLOG_MAX_FRAMES];
-    int count;
-    bool is_complete; /* It reached the start of the thread. */
-
     struct plog_window stack, tables;
-    const struct plog_object *recent[PLOG_RECENT_OBJECTS]; /* These were seen to be still loaded during this walk. */
-    int recent_count, steps;
 };
 
 /* Returns false if memory ran out. */
