@@ -67,8 +67,9 @@ static void list_rows(const struct plog_profile *whole, const struct kept_table 
     for (int row = 0; row < whole->tables[kept->table].count && !own->failed; row++) {
         const struct plog_row *listed = plog_profile_at(whole, kept->table, row);
         const char *name = plog_profile_text(whole, listed->name);
-        struct candidate owner = listed->owner == PLOG_ABSENT ? (struct candidate){0}
-                                                              : ((struct candidate *)(void *)own->bytes)[listed->owner];
+        struct candidate owner = listed->owner == PLOG_ABSENT || !own->bytes
+                                     ? (struct candidate){0}
+                                     : ((struct candidate *)(void *)own->bytes)[listed->owner];
         struct candidate candidate = {
             plog_hash_pair(owner.key + (listed->flags & PLOG_ROW_STAGE), plog_hash_bytes(name, strlen(name))),
             plog_profile_stat(whole, kept->table, row, (enum plog_metric)kept->column).sum, owner.depth + 1,

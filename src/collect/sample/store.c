@@ -73,8 +73,10 @@ static int root_of(struct plog_sample_context context) {
 }
 
 static int child_of(int parent, struct plog_frame frame, int room) {
+    if (parent == PLOG_NO_NODE)
+        return PLOG_NO_NODE;
     uint64_t key = (uint64_t)parent << PARENT_SHIFT | (uint64_t)frame.object << OBJECT_SHIFT | frame.address;
-    return parent ? find_or_add(key, frame.function, room) : PLOG_NO_NODE;
+    return find_or_add(key, frame.function, room);
 }
 
 /* Falls back on the parent once the store is full. */

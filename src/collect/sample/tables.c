@@ -131,7 +131,7 @@ static void fill(struct plog_profile *profile, const struct plog_sampled_run *ru
 
 /* A rank that is out of memory still takes part, with no samples. */
 void plog_sampled_tables_fill(struct plog_profile *profile, const struct plog_sampled_run *run) {
-    struct work work = {0};
+    struct work work = {.seconds = 0};
     int last_node = run->has_store ? plog_store_last_node() : 0;
     struct plog_timed_node *nodes = calloc((size_t)last_node + 1, sizeof *nodes);
     bool *is_used = calloc((size_t)last_node + 1, sizeof *is_used);

@@ -69,8 +69,10 @@ static int64_t advance(struct timed_thread *thread, int overruns) {
     thread->now = ticks % TICKS_PER_READING == 0 || overruns > TICKS_PER_READING
                       ? plog_usage_cpu_nanoseconds()
                       : thread->now + (1 + overruns) * period;
-    if ((ticks == FIRST_HALVING || ticks == SECOND_HALVING) && period < longest_period)
-        arm(thread->timer, thread->period = 2 * period);
+    if ((ticks == FIRST_HALVING || ticks == SECOND_HALVING) && period < longest_period) {
+        thread->period = 2 * period;
+        arm(thread->timer, 2 * period);
+    }
     return thread->now;
 }
 
@@ -182,7 +184,7 @@ static void charge_as_not_sampled(bool is_main, int64_t nanoseconds) {
  * also delays a sample, but does not block it. */
 static void tend(struct timed_thread *thread) {
     int64_t accounted = thread->accounted;
-    int64_t overdue = 2 * thread->period + 50 * MILLISECOND;
+    int64_t overdue = 2 * thread->period + (int64_t)50 * MILLISECOND;
     if (thread->is_helper || thread->seen < thread->next_check ||
         thread->seen - accounted < (thread->timer == NO_TIMER ? MILLISECOND : overdue))
         return;

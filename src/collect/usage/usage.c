@@ -49,7 +49,7 @@ static void stop(int64_t reading, bool is_discarded) {
 }
 
 static void fill(struct plog_profile *profile, const struct plog_capture *capture) {
-    double now[PLOG_PROCESS_TOTALS];
+    double now[PLOG_PROCESS_TOTALS] = {0};
     int run = plog_profile_run_row(profile);
     (void)capture;
     if (!is_on())

@@ -22,7 +22,8 @@ static demangler *find_demangler(void) {
     PLOG_SET_FUNCTION(function, library ? dlsym(library, "__cxa_demangle") : address);
     if (!function)
         (void)dlerror();
-    return found = function;
+    found = function;
+    return function;
 }
 
 static bool starts_with(const char *text, const char *start) {

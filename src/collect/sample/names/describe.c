@@ -67,19 +67,22 @@ static void read_sources(struct work *work, const char *path) {
                                                        plog_is_c_library(work->module) ? NULL : found_function});
 }
 
+/* Returns "" for the id -1. */
+static const char *text_of(const struct work *work, int id) {
+    return id >= 0 && work->texts.by_id ? plog_names_text(&work->texts, id) : "";
+}
+
 static void add_function(const struct work *work, struct source source, uint32_t start,
                          struct plog_descriptions *descriptions) {
     struct plog_buffer name = {0}, joined = {0};
     char line[16] = "";
-    if (source.symbol >= 0)
-        plog_demangle(plog_names_text(&work->texts, source.symbol), &name);
+    plog_demangle(text_of(work, source.symbol), &name);
     if (name.size == 0)
         plog_buffer_format(&name, "%s+0x%x", work->module, start);
     if (source.file >= 0 && source.line > 0)
         (void)snprintf(line, sizeof line, "%d", source.line);
     plog_fields_join(&joined,
-                     (const char *[]){plog_buffer_text(&name), work->module,
-                                      source.file >= 0 ? plog_names_text(&work->texts, source.file) : "", line});
+                     (const char *[]){plog_buffer_text(&name), work->module, text_of(work, source.file), line});
     int function = plog_names_intern(&descriptions->functions, plog_buffer_text(&joined));
     PLOG_PACK(&descriptions->chains, function);
     descriptions->chains.failed |= function < 0 || name.failed || joined.failed;
