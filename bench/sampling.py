@@ -126,7 +126,8 @@ def layout(path):
     """Gives where an object's functions start, and what turns an offset in its file into an address."""
     frames = output("readelf", "--debug-dump=frames,no-follow-links", path)
     offset, address = re.search(r"LOAD +(\w+) (\w+) .* R E ", output("readelf", "-lW", path)).groups()
-    return sorted(int(start, 16) for start in re.findall(r"FDE .* pc=(\w+)", frames)), int(address, 16) - int(offset, 16)
+    starts = sorted(int(start, 16) for start in re.findall(r"FDE .* pc=(\w+)", frames))
+    return starts, int(address, 16) - int(offset, 16)
 
 
 def plain(name):

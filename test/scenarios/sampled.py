@@ -12,7 +12,7 @@ RUN = (PLOGPERF, "run", "--view", "out.json", "--")
 # A timer fires at the first kernel tick after 5 ms, and the slowest kernels tick every 10 ms.
 LONGEST_PERIOD = 0.015
 
-on_the_real_machine = unittest.skipIf(SANITIZED or EMULATOR, "a sanitizer or an emulator has its own signals and stacks")
+on_the_real_machine = unittest.skipIf(SANITIZED or EMULATOR, "a sanitizer or an emulator has its own signals")
 needs_libdw = unittest.skipUnless(os.environ.get("TEST_LIBDW"), "built without libdw")
 
 

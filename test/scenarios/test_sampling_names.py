@@ -51,7 +51,9 @@ WRITERS = {
 #include <unistd.h>
 #include "spin.h"
 static char block[1 << 20];
-int main(void) { int file = creat("data", 0600); while (cpu_seconds() < 0.2) pwrite(file, block, sizeof block, 0); }"""),
+int main(void) {
+    for (int file = creat("data", 0600); cpu_seconds() < 0.2;) pwrite(file, block, sizeof block, 0);
+}"""),
     "stdio": ("gcc", "source.c", """#include <stdio.h>
 #include "spin.h"
 static char block[1 << 20];
@@ -61,7 +63,9 @@ int main(void) {
     "streams": ("g++", "source.cpp", """#include <fstream>
 #include "spin.h"
 static char block[1 << 20];
-int main() { for (std::ofstream file("data"); cpu_seconds() < 0.2; file.seekp(0)) file.write(block, sizeof block); }"""),
+int main() {
+    for (std::ofstream file("data"); cpu_seconds() < 0.2; file.seekp(0)) file.write(block, sizeof block);
+}"""),
     "fortran": ("gfortran", "source.f90", """real, save :: block(262144)
 open(10, file="data", access="stream"); now = 0
 do while (now < 200)

@@ -68,7 +68,8 @@ class Serial(SampledCase):
     def test_the_report_of_an_mpi_program_is_the_only_one(self):
         driver = f"import os; os.system('./solver 0.21'); os.system(\"'{PROGRAMS}/calls' edges\")"
         self.execute([PLOGPERF, "run", "--view=summary,out.json", "--", "python3", "-c", driver])
-        self.assertEqual((self.stdout.count("PLog summary"), self.stdout.count("summary: calls"), self.stderr), (1, 1, ""))
+        self.assertEqual((self.stdout.count("PLog summary"), self.stdout.count("summary: calls"), self.stderr),
+                         (1, 1, ""))
         self.assertEqual([name for name in self.files() if "json" in name], ["out.json"])
 
     @needs_mpi
@@ -82,7 +83,8 @@ class Serial(SampledCase):
                  "p.PLogInitialize(None, None); p.PLogFinalize()"
         for command in [PLANTED], ["python3", "-c", loader]:
             self.execute([*PLAIN, *command])
-            self.assertEqual((self.stdout.count("PLog summary"), self.stdout.count("\nSamples "), self.stderr), (1, 1, ""))
+            self.assertEqual((self.stdout.count("PLog summary"), self.stdout.count("\nSamples "), self.stderr),
+                             (1, 1, ""))
 
     def test_basic_starts_no_timer_handler_or_thread(self):
         self.execute([PLOGPERF, "run", "--basic", "--", "cat", "/proc/self/status"])
