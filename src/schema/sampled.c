@@ -30,8 +30,9 @@ const struct plog_table_info plog_sampled_tables[] = {
     TABLE(SAMPLING) = {"sampling", .columns = sampling, .is_record = true},
     TABLE(BREAKDOWN) = {"breakdown", .columns = parts, .is_record = true},
     TABLE(FUNCTIONS) = {"functions", "Functions", .columns = self_and_time, .text_rows = 10, .is_sampled = true,
-                        .fields = {{"name"}, {"module"}, {"file"}, {"line", .is_number = true}}},
+                        .fields = {{.key = "name"}, {.key = "module"}, {.key = "file"}, {"line", .is_number = true}}},
     TABLE(MODULES) = {"modules", "Libraries", .columns = only_self, .text_rows = 5, .is_sampled = true},
-    TABLE(FILES) = {"files", "Files", .columns = only_time, .text_rows = 5, .is_sampled = true, .fields = {{"path"}}},
+    TABLE(FILES) = {"files", "Files", .columns = only_time, .text_rows = 5, .is_sampled = true,
+                    .fields = {{.key = "path"}}},
     TABLE(STACKS) = {"stacks", PLOG_OWNED_BY(STACKS), .columns = only_time, .is_sampled = true,
-                     .fields = {{"name"}, {"module"}}}};
+                     .fields = {{.key = "name"}, {.key = "module"}}}};

@@ -38,7 +38,10 @@ def seconds_in(profile, *ends):
 class Planted(SampledCase):
     def check_shares(self, profile, names=None):
         for name, share in SHARES.items():
-            self.assert_planted(profile.function(names[name] if names else name)["self"]["mean"], share, name)
+            function = profile.function(names[name] if names else name)
+            self.assert_planted(function["time"]["mean"], share, name)
+            # The rest is in reading the clock.
+            self.assert_most(function["self"]["mean"], function["time"]["mean"], share * 200, 0.95)
         self.assertGreaterEqual(profile["sampling"]["complete"], 0.995)
         self.assert_adds_up(profile)
 
@@ -82,7 +85,7 @@ class Planted(SampledCase):
     @needs_mpi
     def test_the_rate_falls_after_two_seconds_and_the_time_stays_right(self):
         profile = self.sample(PLANTED, "lengthy")
-        self.assertAlmostEqual(profile.function("lengthy")["self"]["mean"], 3, delta=0.06)
+        self.assertAlmostEqual(profile.function("lengthy")["time"]["mean"], 3, delta=0.06)
         self.assertLessEqual(profile["sampling"]["samples"], 400 + 100 + 5)
 
     def test_a_recursive_function_counts_once(self):
@@ -129,8 +132,8 @@ class Viewers(SampledCase):
         self.assertRegex(summary, r"\non_worker \(planted(, planted.c:\d+)?\) +~?[\d.]+ ms +[\d.]+%")
         self.assertRegex(self.text("b.txt"), r"\n    Assemble .*\n(.*\n)* +in_event ")
         folded = dict(line.rsplit(" ", 1) for line in self.text("c.txt").splitlines())
-        self.assert_planted(int(only(time for stack, time in folded.items() if stack.endswith(";in_event")
-                                     and stack.startswith(f"{MAIN};Solve;Assemble;"))) / 1e6, 0.15)
+        self.assert_planted(sum(int(time) for stack, time in folded.items() if ";in_event" in stack
+                                and stack.startswith(f"{MAIN};Solve;Assemble;")) / 1e6, 0.15)
         data = json.loads(re.search(r'id="data">(.*?)</script>', self.text("d.html"), re.S)[1])
         self.assertIn("in_event", [name for _, name, *_ in data["stacks"]])
         for view in ("summary", "tree", "flamegraph") if os.environ["TEST_JANSSON"] else ():
@@ -159,7 +162,7 @@ class Viewers(SampledCase):
 
     def test_a_snapshot_has_the_functions(self):
         self.execute([PLANTED, "light", "-log_sample", "-log_snapshot", "kept", "-log_period", "0.02"])
-        self.assert_planted(self.profile("kept/rank-0.json").function("light")["self"]["mean"], 0.1)
+        self.assert_planted(self.profile("kept/rank-0.json").function("light")["time"]["mean"], 0.1)
 
 
 @needs_mpi
@@ -169,8 +172,8 @@ class Ranks(SampledCase):
         self.build(UNEVEN, compiler=os.environ["TEST_MPICC"])
         self.execute([*launcher(3), *RUN[:-1], "--snapshot", "kept", "--", "./a.out"])
         profile = self.profile()
-        self.assert_planted(profile.function("everyone")["self"]["min"], 0.1)
-        late = profile.function("straggler")["self"]
+        self.assert_planted(profile.function("everyone")["time"]["min"], 0.1)
+        late = profile.function("straggler")["time"]
         self.assertEqual((late["max_rank"], late["min"], round(late["max"] / late["mean"], 6)), (1, 0, 3))
         self.assert_planted(late["max"], 0.3)
         self.assertEqual([path[-2:] for path in profile.stacks() if "MPI_Barrier" in path[:-1]], [])

@@ -57,4 +57,4 @@ class Rough(SampledCase):
         self.act("closed")
         function = self.profile().function("spin_in_plugin")
         self.assertEqual(function["module"], "librough_plugin.so")
-        self.assert_planted(function["self"]["mean"], 0.1)
+        self.assert_planted(function["time"]["mean"], 0.1)

@@ -128,7 +128,7 @@ class Names(SampledCase):
 
     def test_the_openmp_runtime_is_one_frame(self):
         profile = self.profile_of(REGION, "-fopenmp")
-        self.assertAlmostEqual(profile.function("main._omp_fn.0")["self"]["mean"], 0.2, delta=0.06)
+        self.assertAlmostEqual(profile.function("main._omp_fn.0")["time"]["mean"], 0.2, delta=0.06)
         self.assertIn(("main", "GOMP_parallel", "main._omp_fn.0"), profile.stacks())
 
     def check_io(self, profile, label):
