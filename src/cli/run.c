@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void print_help(void) {
@@ -91,11 +92,13 @@ static int leave_file(void) {
 
 /* Creates the files that preload/job_files.h describes. Only the rank that prints notices has them. */
 static void leave_files(bool speaks) {
-    char setting[64] = "0";
+    char setting[128] = "0";
+    struct stat output = {0};
+    (void)fstat(STDOUT_FILENO, &output);
     int marks = speaks ? leave_file() : -1;
     if (marks >= 0)
-        (void)snprintf(setting, sizeof setting, "%ld:%d:%d:%d", (long)getpid(), marks, leave_file(),
-                       plog_launcher().ranks);
+        (void)snprintf(setting, sizeof setting, "%ld:%d:%d:%d:%lu:%lu", (long)getpid(), marks, leave_file(),
+                       plog_launcher().ranks, (unsigned long)output.st_dev, (unsigned long)output.st_ino);
     setenv(PLOG_RUN_VARIABLE, setting, 1);
 }
 

@@ -20,7 +20,7 @@ static struct {
     bool stopping, starts_early;
     uint64_t period;
     struct plog_helper_task *tasks;
-    uint64_t (*poll)(void);
+    uint64_t (*poll)(bool *);
 } helper;
 
 static const uint64_t second = 1000000000;
@@ -59,8 +59,9 @@ static bool wait_for_beat(uint64_t origin) {
     uint64_t now = plog_clock_monotonic();
     uint64_t beat = origin + next_beat(now - origin);
     for (uint64_t check = now + 2 * second; now < beat; now = plog_clock_monotonic()) {
-        uint64_t due = helper.poll ? now + helper.poll() : check;
-        if (!sleep_until(due < beat ? due : beat))
+        bool may_be_last = false;
+        uint64_t due = helper.poll ? now + helper.poll(&may_be_last) : check;
+        if ((may_be_last && is_last_thread()) || !sleep_until(due < beat ? due : beat))
             return false;
         if (due < check && due < beat)
             continue;

@@ -12,8 +12,8 @@ struct plog_helper_task {
     bool frames_run;   /* Also run when the thread starts, and after recording has stopped. */
     bool starts_early; /* Run after 1, 2, 4, ... seconds at first, until the period is reached. */
     /* A task may have this in place of `run`. It runs without a guard, and returns the nanoseconds until it is next
-     * due. Only one task can have it. */
-    uint64_t (*poll)(void);
+     * due. It sets its argument if the program's threads may all have ended. Only one task can have it. */
+    uint64_t (*poll)(bool *may_be_last);
     const char *name, *loss; /* The subject and text of the warning if the thread cannot be created. */
     struct plog_helper_task *next;
 };

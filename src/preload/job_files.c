@@ -5,10 +5,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { PROCESS, MARKS, REPORT, RANKS, NUMBERS };
+enum { PROCESS, MARKS, REPORT, RANKS, OUTPUT_DEVICE, OUTPUT_INODE, NUMBERS };
 enum { MOST_MARKS = 255 };
 
 static long numbers[NUMBERS];
@@ -19,10 +20,14 @@ struct report_header {
     size_t size;
 };
 
+/* The first process keeps its own report here, since it may have closed the files. */
+static struct report_header own_header;
+static const char *own_text;
+
 bool plog_job_start(void) {
     char *rest = getenv(PLOG_RUN_VARIABLE);
     for (int at = 0; rest && at < NUMBERS; at++)
-        numbers[at] = strtol(rest + (*rest == ':'), &rest, 10);
+        numbers[at] = (long)strtoul(rest + (*rest == ':'), &rest, 10);
     for (int file = MARKS; file <= REPORT; file++)
         (void)snprintf(paths[file], sizeof paths[file], "/proc/%ld/fd/%ld", numbers[PROCESS], numbers[file]);
     return numbers[PROCESS] > 0 && numbers[MARKS] > 0;
@@ -34,6 +39,12 @@ bool plog_job_is_first_process(void) {
 
 bool plog_job_has_one_rank(void) {
     return numbers[RANKS] == 1;
+}
+
+bool plog_job_has_its_output(void) {
+    struct stat now;
+    return fstat(STDOUT_FILENO, &now) == 0 && (long)now.st_dev == numbers[OUTPUT_DEVICE] &&
+           (long)now.st_ino == numbers[OUTPUT_INODE];
 }
 
 /* Opens a file by its path in /proc, because a descendant may have had its descriptors closed. Returns -1 if the file
@@ -65,13 +76,15 @@ int plog_job_add_mark(enum plog_mark letter) {
 
 bool plog_job_is_settled(void) {
     int marks = open_file(MARKS, O_RDONLY);
-    return marks < 0 || read_and_close(marks, MOST_MARKS) == PLOG_MARK_SETTLED;
+    return marks < 0 ? !plog_job_is_first_process() : read_and_close(marks, MOST_MARKS) == PLOG_MARK_SETTLED;
 }
 
 /* It is one write, so that two programs which end together cannot mix their reports. */
 void plog_job_save_report(double cpu_seconds, const char *text) {
     struct report_header header = {cpu_seconds, strlen(text)};
-    int file = open_file(REPORT, O_WRONLY);
+    own_header = header;
+    own_text = text;
+    int file = plog_job_is_first_process() ? -1 : open_file(REPORT, O_WRONLY);
     if (file < 0)
         return;
     (void)!writev(file, (struct iovec[]){{&header, sizeof header}, {(void *)text, header.size}}, 2);
@@ -79,9 +92,9 @@ void plog_job_save_report(double cpu_seconds, const char *text) {
 }
 
 static int open_report(struct report_header *header) {
-    int file = open_file(REPORT, O_RDONLY);
+    int file = own_text ? -1 : open_file(REPORT, O_RDONLY);
     if (file < 0 || read(file, header, sizeof *header) != (ssize_t)sizeof *header)
-        *header = (struct report_header){0};
+        *header = own_header;
     return file;
 }
 
@@ -99,8 +112,10 @@ void plog_job_print_report(int descriptor) {
     int file = open_report(&header);
     for (size_t done = 0; done < header.size;) {
         size_t left = header.size - done;
-        ssize_t size = pread(file, block, left < sizeof block ? left : sizeof block, (off_t)(sizeof header + done));
-        size = size > 0 ? write(descriptor, block, (size_t)size) : 0;
+        ssize_t size =
+            own_text ? (ssize_t)left
+                     : pread(file, block, left < sizeof block ? left : sizeof block, (off_t)(sizeof header + done));
+        size = size > 0 ? write(descriptor, own_text ? own_text + done : block, (size_t)size) : 0;
         done += size > 0 ? (size_t)size : left;
     }
     if (file >= 0)

@@ -1,8 +1,9 @@
 /* What the processes of one `plogperf run` share.
  *
  * The command replaces itself with the program, so no process is left to watch it. Instead, rank 0 inherits two open
- * in-memory files, which PLOG_RUN_VARIABLE names as "PROCESS:MARKS:REPORT:RANKS". Descendants write marks to the first,
- * and a serial program's report to the second. That first process reads both as it exits. Other ranks have neither.
+ * in-memory files, which PLOG_RUN_VARIABLE names as "PROCESS:MARKS:REPORT:RANKS:DEVICE:INODE". Descendants write marks
+ * to the first, and a serial program's report to the second. That first process reads both as it exits. Other ranks
+ * have neither.
  *
  * All but plog_job_start() may be called in a signal handler and after vfork. */
 #ifndef PLOG_PRELOAD_JOB_FILES_H
@@ -14,6 +15,8 @@
 bool plog_job_start(void);
 bool plog_job_is_first_process(void);
 bool plog_job_has_one_rank(void);
+/* Returns true if standard output is still the file that the command was given, which has that device and inode. */
+bool plog_job_has_its_output(void);
 
 /* SETTLED means that some process has started MPI or printed a notice, so that nothing more is to be said. */
 enum plog_mark { PLOG_MARK_SETTLED = 's', PLOG_MARK_CLEARED_ENVIRONMENT = 'e', PLOG_MARK_SHELL_WITHOUT_PRELOAD = 'p' };

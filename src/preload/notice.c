@@ -20,17 +20,14 @@ static pid_t own_process; /* 0 if the process has no part in the job's files. */
 static _Atomic bool has_seen_call, has_seen_mpi, has_own_run, owes_report;
 /* A duplicate of standard error, because many programs close the original before they exit. */
 static int error_copy = -1;
-static struct stat error_file, output_file;
+static struct stat error_file;
 static void (*next_exit)(int), (*_Atomic exit_hook)(void);
 
-/* The program may have closed the descriptor and reused its number for a file of its own. */
-static bool is_still(int descriptor, const struct stat *file) {
-    struct stat now;
-    return descriptor >= 0 && fstat(descriptor, &now) == 0 && now.st_dev == file->st_dev && now.st_ino == file->st_ino;
-}
-
+/* The program may have closed the duplicate and reused its number for a file of its own. */
 static bool has_error_copy(void) {
-    return is_still(error_copy, &error_file);
+    struct stat now;
+    return error_copy >= 0 && fstat(error_copy, &now) == 0 && now.st_dev == error_file.st_dev &&
+           now.st_ino == error_file.st_ino;
 }
 
 void plog_notice_saw_call(void) {
@@ -71,7 +68,7 @@ static void print_report(void) {
     if (getpid() != own_process || !atomic_exchange(&owes_report, false))
         return;
     void (*before)(int) = signal(SIGPIPE, SIG_IGN);
-    if (is_still(STDOUT_FILENO, &output_file))
+    if (plog_job_has_its_output())
         plog_job_print_report(STDOUT_FILENO);
     else if (has_error_copy())
         plog_job_print_report(error_copy);
@@ -91,7 +88,6 @@ __attribute__((constructor)) static void prepare(void) {
     PLOG_SET_FUNCTION(next_exit, dlsym(RTLD_NEXT, "_exit"));
     own_process = plog_job_start() ? getpid() : 0;
     if (own_process && plog_job_is_first_process()) {
-        (void)fstat(STDOUT_FILENO, &output_file);
         if (fstat(STDERR_FILENO, &error_file) == 0)
             error_copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, PLOG_RUN_LOWEST_DESCRIPTOR);
         on_exit(print_report_last, NULL);
@@ -118,6 +114,9 @@ static void say_why_unmeasured(const char *why) {
         why =
             "reset LD_PRELOAD before it called system or popen, so no MPI call was measured. Put plogperf run directly "
             "before the MPI program.";
+    else if (!why && plog_job_has_one_rank())
+        why = "never called MPI_Init, and there is no report. A serial program gets none under --basic, if it is "
+              "linked statically, or if it is a child that is only forked or takes under 0.2 s of CPU time.";
     else if (!why)
         why = "never called MPI_Init, so no MPI call was measured. (PLog cannot see an MPI that is linked statically.)";
     int length = snprintf(line, sizeof line, "plogperf run: the program %s\n", why);
@@ -170,4 +169,8 @@ PLOG_PRIVATE_API void _exit(int status) { /* NOLINT(bugprone-reserved-identifier
         next_exit(status);
     for (;;)
         syscall(SYS_exit_group, status);
+}
+
+PLOG_PRIVATE_API void _Exit(int status) { /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+    _exit(status);
 }

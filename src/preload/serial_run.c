@@ -4,13 +4,10 @@
 #include "schema/link.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* A process that takes less CPU time than this is a helper, unless it is the whole job. */
@@ -63,10 +60,11 @@ static const struct plog_serial_link *take_run(void) {
     return getpid() == process ? atomic_exchange(&module, NULL) : NULL;
 }
 
-void plog_serial_run_discard(void) {
+bool plog_serial_run_discard(void) {
     const struct plog_serial_link *link = take_run();
     if (link)
         link->discard();
+    return link;
 }
 
 void plog_serial_run_end(void) {
@@ -82,26 +80,3 @@ void plog_serial_run_end(void) {
     const char *text = link->end();
     plog_job_save_report(own > least_seconds ? own : least_seconds, text ? text : "");
 }
-
-/* The kernel refuses some changes of namespace to a process that has a second thread, as the run's helper is. That
- * thread takes a moment to disappear after it has ended. */
-static int call_with_one_thread(long number, int first, int second) {
-    enum { TRIES = 100 };
-    long result = syscall(number, first, second);
-    if (result == 0 || errno != EINVAL || !module)
-        return (int)result;
-    plog_serial_run_discard();
-    for (int tries = 0; tries < TRIES && (result = syscall(number, first, second)) != 0 && errno == EINVAL; tries++)
-        usleep(1000);
-    return (int)result;
-}
-
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc declares these. */
-PLOG_PRIVATE_API int unshare(int flags) {
-    return call_with_one_thread(SYS_unshare, flags, 0);
-}
-
-PLOG_PRIVATE_API int setns(int descriptor, int type) {
-    return call_with_one_thread(SYS_setns, descriptor, type);
-}
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

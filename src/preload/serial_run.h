@@ -3,12 +3,15 @@
 #ifndef PLOG_PRELOAD_SERIAL_RUN_H
 #define PLOG_PRELOAD_SERIAL_RUN_H
 
+#include <stdbool.h>
+
 /* Opens one of PLog's libraries, from the folder of the preloaded one. */
 void *plog_open_beside(const char *file);
 
 void plog_serial_run_start(void);
-/* These two do nothing without a run. The second saves the report for the job's first process to print. */
-void plog_serial_run_discard(void);
+/* Returns false if there was no run. */
+bool plog_serial_run_discard(void);
+/* Saves any report for the job's first process to print. */
 void plog_serial_run_end(void);
 
 #endif

@@ -8,10 +8,13 @@ double plog_profile_sampling(const struct plog_profile *profile, int column) {
     return plog_stat_shown(&stat, plog_column_info(PLOG_TABLE_SAMPLING, (enum plog_metric)column)->merge);
 }
 
-/* A count of n samples has a standard error of at most the square root of n. */
+/* A count of n samples has a standard error of at most the square root of n. One look can stand for a long sleep, which
+ * says nothing of the other samples, so their weight is capped at the longest period. */
 double plog_profile_sampling_error(const struct plog_profile *profile, double seconds) {
     double samples = plog_profile_sampling(profile, PLOG_SAMPLING_SAMPLES);
-    return samples > 0 ? sqrt(seconds * plog_profile_sampling(profile, PLOG_SAMPLING_TIME) / samples) : seconds;
+    double longest = fmax(0.02, 1 / fmax(plog_profile_sampling(profile, PLOG_SAMPLING_RATE), 1)) / profile->ranks;
+    return samples > 0 ? sqrt(seconds * fmin(plog_profile_sampling(profile, PLOG_SAMPLING_TIME) / samples, longest))
+                       : seconds;
 }
 
 double *plog_profile_self_times(const struct plog_profile *profile, enum plog_table_id table) {

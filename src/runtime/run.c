@@ -228,7 +228,7 @@ static PLogErr end(const char *lateness) {
     if (lateness && was_recording)
         error = plog_warn(PLOG_ERR_LATE_FINALIZE, call_that_ends(), "%s", lateness);
     plog_helper_finish(reading, false);
-    if (plog_environment(PLOG_RUN_VARIABLE) && !plog_run.shown)
+    if ((plog_run.is_provisional || plog_environment(PLOG_RUN_VARIABLE)) && !plog_run.shown)
         plog_options_view_by_default(&plog_run.options);
 
     /* A forked child has only a stale copy of the metrics, which must not replace its parent's report. */

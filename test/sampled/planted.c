@@ -83,18 +83,33 @@ static void recursion(void) {
 SPINNER(lengthy, 3)
 
 static void masked(void) {
-    sigset_t all;
+    sigset_t all, before;
     sigfillset(&all);
+    for (int turn = 0; turn < 5; turn++) {
+        pthread_sigmask(SIG_BLOCK, &all, &before);
+        SPIN(0.03);
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     medium();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void paused_sleeps(void) {
+    for (int turn = 0; turn < 10; turn++) {
+        PLogPause();
+        nanosleep(&(struct timespec){.tv_nsec = 40000000}, NULL);
+        PLogResume();
+        SPIN(0.02);
+    }
 }
 
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } ways[] = {{"shares", shares},       {"events", events}, {"phases", phases},  {"light", light},
-                {"recursion", recursion}, {"masked", masked}, {"lengthy", lengthy}};
+    } ways[] = {{"shares", shares},       {"events", events}, {"phases", phases},   {"light", light},
+                {"recursion", recursion}, {"masked", masked}, {"lengthy", lengthy}, {"paused", paused_sleeps}};
     PLogInitialize(&argc, &argv);
     for (size_t at = 0; at < sizeof ways / sizeof *ways; at++)
         if (argc > 1 && strcmp(argv[1], ways[at].name) == 0)

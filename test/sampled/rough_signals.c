@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -71,6 +72,14 @@ void wait_for_any_signal(void) {
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     SPIN(0.03);
     check(sigtimedwait(&all, NULL, &(struct timespec){0}) < 0 && errno == EAGAIN, "no signal is waiting");
+    sigemptyset(&all);
+    check(ppoll(NULL, 0, &(struct timespec){.tv_nsec = 1000}, &all) == 0, "a poll that unblocks signals goes on");
+    check(pselect(0, NULL, NULL, NULL, &(struct timespec){.tv_nsec = 1000}, &all) == 0, "so does a select");
+    check(epoll_pwait(epoll_create1(0), &(struct epoll_event){0}, 1, 1, &all) == 0, "so does an epoll");
+    (void)signal(SIGALRM, count_signal);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 5000}, NULL);
+    sigsuspend(&all);
+    check(signals_seen == 1, "sigsuspend waits for the program's own signal");
 }
 
 static void *echo(void *socket) {

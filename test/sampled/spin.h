@@ -10,10 +10,11 @@ static inline double cpu_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* This is a macro, so that the time is the self time of the function that uses it. */
+/* This is a macro, so that the time is the self time of the function that uses it. It reads the clock as rarely as it
+ * can, because on a busy core a thread that does so often is switched out between ticks, and so misses its samples. */
 #define SPIN(seconds)                                                                                                  \
-    for (double until = cpu_seconds() + (seconds); cpu_seconds() < until;)                                             \
-        for (int turn = 0; turn < 1000000; turn++)                                                                     \
+    for (double left = (seconds), until = cpu_seconds() + left; left > 0; left = until - cpu_seconds())                \
+        for (long spins = (long)(left * 6e8) + 10000; spins > 0; spins--)                                              \
     __asm__ volatile("")
 
 #define SPINNER(name, seconds)                                                                                         \

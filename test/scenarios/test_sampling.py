@@ -93,9 +93,19 @@ class Planted(SampledCase):
         for name in "ping", "pong":
             self.assert_planted(profile.function(name)["time"]["mean"], 0.1)
 
+    def test_a_sleep_in_a_pause_is_in_no_part(self):
+        profile = self.sample(PLANTED, "paused")
+        self.assertLess(profile.part("blocked"), LONGEST_PERIOD)
+        self.assertGreater(profile.part("compute"), 0.2 - 2 * LONGEST_PERIOD)
+
+    def test_a_run_with_no_sample_is_computing(self):
+        profile = self.sample(PLANTED, "light", "-log_sample_rate=1")
+        self.assertEqual(profile["sampling"]["samples"], 0)
+        self.assert_planted(profile.part("compute"), 0.1)
+
     def test_time_with_signals_blocked_is_kept_and_not_guessed(self):
         profile = self.sample(PLANTED, "masked")
-        self.assertGreater(profile.function("(not sampled)")["self"]["mean"], 0.2)
+        self.assert_planted(profile.function("(not sampled)")["self"]["mean"], 0.45)
         self.assert_adds_up(profile)
 
     @on_the_real_machine

@@ -14,7 +14,11 @@ int main(int argc, char **argv) {
     printf("answer\\n");
     if (argc > 2 && *argv[2] == '_')
         _exit(5);
-    if (argc > 2)
+    if (argc > 2 && *argv[2] == '!')
+        clearenv(), closefrom(3);
+    else if (argc > 2 && *argv[2] == 't')
+        pthread_exit(0);
+    else if (argc > 2)
         freopen(argv[2], "w", stdout);
     return 3;
 }"""
@@ -51,6 +55,13 @@ class Serial(SampledCase):
     def test_the_summary_stays_out_of_a_file_that_took_the_place_of_standard_output(self):
         self.execute([*PLAIN, "./solver", "0", "data"], status=3)
         self.assertEqual((self.text("data"), self.stderr.count("PLog summary")), ("", 1))
+        self.execute([*PLAIN, "sh", "-c", "exec ./solver 0 >data"], status=3)
+        self.assertEqual((self.text("data"), self.stderr.count("PLog summary")), ("answer\n", 1))
+
+    def test_a_program_that_clears_its_environment_and_descriptors_or_ends_its_first_thread_reports(self):
+        for how, status in ("!", 3), ("thread", 0):
+            self.execute([*PLAIN, "./solver", "0.03", how], status=status)
+            self.assertRegex(self.stdout, "(?s)^answer\n=+\nPLog summary.*\nmain ")
 
     def test_a_script_gets_one_report_of_its_longest_program_and_its_pipes_stay_clean(self):
         script = "./solver 0.21 | cat >piped; date >/dev/null; ./solver 0.3; ./solver 0.22; echo end"
@@ -100,3 +111,9 @@ class Serial(SampledCase):
         if os.system("unshare --user true 2>/dev/null") != 0:
             self.skipTest("this machine has no user namespaces")
         self.execute([*RUN, "unshare", "--user", "true"])
+
+    def test_root_can_still_become_another_user(self):
+        if os.geteuid() != 0:
+            self.skipTest("only root can")
+        self.execute([*RUN, "setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "id", "-u"])
+        self.assertEqual(self.stdout, "65534\n")

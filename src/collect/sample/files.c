@@ -62,7 +62,7 @@ static int file_opened_as(uint64_t name, char *path) {
 /* A launcher connects the standard streams to pipes or sockets, and writing to those is output all the same. */
 static int file_with_descriptor(int descriptor, char *path) {
     static const char *const streams[] = {"(standard input)", "(standard output)", "(standard error)"};
-    char link[32] = "/proc/self/fd/";
+    char link[40] = "/proc/thread-self/fd/";
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return PLOG_NO_FILE;
@@ -71,7 +71,7 @@ static int file_with_descriptor(int descriptor, char *path) {
     char *end = link + strlen(link);
     for (int rest = descriptor; rest >= 10; rest /= 10)
         end++;
-    for (int rest = descriptor; end >= link + strlen("/proc/self/fd/"); rest /= 10)
+    for (int rest = descriptor; end >= link + strlen("/proc/thread-self/fd/"); rest /= 10)
         *end-- = (char)('0' + rest % 10);
     return read_link(link, path) > 0 ? number_of(path) : PLOG_NO_FILE;
 }

@@ -2,6 +2,7 @@
 
 #include "base/loaded.h"
 #include "collect/sample/files.h"
+#include "collect/sample/tick.h"
 #include "profile/fields.h"
 
 #include <stdlib.h>
@@ -67,6 +68,8 @@ static int functions_of(struct plog_folder *folder, struct plog_frame frame, int
     }
     /* The vDSO has no file, and what it does is the C library's call. */
     if (*plog_object_numbered(frame.object)->path == '[')
+        return 0;
+    if (plog_tick_is_redirection(plog_object_numbered(frame.object)->bias + frame.function))
         return 0;
     return plog_naming_find(&folder->naming, frame, functions);
 }
@@ -150,6 +153,9 @@ static bool ends_path(struct plog_folder *folder, struct plog_path *path, int at
         if (stays_in(folder, path, at + 1, PLOG_ROLE_OPENMP))
             path->part = PLOG_PART_THREADS_WAIT;
         return path->part == PLOG_PART_THREADS_WAIT;
+    case PLOG_ROLE_UNMASK:
+        *function = function_named(folder, mark_names[PLOG_MARK_NOT_SAMPLED], NULL);
+        return true;
     case PLOG_ROLE_GPU_WAIT:
         path->part = PLOG_PART_GPU_WAIT;
         return true;
@@ -162,8 +168,10 @@ static bool ends_path(struct plog_folder *folder, struct plog_path *path, int at
 static void note_role(struct plog_path *path, enum plog_role role, bool is_parsing) {
     if (role == PLOG_ROLE_TEXT || role == PLOG_ROLE_IO || role == PLOG_ROLE_FORTRAN_IO)
         path->part = role == PLOG_ROLE_TEXT || is_parsing ? PLOG_PART_TEXT : PLOG_PART_IO;
-    if (role == PLOG_ROLE_IO || role == PLOG_ROLE_FORTRAN_IO)
-        path->is_in_fortran_io = role == PLOG_ROLE_FORTRAN_IO;
+    if (role == PLOG_ROLE_FORTRAN_IO && !path->fortran_caller && path->length > 0)
+        path->fortran_caller = 1 + path->functions[path->length - 1];
+    if (role == PLOG_ROLE_IO)
+        path->fortran_caller = 0;
 }
 
 static void settle_part(struct plog_path *path) {
@@ -181,7 +189,7 @@ static void settle_part(struct plog_path *path) {
 }
 
 void plog_fold(struct plog_folder *folder, int node, struct plog_path *path) {
-    path->length = path->is_in_fortran_io = false;
+    path->length = path->fortran_caller = 0;
     path->file = PLOG_NO_FILE;
     path->part = PLOG_PART_COMPUTE;
     int at = after_start_up(folder, path, expand(folder, node, path));
@@ -197,8 +205,8 @@ void plog_fold(struct plog_folder *folder, int node, struct plog_path *path) {
         enum plog_role role = describe(folder, path->functions[at]).role;
         if (role == PLOG_ROLE_OPENMP && callers_role == role)
             continue;
-        callers_role = role;
         note_role(path, role, is_parsing);
+        callers_role = role;
         is_over = ends_path(folder, path, at, path->is_in_wrapped_call ? wrapped_call : NULL);
         path->functions[path->length++] = path->functions[at];
     }

@@ -34,7 +34,8 @@ struct plog_path {
     int file;                 /* The file that the time went to, or PLOG_NO_FILE. */
     enum plog_time_part part; /* All time in MPI is transfer. */
     bool is_in_wrapped_call;
-    bool is_in_fortran_io; /* Its part is I/O if it is not known to be text. */
+    /* For the Fortran runtime's own work on a statement, the function that holds it, plus one. Otherwise 0. */
+    int fortran_caller;
 };
 
 /* The arguments are those of plog_naming_make(). */

@@ -9,6 +9,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum { MOST_OPENINGS = 8 };
+
 /* Returns 0 if the descriptor is closed. */
 static uint64_t identity_of(int descriptor) {
     struct stat status;
@@ -22,6 +24,11 @@ bool plog_kept_is_open(const struct plog_kept_file *file) {
 bool plog_kept_open(struct plog_kept_file *file, const char *path) {
     if (plog_kept_is_open(file))
         return true;
+    /* Each opening holds a low descriptor for a moment, which a program that keeps closing them all would notice. */
+    file->descriptor = -1;
+    if (file->openings == MOST_OPENINGS)
+        return false;
+    file->openings++;
     int low = open(path, O_RDONLY | O_CLOEXEC);
     int high = low >= 0 ? fcntl(low, F_DUPFD_CLOEXEC, PLOG_RUN_LOWEST_DESCRIPTOR) : -1;
     if (high >= 0)
@@ -48,4 +55,5 @@ void plog_kept_close(struct plog_kept_file *file) {
         close(file->descriptor);
     file->descriptor = -1;
     file->identity = 0;
+    file->openings = 0;
 }

@@ -12,6 +12,7 @@
 struct plog_kept_file {
     _Atomic int descriptor;
     _Atomic uint64_t identity; /* Of the device and inode, since the program may close and reuse the descriptor. */
+    int openings;
 };
 
 /* Opens the file, unless it is still open. Returns false if that fails. */

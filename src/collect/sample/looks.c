@@ -13,6 +13,9 @@
 /* Less time off the CPU than this waits for the next look, which then costs only a reading of two clocks. */
 enum { LEAST_NANOSECONDS = 500000 };
 
+/* This stands for the node of a wait during a pause, whose time is dropped. */
+enum { IN_PAUSE = -1 };
+
 enum source { SYSCALL, STATUS, SCHEDSTAT, SOURCES };
 static const char *const source_names[SOURCES] = {"syscall", "status", "schedstat"};
 
@@ -25,6 +28,7 @@ static struct {
     int64_t owed;    /* Blocked time that no look has yet found a place for. */
     int node;        /* Where the last look found the thread blocked, if it did. */
     int recent_node; /* Where any look last did. */
+    bool has_ended;
 } last;
 static _Atomic uint64_t reset_time;
 
@@ -67,28 +71,33 @@ static int find_blocked(void) {
         numbers[ARGUMENTS], numbers[ARGUMENTS + 1], {numbers[0], numbers[1]}, call >= 0};
     struct plog_sample_context context =
         plog_sampler_context(call == SYS_futex ? PLOG_SAMPLE_BLOCKED_ON_THREAD : PLOG_SAMPLE_BLOCKED);
-    return thread.pc && context.open ? plog_sampler_blocked(context, &thread) : PLOG_NO_NODE;
+    last.has_ended = call < 0 && !thread.pc;
+    if (last.has_ended && context.open)
+        return plog_store_mark(plog_sampler_context(PLOG_SAMPLE_BLOCKED_ON_THREAD), PLOG_MARK_NOT_SAMPLED);
+    if (!thread.pc)
+        return PLOG_NO_NODE;
+    return context.open ? plog_sampler_blocked(context, &thread) : IN_PAUSE;
 }
 
 static void charge(enum plog_trail_id trail, int node, int64_t nanoseconds, uint64_t span) {
+    if (node == IN_PAUSE)
+        return;
     plog_store_charge(node, nanoseconds);
     plog_trail_add(plog_sampler_trail(trail), node, nanoseconds, last.time,
                    (uint64_t)plog_larger((int64_t)span, nanoseconds));
 }
 
 /* Returns the blocked time. */
-static int64_t divide(uint64_t span, bool has_run) {
+static int64_t divide(uint64_t span, bool has_run, bool is_last) {
     struct plog_sample_context context = plog_sampler_context(PLOG_SAMPLE_DESCHEDULED);
     int before = last.node;
     if (has_run || !before)
-        last.node = find_blocked();
+        last.node = is_last ? PLOG_NO_NODE : find_blocked();
     int64_t descheduled = has_run || !before ? descheduled_part(before || last.node) : 0;
     int64_t blocked = last.off_cpu - descheduled;
     last.off_cpu = 0;
     last.recent_node = last.node ? last.node : last.recent_node;
-    if (!context.open)
-        return 0;
-    if (descheduled > 0)
+    if (descheduled > 0 && context.open)
         charge(PLOG_TRAIL_DESCHEDULED, plog_store_mark(context, PLOG_MARK_DESCHEDULED), descheduled, span);
     last.owed += blocked;
     if (last.node || before) {
@@ -98,14 +107,15 @@ static int64_t divide(uint64_t span, bool has_run) {
     return blocked;
 }
 
-bool plog_look(void) {
+/* At the last look the thread is in PLog, so its stack is of no interest. */
+static enum plog_sight look(bool is_last) {
     int64_t cpu = plog_thread_cpu_nanoseconds(last.thread);
     uint64_t now = plog_clock_monotonic();
     uint64_t reset = reset_time;
     int64_t span = (int64_t)(now - last.time);
     bool has_run = cpu != last.cpu;
     if (cpu < 0)
-        return false;
+        return PLOG_SAW_NO_THREAD;
     last.off_cpu += span - (cpu - last.cpu);
     if (reset > last.time && reset <= now) {
         last.owed = 0;
@@ -113,10 +123,15 @@ bool plog_look(void) {
     }
     last.time = now;
     last.cpu = cpu;
-    if (last.off_cpu >= LEAST_NANOSECONDS)
-        return divide((uint64_t)span, has_run) > span / 20 && has_run;
-    last.node = has_run ? PLOG_NO_NODE : last.node;
-    return false;
+    if (last.off_cpu < LEAST_NANOSECONDS)
+        last.node = has_run ? PLOG_NO_NODE : last.node;
+    else if (divide((uint64_t)span, has_run, is_last) > span / 20 && has_run)
+        return PLOG_SAW_BLOCKING;
+    return last.has_ended ? PLOG_SAW_NO_THREAD : PLOG_SAW_NOTHING_NEW;
+}
+
+enum plog_sight plog_look(void) {
+    return look(false);
 }
 
 void plog_looks_start(int thread) {
@@ -134,7 +149,7 @@ void plog_looks_reset(void) {
 void plog_looks_stop(bool is_discarded) {
     struct plog_sample_context context = plog_sampler_context(PLOG_SAMPLE_BLOCKED);
     if (!is_discarded)
-        plog_look();
+        look(true);
     if (!is_discarded && last.owed > 0 && context.open)
         charge(PLOG_TRAIL_BLOCKED,
                last.recent_node ? last.recent_node : plog_store_mark(context, PLOG_MARK_NOT_SAMPLED), last.owed, 0);

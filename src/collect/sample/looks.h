@@ -6,8 +6,11 @@
 #include <stdbool.h>
 
 void plog_looks_start(int thread);
-/* Runs on the helper thread. Returns true if the thread has been blocked for a good part of the time since the last. */
-bool plog_look(void);
+/* The second means that the thread has both run and been blocked since the last look. The third means that it has
+ * ended. */
+enum plog_sight { PLOG_SAW_NOTHING_NEW, PLOG_SAW_BLOCKING, PLOG_SAW_NO_THREAD };
+/* Runs on the helper thread. */
+enum plog_sight plog_look(void);
 /* Any thread may call this. */
 void plog_looks_reset(void);
 /* Takes a last look, unless the run is discarded. */

@@ -5,45 +5,49 @@
 #include "profile/breakdown.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 void plog_timed_node_judge(struct plog_timed_node *node, const struct plog_path *path) {
     node->part = path->part;
     node->is_workers = path->kind == PLOG_SAMPLE_WORKER;
     node->is_in_wrapped_call = path->is_in_wrapped_call;
-    node->is_in_fortran_io = path->is_in_fortran_io && path->file == PLOG_NO_FILE &&
-                             (path->part == PLOG_PART_IO || path->part == PLOG_PART_TEXT);
+    node->is_off_cpu = path->kind != PLOG_SAMPLE_RUNNING;
+    node->fortran_caller = path->part == PLOG_PART_IO || path->part == PLOG_PART_TEXT ? path->fortran_caller : 0;
 }
 
 /* The same functions of a Fortran runtime serve formatted and unformatted statements. Formatted ones spend much of
- * their time converting numbers in the C library. */
-static void judge_fortran_io(struct plog_timed_node *nodes, int last_node) {
+ * their time converting real numbers in the C library. */
+void plog_judge_fortran_io(struct plog_timed_node *nodes, int last_node, int functions) {
     const double least_share = 0.1;
-    double all = 0, converting = 0;
-    for (int node = 1; node <= last_node; node++) {
-        all += nodes[node].is_in_fortran_io ? nodes[node].seconds : 0;
-        converting += nodes[node].is_in_fortran_io && nodes[node].part == PLOG_PART_TEXT ? nodes[node].seconds : 0;
-    }
-    for (int node = 1; node <= last_node && converting >= least_share * all; node++)
-        if (nodes[node].is_in_fortran_io)
-            nodes[node].part = PLOG_PART_TEXT;
+    double *surplus = calloc((size_t)functions + 1, sizeof *surplus);
+    for (const struct plog_timed_node *node = nodes + 1; surplus && node <= nodes + last_node; node++)
+        surplus[node->fortran_caller] += node->seconds * ((node->part == PLOG_PART_TEXT) - least_share);
+    for (struct plog_timed_node *node = nodes + 1; surplus && node <= nodes + last_node; node++)
+        if (node->fortran_caller && surplus[node->fortran_caller] > 0)
+            node->part = PLOG_PART_TEXT;
+    free(surplus);
 }
 
-/* The wrappers time MPI calls exactly. The samples share out the rest of the recorded time. */
+/* The wrappers time MPI calls exactly, and the clocks give the time off the CPU. The samples share out the rest of the
+ * recorded time. */
 static void fill_breakdown(struct plog_profile *profile, double mpi_seconds, const struct plog_timed_node *nodes,
                            int last_node) {
     double parts[PLOG_PARTS] = {0};
-    double sampled = 0;
+    double on_cpu = 0, off_cpu = 0;
     double recorded = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).sum -
                       plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_PAUSED).sum;
-    mpi_seconds = fmin(mpi_seconds, recorded);
-    for (int node = 1; node <= last_node; node++) {
-        double seconds = nodes[node].is_workers || nodes[node].is_in_wrapped_call ? 0 : nodes[node].seconds;
-        parts[nodes[node].part] += seconds;
-        sampled += seconds;
-    }
-    for (enum plog_time_part part = 0; part < PLOG_PARTS; part++)
-        parts[part] = (recorded - mpi_seconds) * (sampled > 0 ? parts[part] / sampled : part == PLOG_PART_COMPUTE);
-    parts[PLOG_PART_MPI_TRANSFER] += mpi_seconds;
+    parts[PLOG_PART_MPI_TRANSFER] = fmin(mpi_seconds, recorded);
+    double outside = recorded - parts[PLOG_PART_MPI_TRANSFER];
+    for (const struct plog_timed_node *node = nodes + 1; node <= nodes + last_node; node++)
+        if (!node->is_workers && !node->is_in_wrapped_call)
+            *(node->is_off_cpu ? &off_cpu : &on_cpu) += node->seconds;
+    /* Where the samples add up to more than there is, both kinds shrink alike. */
+    double off_scale = on_cpu + off_cpu > outside ? outside / (on_cpu + off_cpu) : 1;
+    double rest = fmax(outside - off_scale * off_cpu, 0);
+    parts[PLOG_PART_COMPUTE] = on_cpu > 0 ? 0 : rest;
+    for (const struct plog_timed_node *node = nodes + 1; node <= nodes + last_node; node++)
+        if (!node->is_workers && !node->is_in_wrapped_call && node->seconds > 0)
+            parts[node->part] += node->seconds * (node->is_off_cpu ? off_scale : rest / on_cpu);
     const struct plog_table_info *table = plog_table_info(PLOG_TABLE_BREAKDOWN);
     plog_profile_record(profile, table, PLOG_ABSENT, table->key, parts);
 }
@@ -70,9 +74,8 @@ static void fill_activity(struct plog_profile *profile, const struct plog_timed_
 }
 
 /* The rank that spends least time in MPI is taken to wait for no other, so its time is what the transfers cost. */
-void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run *run, struct plog_timed_node *nodes,
-                     int last_node) {
-    judge_fortran_io(nodes, last_node);
+void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run *run,
+                     const struct plog_timed_node *nodes, int last_node) {
     fill_breakdown(profile, run->mpi_seconds, nodes, last_node);
     if (last_node > 0)
         fill_activity(profile, nodes, last_node);

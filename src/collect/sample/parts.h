@@ -9,12 +9,16 @@
 struct plog_timed_node {
     double seconds;
     enum plog_time_part part;
-    bool is_workers, is_in_wrapped_call, is_in_fortran_io;
+    bool is_workers, is_in_wrapped_call, is_off_cpu;
+    int fortran_caller;
 };
 
 void plog_timed_node_judge(struct plog_timed_node *node, const struct plog_path *path);
-/* Collective, unless the run is alone. It may change the nodes' parts. */
-void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run *run, struct plog_timed_node *nodes,
-                     int last_node);
+/* Changes the part to text for the nodes that seem to be in formatted Fortran statements. `functions` is their number.
+ */
+void plog_judge_fortran_io(struct plog_timed_node *nodes, int last_node, int functions);
+/* Collective, unless the run is alone. */
+void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run *run,
+                     const struct plog_timed_node *nodes, int last_node);
 
 #endif

@@ -44,13 +44,14 @@ static PLogErr prepare(void) {
 
 /* Looks come every 10 ms while there is something to see, and then ever more rarely. They are uneven, so as not to lock
  * to a program's own period. */
-static uint64_t look_around(void) {
+static uint64_t look_around(bool *may_be_last) {
     enum { SHORTEST = 10 * MILLISECOND, LONGEST = 200 * MILLISECOND, PATIENCE = 12 };
     static uint64_t last_news;
     uint64_t now = plog_clock_monotonic();
     plog_sampler_keep_files();
-    bool is_blocked = plog_look();
-    if (plog_timers_tend() || is_blocked || !last_news)
+    enum plog_sight sight = plog_look();
+    *may_be_last = sight == PLOG_SAW_NO_THREAD;
+    if (plog_timers_tend() || sight == PLOG_SAW_BLOCKING || !last_news)
         last_news = now;
     uint64_t mean = SHORTEST + (now - last_news) / PATIENCE;
     mean = mean < LONGEST ? mean : LONGEST;

@@ -124,6 +124,7 @@ static void fill(struct plog_profile *profile, const struct plog_sampled_run *ru
             add_path(work, node, nodes[node].seconds);
     }
     profile->incomplete |= work->folder.has_failed || work->whole.incomplete;
+    plog_judge_fortran_io(nodes, last_node, plog_names_count(&work->folder.naming.descriptions.functions));
     fill_sampling(profile, run, work->seconds);
     plog_parts_fill(profile, run, nodes, last_node);
     plog_copy_costliest_rows(profile, &work->whole, run->is_alone);

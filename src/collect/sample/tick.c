@@ -3,6 +3,9 @@
 #include "base/compiler.h"
 #include "base/loaded.h"
 
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
 #include <sys/signalfd.h>
 
 typedef void plain_handler(int);
@@ -14,6 +17,11 @@ static struct {
     __typeof__(sigwait) *sigwait;
     __typeof__(sigwaitinfo) *sigwaitinfo;
     __typeof__(sigtimedwait) *sigtimedwait;
+    __typeof__(sigsuspend) *sigsuspend;
+    __typeof__(pselect) *pselect;
+    __typeof__(ppoll) *ppoll;
+    int (*checked_ppoll)(struct pollfd *, nfds_t, const struct timespec *, const sigset_t *, size_t);
+    __typeof__(epoll_pwait) *epoll_pwait;
     __typeof__(signalfd) *signalfd;
 } next = {.sigaction = sigaction};
 
@@ -112,6 +120,37 @@ static int open_signals(int descriptor, const sigset_t *signals, int flags) {
     return next.signalfd(descriptor, without_tick(signals, &(sigset_t){0}), flags);
 }
 
+/* A tick that came while the thread had it blocked must not end a wait that unblocks signals. */
+static const sigset_t *with_tick(const sigset_t *mask, sigset_t *copy) {
+    if (!is_held || !mask)
+        return mask;
+    *copy = *mask;
+    sigaddset(copy, PLOG_TICK);
+    return copy;
+}
+
+static int suspend(const sigset_t *mask) {
+    return next.sigsuspend(with_tick(mask, &(sigset_t){0}));
+}
+
+static int select_masked(int count, fd_set *reads, fd_set *writes, fd_set *errors, const struct timespec *timeout,
+                         const sigset_t *mask) {
+    return next.pselect(count, reads, writes, errors, timeout, with_tick(mask, &(sigset_t){0}));
+}
+
+static int poll_masked(struct pollfd *files, nfds_t count, const struct timespec *timeout, const sigset_t *mask) {
+    return next.ppoll(files, count, timeout, with_tick(mask, &(sigset_t){0}));
+}
+
+static int poll_checked(struct pollfd *files, nfds_t count, const struct timespec *timeout, const sigset_t *mask,
+                        size_t size) {
+    return next.checked_ppoll(files, count, timeout, with_tick(mask, &(sigset_t){0}), size);
+}
+
+static int epoll_masked(int descriptor, struct epoll_event *events, int most, int timeout, const sigset_t *mask) {
+    return next.epoll_pwait(descriptor, events, most, timeout, with_tick(mask, &(sigset_t){0}));
+}
+
 typedef void any_function(void);
 static const struct redirection {
     const char *name;
@@ -123,14 +162,27 @@ static const struct redirection {
                     {"sigwait", (any_function *)wait_for_number, &next.sigwait},
                     {"sigwaitinfo", (any_function *)wait_for_info, &next.sigwaitinfo},
                     {"sigtimedwait", (any_function *)wait_a_while, &next.sigtimedwait},
+                    {"sigsuspend", (any_function *)suspend, &next.sigsuspend},
+                    {"pselect", (any_function *)select_masked, &next.pselect},
+                    {"ppoll", (any_function *)poll_masked, &next.ppoll},
+                    {"__ppoll_chk", (any_function *)poll_checked, &next.checked_ppoll},
+                    {"epoll_pwait", (any_function *)epoll_masked, &next.epoll_pwait},
                     {"signalfd", (any_function *)open_signals, &next.signalfd}};
 
+/* Most names in a large program are C++'s, which start with _Z. */
 static void *replacement_for(const char *name) {
     void *address = NULL;
-    for (int at = 0; (*name == 's' || name[1] == '_') && at < PLOG_COUNT_OF(redirections); at++)
+    for (int at = 0; name[1] != 'Z' && at < PLOG_COUNT_OF(redirections); at++)
         if (strcmp(name, redirections[at].name) == 0)
             memcpy(&address, &redirections[at].replacement, sizeof address);
     return address;
+}
+
+bool plog_tick_is_redirection(uintptr_t function) {
+    for (int at = 0; at < PLOG_COUNT_OF(redirections); at++)
+        if (function == (uintptr_t)redirections[at].replacement)
+            return true;
+    return false;
 }
 
 /* A static program has no calls that could be redirected. */

@@ -25,6 +25,7 @@ static const struct rule {
      "cu*Synchronize* hip*Synchronize* cudaMemcpy cudaMemcpy[23]D cudaMemcpy*Symbol cuMemcpy?to?_v2 hipMemcpy "
      "hipMemcpy[23]D hipMemcpy?to? hipMemcpy*Symbol hipMemcpyWithStream",
      "*"},
+    {PLOG_ROLE_UNMASK, "*pthread_sigmask *sigprocmask", "*"},
     {PLOG_ROLE_TEXT,
      "*printf *printf_chk __*printf_* *scanf __*scanf_* strto[dfl] strto[dfl]_l strtold strtoll strtoul* *__strto* "
      "__isoc23_strto* ato[fil] __mpn_* fmt::* std::*num_put* std::*num_get* std::?stream::_M_* std::to_chars* "

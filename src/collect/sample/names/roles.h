@@ -12,6 +12,7 @@ enum plog_role {
     PLOG_ROLE_MPI,
     PLOG_ROLE_OPENMP,
     PLOG_ROLE_GPU_WAIT,
+    PLOG_ROLE_UNMASK, /* A tick arrives here for all the time in which it was blocked. */
     PLOG_ROLE_TEXT,
     PLOG_ROLE_IO,
     PLOG_ROLE_FORTRAN_IO /* Text if the statement is formatted, and otherwise I/O. */
