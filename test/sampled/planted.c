@@ -92,7 +92,6 @@ static void masked(void) {
     }
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     medium();
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static void paused_sleeps(void) {

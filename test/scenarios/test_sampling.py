@@ -105,7 +105,8 @@ class Planted(SampledCase):
 
     def test_time_with_signals_blocked_is_kept_and_not_guessed(self):
         profile = self.sample(PLANTED, "masked")
-        self.assert_planted(profile.function("(not sampled)")["self"]["mean"], 0.45)
+        # Each of the six stretches may lose a period.
+        self.assertAlmostEqual(profile.function("(not sampled)")["self"]["mean"], 0.45, delta=6 * LONGEST_PERIOD)
         self.assert_adds_up(profile)
 
     @on_the_real_machine

@@ -267,5 +267,9 @@ bool plog_timers_stop(void) {
     bool is_kept = plog_tick_keep();
     plog_tick_give_back();
     plog_kept_close(&task_folder);
+    read_clocks();
+    for (struct timed_thread *thread = *threads; thread < *threads + count; thread++)
+        if (thread->id && !thread->is_helper && thread->seen - thread->accounted > 3 * thread->period)
+            charge_as_not_sampled(thread == &(*threads)[MAIN], thread->seen - thread->accounted);
     return is_kept;
 }

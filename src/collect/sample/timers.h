@@ -11,7 +11,8 @@
 const char *plog_timers_start(int rate, int least_rate);
 /* Runs on the helper thread. Returns true if threads have lately come or gone. */
 bool plog_timers_tend(void);
-/* Returns false if the program has taken the signal since the start. */
+/* Charges the time that is long overdue for a sample. Returns false if the program has taken the signal since the
+ * start. */
 bool plog_timers_stop(void);
 
 /* Returns the CPU time of a thread of this process, or -1 if it has ended. */
