@@ -1,8 +1,15 @@
-foreach(benchmark call_cost step_cost many_events many_records)
+foreach(benchmark call_cost step_cost many_events many_records many_threads)
   add_executable(${benchmark} ${benchmark}.c)
   target_link_libraries(${benchmark} PRIVATE plogperf::plogperf Threads::Threads m)
   target_compile_definitions(${benchmark} PRIVATE _GNU_SOURCE)
 endforeach()
+
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+  add_executable(short_regions short_regions.c)
+  target_link_libraries(short_regions PRIVATE plogperf::plogperf OpenMP::OpenMP_C m)
+  target_compile_definitions(short_regions PRIVATE _GNU_SOURCE)
+endif()
 
 if(PLOGPERF_WITH_MPI)
   add_executable(mpi_cost mpi_cost.c)

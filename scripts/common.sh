@@ -39,7 +39,7 @@ need_to_build() {
 
 need_to_test() {
     need_to_build
-    need clang git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl \
+    need clang libomp-dev git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl \
         libamdhip64-dev otf2-tools libsimgrid-dev ninja-build ccache
     if command -v ninja >/dev/null; then
         export CMAKE_GENERATOR=Ninja

@@ -94,7 +94,8 @@ plogperf_glob(cold collect collect/binding collect/sample collect/sample/names c
               findings findings/rules profile/json view view/html view/petsc view/trust)
 list(APPEND cold base/claims.c base/launcher.c base/loaded.c base/safe_file.c base/warnings.c base/watchdog.c
      collect/timeline/file.c device/machine.c device/module.c view/text/detail.c view/text/device_tables.c
-     view/text/header.c view/text/steps_table.c view/text/tree.c view/text/usage.c view/text/why.c)
+     view/text/header.c view/text/steps_table.c view/text/threads.c view/text/tree.c view/text/usage.c view/text/why.c
+     profile/team.c)
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 if(PLOGPERF_WITH_FORTRAN)

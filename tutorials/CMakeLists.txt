@@ -5,6 +5,7 @@ find_package(OpenMP COMPONENTS C)
 if(OpenMP_C_FOUND)
   add_executable(threads threads.c)
   target_link_libraries(threads PRIVATE plogperf::plogperf OpenMP::OpenMP_C m)
+  target_compile_definitions(threads PRIVATE _GNU_SOURCE)
 endif()
 
 if(PLOGPERF_WITH_MPI)

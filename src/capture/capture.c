@@ -143,14 +143,31 @@ static void turn_ticks_to_seconds(struct plog_profile *profile, double rate) {
                 plog_profile_set(profile, table, row, metric,
                                  plog_profile_stat(profile, table, row, metric).sum / rate);
         }
+    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].team_capacity; row++)
+        plog_team_finish(&profile->tables[PLOG_TABLE_EVENTS].teams[row], profile->first_rank, rate);
+}
+
+/* Makes a team of one for each event that the thread ran. A worker also has rows for the events that it only gave work
+ * to. */
+static void start_teams(struct plog_profile *profile, const struct plog_thread *thread) {
+    struct plog_team *teams = plog_profile_team_column(profile, PLOG_TABLE_EVENTS);
+    for (int row = 0; teams && row < profile->tables[PLOG_TABLE_EVENTS].count; row++) {
+        double ticks = plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_TIME).sum;
+        if (ticks > 0 || plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_COUNT).sum > 0)
+            teams[row] = plog_team_of(thread->shown_number, ticks);
+    }
 }
 
 /* Adds the worker threads to the profile, and returns the largest number of begins on any of them. */
 static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree) {
     int64_t most_begins = 0;
+    bool has_joined_any = false;
     for (const struct plog_thread *worker = NULL; (worker = plog_recorder_next(worker));) {
         if (worker->is_main || worker->node_count < 2)
             continue;
+        if (!has_joined_any)
+            start_teams(profile, PLOG_LOAD(plog_recorder.main));
+        has_joined_any = true;
         struct plog_profile own;
         plog_profile_init(&own, profile->first_rank);
         most_begins = plog_larger(most_begins, copy_thread(&own, worker, reading, with_tree).begins);
@@ -158,6 +175,7 @@ static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool 
             plog_capture_sections(&own, worker, reading);
         plog_profile_set(&own, PLOG_TABLE_RUN, plog_profile_run_row(&own), METRIC_THREADS,
                          own.tables[PLOG_TABLE_STAGES].count > 0);
+        start_teams(&own, worker);
         plog_profile_join_thread(profile, &own);
         plog_profile_free(&own);
     }

@@ -40,8 +40,8 @@ struct plog_launch plog_comm_world(void);
 /* Sleeps until every rank has arrived, and then takes the logical OR of each bool over the ranks. */
 void plog_comm_any(void *flags, int size);
 void plog_comm_maximum(double *values, int count);
-/* Sums over the ranks that share memory with this one. */
-void plog_comm_sum_on_host(float *values, int count);
+/* Sums over the ranks that share memory with this one. The first of them calls `add_once` beforehand. */
+void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void));
 void plog_comm_broadcast(void *bytes, int size);
 /* Takes the logical OR over the ranks of the implicit join, even if they have since joined another communicator. It
  * works only once. Without an implicit join, it returns `vote`. */

@@ -214,9 +214,16 @@ void plog_comm_maximum(double *values, int count) {
                        own.comm); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-void plog_comm_sum_on_host(float *values, int count) {
+void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void)) {
     MPI_Comm host;
-    if (!own.joined || PMPI_Comm_split_type(own.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host) != MPI_SUCCESS)
+    int rank = 0;
+    bool is_split =
+        own.joined && PMPI_Comm_split_type(own.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host) == MPI_SUCCESS;
+    if (is_split)
+        PMPI_Comm_rank(host, &rank);
+    if (rank == 0)
+        add_once();
+    if (!is_split)
         return;
     PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_FLOAT, MPI_SUM, host); /* NOLINT(performance-no-int-to-ptr) */
     PMPI_Comm_free(&host);

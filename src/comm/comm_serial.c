@@ -49,8 +49,9 @@ void plog_comm_maximum(double *values, int count) {
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the MPI version writes to the array. */
-void plog_comm_sum_on_host(float *values, int count) {
+void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void)) {
     (void)values, (void)count;
+    add_once();
 }
 
 void plog_comm_broadcast(void *bytes, int size) {

@@ -3,9 +3,9 @@
 #include "base/text.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -40,18 +40,22 @@ const struct plog_topology *plog_machine_topology(void) {
     return &topology;
 }
 
-void plog_machine_binding(pid_t thread, struct plog_buffer *text) {
-    cpu_set_t sets[PLOG_MAX_CPUS / CPU_SETSIZE];
-    if (sched_getaffinity(thread, sizeof sets, sets) != 0)
-        return;
+struct plog_cpus plog_machine_affinity(pid_t thread) {
+    struct plog_cpus cpus;
+    if (sched_getaffinity(thread, sizeof cpus, cpus.sets) != 0)
+        memset(&cpus, 0, sizeof cpus);
+    return cpus;
+}
+
+void plog_cpus_add_list(const struct plog_cpus *cpus, struct plog_buffer *text) {
     const char *separator = "";
-    for (size_t first = 0; first < PLOG_MAX_CPUS; first++) {
-        if (!CPU_ISSET_S(first, sizeof sets, sets))
+    for (int first = 0; first < PLOG_MAX_CPUS; first++) {
+        if (!plog_cpus_have(cpus, first))
             continue;
-        size_t last = first;
-        while (CPU_ISSET_S(last + 1, sizeof sets, sets))
+        int last = first;
+        while (plog_cpus_have(cpus, last + 1))
             last++;
-        plog_buffer_format(text, last == first ? "%s%zu" : "%s%zu-%zu", separator, first, last);
+        plog_buffer_format(text, last == first ? "%s%d" : "%s%d-%d", separator, first, last);
         separator = ",";
         first = last;
     }

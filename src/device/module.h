@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Every module's table starts with this number. Increase it whenever any of those tables changes. */
-enum { PLOG_MODULE_VERSION = 1 };
+enum { PLOG_MODULE_VERSION = 2 };
 
 #define PLOG_MODULE_EXPORT __attribute__((visibility("default")))
 

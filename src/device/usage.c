@@ -36,16 +36,6 @@ static int64_t second_number_in(int file) {
     return space ? strtoll(space, NULL, 10) : -1;
 }
 
-int64_t plog_usage_waited_nanoseconds(pid_t thread) {
-    char path[64];
-    (void)snprintf(path, sizeof path, "/proc/self/task/%ld/schedstat", (long)thread);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    int64_t waited = file >= 0 ? second_number_in(file) : 0;
-    if (file >= 0)
-        close(file);
-    return waited > 0 ? waited : 0;
-}
-
 bool plog_resident_open(struct plog_held_file *resident) {
     return plog_file_hold(resident, open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
 }
@@ -63,6 +53,14 @@ static void read_text(const char *path, char *text, size_t size) {
     plog_usage_discount_read((int64_t)strlen(text));
     if (file >= 0)
         close(file);
+}
+
+struct plog_schedule plog_usage_schedule(pid_t thread) {
+    char path[64], text[128], *rest;
+    (void)snprintf(path, sizeof path, "/proc/self/task/%ld/schedstat", (long)thread);
+    read_text(path, text, sizeof text);
+    int64_t ran = strtoll(text, &rest, 10);
+    return (struct plog_schedule){ran, strtoll(rest, NULL, 10)};
 }
 
 static int64_t number_after(const char *label, const char *text) {

@@ -16,8 +16,12 @@ struct plog_usage {
 int64_t plog_usage_cpu_nanoseconds(void);
 struct plog_usage plog_usage_of_thread(void);
 
-/* Returns how long a thread of this process has waited for a CPU while runnable, or 0 if the kernel does not say. */
-int64_t plog_usage_waited_nanoseconds(pid_t thread);
+/* The nanoseconds for which a thread of this process has run, and has waited for a CPU. They are 0 if the kernel does
+ * not say. */
+struct plog_schedule {
+    int64_t ran, waited;
+};
+struct plog_schedule plog_usage_schedule(pid_t thread);
 
 /* The process's resident memory is read through a file that is kept open. */
 bool plog_resident_open(struct plog_held_file *resident);

@@ -12,6 +12,10 @@
 int PLogRecording;
 struct plog_recorder plog_recorder;
 
+/* This weak symbol is null unless the program links an OpenMP runtime. */
+extern int omp_get_thread_num(void) __attribute__((weak, visibility("default")));
+
+static int joined_threads; /* Of this run. The recorder's lock guards it. */
 static pthread_key_t exit_key;
 static bool exit_key_exists;
 
@@ -121,6 +125,9 @@ static struct plog_thread *own_thread(void) {
 static void join_run(struct plog_thread *thread, bool is_main) {
     plog_tree_free(thread);
     plog_tree_plant(thread, is_main ? plog_key(PLOG_NODE_STAGE, PLOG_STAGE_MAIN) : PLOG_ANCHOR_KEY);
+    int number_in_team = !is_main && omp_get_thread_num ? omp_get_thread_num() : 0;
+    joined_threads = is_main ? 1 : joined_threads + 1;
+    thread->shown_number = number_in_team > 0 ? number_in_team : joined_threads - 1;
     thread->is_main = is_main;
     thread->stage_inactive = false;
     thread->stage = &thread->root;

@@ -1,24 +1,34 @@
 /* Begin and end by name. */
-#include "base/lock.h"
 #include "event/calls.h"
 #include "event/recorder.h"
 
-enum { ADDRESS_BITS = 14 };
+#include <stdlib.h>
+
+enum { ADDRESS_BITS = 14, FEWEST_PLACES = 512, PLACES_PER_PATH = 8 };
 
 /* A name nearly always comes from the same address as last time, so names are cached by address. The text there may
  * have changed, so a hit is still compared, but it needs no hashing. String literals lie side by side in a program, so
  * plain address bits keep them apart and touch only a few of the table's pages. */
 PLOG_ALWAYS_INLINE const struct plog_name **last_name_at(const struct plog_thread *thread, const char *address) {
     uintptr_t word = (uintptr_t)address / sizeof(void *);
-    return &thread->names_by_address[(word ^ word >> ADDRESS_BITS) & ((1U << ADDRESS_BITS) - 1)];
+    return &thread->names_by_address[(word ^ word >> ADDRESS_BITS) & thread->name_mask];
+}
+
+/* The cache grows with the thread's tree, and starts empty each time. */
+static void size_cache(struct plog_thread *thread) {
+    uint32_t places = FEWEST_PLACES;
+    while (places < PLACES_PER_PATH * (uint32_t)thread->node_count && places < 1U << ADDRESS_BITS)
+        places *= 2;
+    const struct plog_name **cache = places > thread->name_mask + 1 ? calloc(places, sizeof(void *)) : NULL;
+    if (!cache)
+        return;
+    free(thread->names_by_address);
+    thread->names_by_address = cache;
+    thread->name_mask = places - 1;
 }
 
 static void remember(struct plog_thread *thread, const char *address, const struct plog_name *name) {
-    if (!thread->names_by_address) {
-        plog_lock(&plog_recorder_lock);
-        thread->names_by_address = plog_arena_take(&thread->arena, sizeof(void *) << ADDRESS_BITS, PLOG_CACHE_LINE);
-        plog_unlock(&plog_recorder_lock);
-    }
+    size_cache(thread);
     if (!thread->names_by_address)
         return;
     const struct plog_name **last = last_name_at(thread, address);

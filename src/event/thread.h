@@ -57,7 +57,7 @@ struct plog_thread {
     struct plog_node **paths; /* A hash table of nodes by parent and key, with open addressing. */
     const struct plog_name **names_by_address;
     struct plog_trace_buffer trace;
-    uint32_t path_mask;
+    uint32_t path_mask, name_mask;
     bool is_main;            /* This thread initialized PLog, so it owns the stages. */
     bool stage_inactive;     /* Main thread only. */
     struct plog_node *stage; /* Main thread only: the innermost stage node. */
@@ -81,7 +81,9 @@ struct plog_thread {
     _Atomic uint64_t listening_nanoseconds; /* Time in listeners, estimated by sampling begins and ends. */
 
     /* These change under the recorder's lock. */
-    int number; /* Counts from 0, and is fixed for the life of the process. */
+    int number;       /* Counts from 0, and is fixed for the life of the process. */
+    int shown_number; /* For reports: its number in its OpenMP team, or else its place in the order of joining the run.
+                       */
     bool in_use;
     _Atomic unsigned run;
     unsigned resets;

@@ -155,7 +155,9 @@ void plog_tree_free(struct plog_thread *thread) {
     plog_arena_free(&thread->arena);
     free_paths(thread);
     free(thread->slots);
+    free(thread->names_by_address);
     thread->names_by_address = NULL;
+    thread->name_mask = 0;
     thread->paths = NULL;
     thread->path_mask = 0;
     thread->slots = NULL;

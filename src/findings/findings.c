@@ -1,5 +1,6 @@
 /* Runs the rules, ranks their candidates by cost, and puts the costliest into words. */
 #include "findings/rule.h"
+#include "profile/fields.h"
 
 #include <string.h>
 
@@ -26,10 +27,13 @@ bool plog_finding_is_visible(const struct plog_profile *profile, const struct pl
 }
 
 struct plog_whereabouts plog_profile_whereabouts(const struct plog_profile *profile) {
-    struct plog_whereabouts place = {"", ""};
+    struct plog_whereabouts place = {"", "", ""};
     (void)snprintf(place.host, sizeof place.host, "%s", plog_profile_metadata_text(profile, PLOG_METADATA_HOST));
     (void)snprintf(place.binding, sizeof place.binding, "%s",
                    plog_profile_metadata_text(profile, PLOG_METADATA_BINDING));
+    if (profile->tables[PLOG_TABLE_PLACEMENTS].count > 0)
+        (void)snprintf(place.placement, sizeof place.placement, "%s",
+                       plog_profile_row_name(profile, PLOG_TABLE_PLACEMENTS, 0));
     return place;
 }
 
@@ -60,7 +64,7 @@ static void write_sentence(const struct plog_analysis *analysis, const struct pl
     if (candidate->rank != PLOG_ABSENT)
         plog_buffer_format(&rank, *place->host ? "%d (%s)" : "%d%s", candidate->rank, place->host);
     rule->describe(candidate, &(struct plog_sentence){analysis, plog_buffer_text(&subject), plog_buffer_text(&rank),
-                                                      place->binding, text});
+                                                      place->binding, place->placement, text});
     if (candidate->waiting != PLOG_ABSENT)
         plog_buffer_format(text, ", while the other ranks wait in \"%s\"",
                            plog_profile_row_name(analysis->profile, PLOG_TABLE_EVENTS, candidate->waiting));
@@ -75,6 +79,16 @@ static int name_of(const struct plog_profile *profile, enum plog_table_id table,
     return row == PLOG_ABSENT ? PLOG_ABSENT : plog_profile_at(profile, table, row)->name;
 }
 
+static int function_name(struct plog_profile *profile, const struct plog_candidate *candidate) {
+    if (candidate->function == PLOG_ABSENT)
+        return PLOG_ABSENT;
+    struct plog_fields fields = plog_profile_fields(profile, candidate->function_table, candidate->function);
+    int name = plog_profile_name(profile, fields.text[0]);
+    profile->incomplete |= fields.storage.failed;
+    plog_buffer_free(&fields.storage);
+    return name;
+}
+
 static void publish(struct plog_profile *profile, const struct plog_analysis *analysis,
                     const struct plog_candidate *candidate, const struct plog_whereabouts *place) {
     struct plog_buffer text = {0};
@@ -86,6 +100,8 @@ static void publish(struct plog_profile *profile, const struct plog_analysis *an
                               .text = plog_profile_repaired_name(profile, plog_buffer_text(&text)),
                               .stage = name_of(profile, PLOG_TABLE_STAGES, candidate->stage),
                               .event = name_of(profile, PLOG_TABLE_EVENTS, candidate->event),
+                              .function = function_name(profile, candidate),
+                              .thread = candidate->thread,
                               .host = *place->host ? plog_profile_repaired_name(profile, place->host) : PLOG_ABSENT,
                               .rank = candidate->rank,
                               .step = candidate->step};
@@ -108,7 +124,7 @@ void plog_findings_make(struct plog_profile *profile, plog_rank_locator *locate,
                 costliest = &analysis.candidates[at];
         if (costliest->cost < analysis.min_cost)
             return;
-        struct plog_whereabouts place = {"", ""};
+        struct plog_whereabouts place = {"", "", ""};
         if (costliest->rank != PLOG_ABSENT)
             place = locate(context, costliest->rank);
         publish(profile, &analysis, costliest, &place);

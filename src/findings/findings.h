@@ -6,7 +6,7 @@
 #include "profile/profile.h"
 
 struct plog_whereabouts {
-    char host[256], binding[256];
+    char host[256], binding[256], placement[256];
 };
 
 struct plog_whereabouts plog_profile_whereabouts(const struct plog_profile *profile);

@@ -1,5 +1,6 @@
 #include "findings/rule.h"
 
+#include "profile/fields.h"
 #include "schema/kinds.h"
 
 struct plog_candidate plog_candidate_new(const struct plog_analysis *analysis, int event) {
@@ -10,6 +11,8 @@ struct plog_candidate plog_candidate_new(const struct plog_analysis *analysis, i
                                    .stage = stage,
                                    .event = event,
                                    .rank = PLOG_ABSENT,
+                                   .thread = PLOG_ABSENT,
+                                   .function = PLOG_ABSENT,
                                    .step = PLOG_ABSENT,
                                    .waiting = PLOG_ABSENT,
                                    .around = PLOG_ABSENT};
@@ -37,6 +40,13 @@ struct plog_candidate *plog_candidate_find(struct plog_analysis *analysis, const
 
 struct plog_stat plog_run_stat(const struct plog_analysis *analysis, enum plog_metric metric) {
     return plog_profile_stat(analysis->profile, PLOG_TABLE_RUN, 0, metric);
+}
+
+void plog_add_function_name(const struct plog_sentence *sentence, enum plog_table_id table, int row) {
+    struct plog_fields fields = plog_profile_fields(sentence->analysis->profile, table, row);
+    plog_buffer_format(sentence->text, "\"%s\"", fields.text[0]);
+    sentence->text->failed |= fields.storage.failed;
+    plog_buffer_free(&fields.storage);
 }
 
 enum plog_activity plog_event_activity(const struct plog_profile *profile, int event) {

@@ -11,10 +11,13 @@ enum { PLOG_MAX_CANDIDATES = 64, PLOG_MAX_RULE_KINDS = 3 };
 /* A possible finding. Once all rules have run, the costliest candidates are put into words and reported. */
 struct plog_candidate {
     const struct plog_rule *rule;
-    const char *kind;    /* One of the rule's kinds. */
-    double cost;         /* The time that it accounts for. A later rule may lower it. */
-    int stage, event;    /* Rows of the profile's tables, or PLOG_ABSENT. */
-    int rank;            /* The rank at fault, or PLOG_ABSENT. */
+    const char *kind; /* One of the rule's kinds. */
+    double cost;      /* The time that it accounts for. A later rule may lower it. */
+    int stage, event; /* Rows of the profile's tables, or PLOG_ABSENT. */
+    int rank;         /* The rank at fault, or PLOG_ABSENT. */
+    int thread;       /* The thread at fault, or PLOG_ABSENT. */
+    int function;     /* A row of `function_table`, or PLOG_ABSENT. */
+    enum plog_table_id function_table;
     double step;         /* The step's number, or PLOG_ABSENT. */
     int waiting;         /* The row of the event in which the other ranks wait, or PLOG_ABSENT. */
     int other_count;     /* How many further events, ranks or steps have the same cause. */
@@ -41,9 +44,10 @@ struct plog_analysis {
 /* The text that a rule writes to, and phrases for it. A phrase is empty if the candidate has no such thing. */
 struct plog_sentence {
     const struct plog_analysis *analysis;
-    const char *subject; /* The event or the stage, in quotes. */
-    const char *rank;    /* The rank with its host, as in "3 (node12)". */
-    const char *binding; /* The CPUs that the rank is bound to. */
+    const char *subject;   /* The event or the stage, in quotes. */
+    const char *rank;      /* The rank with its host, as in "3 (node12)". */
+    const char *binding;   /* The CPUs that the rank is bound to. */
+    const char *placement; /* Its busy threads and their cores, as in "4 busy threads on core 0". */
     struct plog_buffer *text;
 };
 
@@ -80,6 +84,9 @@ struct plog_stat plog_run_stat(const struct plog_analysis *analysis, enum plog_m
 static inline struct plog_stat plog_event_stat(const struct plog_analysis *analysis, int row, enum plog_metric metric) {
     return plog_profile_stat(analysis->profile, PLOG_TABLE_EVENTS, row, metric);
 }
+
+/* Appends the name of a function or region, in quotes. */
+void plog_add_function_name(const struct plog_sentence *sentence, enum plog_table_id table, int row);
 
 enum plog_activity plog_event_activity(const struct plog_profile *profile, int event);
 /* Returns true for an event in which a rank may be waiting for other ranks. */

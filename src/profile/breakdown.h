@@ -12,6 +12,17 @@ static inline struct plog_stat plog_breakdown_part(const struct plog_profile *pr
     return plog_profile_stat(profile, PLOG_TABLE_BREAKDOWN, 0, (enum plog_metric)part);
 }
 
+static inline struct plog_stat plog_openmp_stat(const struct plog_profile *profile, enum plog_openmp_column column) {
+    return plog_profile_stat(profile, PLOG_TABLE_OPENMP, 0, (enum plog_metric)column);
+}
+
+/* The profile must have an OpenMP team. */
+static inline double plog_thread_efficiency(const struct plog_profile *profile) {
+    double working = plog_openmp_stat(profile, PLOG_OPENMP_WORKING).sum;
+    double available = plog_openmp_stat(profile, PLOG_OPENMP_AVAILABLE).sum;
+    return working < available ? working / available : 1;
+}
+
 /* Returns a column of the sampling record, by its merge rule. */
 double plog_profile_sampling(const struct plog_profile *profile, int column);
 /* Returns the standard error of a sampled time that is a mean over the ranks. */

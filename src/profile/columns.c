@@ -59,6 +59,25 @@ struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, en
     return has_room ? table->steps[side] : NULL;
 }
 
+struct plog_team *plog_profile_team_column(struct plog_profile *profile, enum plog_table_id table_id) {
+    struct plog_table *table = &profile->tables[table_id];
+    bool has_room = PLOG_RESERVE(table->teams, table->team_capacity, table->count);
+    profile->incomplete |= !has_room;
+    return has_room ? table->teams : NULL;
+}
+
+struct plog_team plog_profile_team(const struct plog_profile *profile, enum plog_table_id table, int row) {
+    const struct plog_table *rows = &profile->tables[table];
+    return row >= 0 && row < rows->team_capacity ? rows->teams[row] : (struct plog_team){0};
+}
+
+bool plog_profile_has_teams(const struct plog_profile *profile, enum plog_table_id table) {
+    for (int row = 0; row < profile->tables[table].team_capacity; row++)
+        if (profile->tables[table].teams[row].count > 0)
+            return true;
+    return false;
+}
+
 /* Unlike plog_profile_stat(), this may return a negative value, as happens while a difference is being accumulated. */
 static double stored_sum(const struct plog_table *table, int row, enum plog_metric metric) {
     if (row < 0 || row >= table->column_capacity[metric])

@@ -18,6 +18,15 @@ void plog_fields_join(struct plog_buffer *name, const char *const fields[PLOG_MA
     }
 }
 
+int plog_profile_joined_name(struct plog_profile *profile, const char *name, const char *second) {
+    struct plog_buffer joined = {0};
+    plog_fields_join(&joined, (const char *[PLOG_MAX_FIELDS]){name, second});
+    profile->incomplete |= joined.failed;
+    int id = plog_profile_name(profile, plog_buffer_text(&joined));
+    plog_buffer_free(&joined);
+    return id;
+}
+
 struct plog_fields plog_fields_split(const char *name) {
     struct plog_fields fields = {0};
     plog_buffer_add_text(&fields.storage, name);

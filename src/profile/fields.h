@@ -19,5 +19,7 @@ struct plog_fields plog_profile_fields(const struct plog_profile *profile, enum 
 /* Appends a row's name as reports show it, as in "relax (heat, stencil.c:42)". */
 void plog_profile_add_label(struct plog_buffer *label, const struct plog_profile *profile, enum plog_table_id table,
                             int row);
+/* Adds a name of two fields to the profile, and returns its id. The second may be null. */
+int plog_profile_joined_name(struct plog_profile *profile, const char *name, const char *second);
 
 #endif

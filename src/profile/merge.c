@@ -86,6 +86,15 @@ static void join_steps(const struct matching *matching, enum plog_table_id table
     }
 }
 
+static void join_teams(const struct matching *matching, enum plog_table_id table) {
+    const struct plog_table *from = &matching->from->tables[table];
+    struct plog_team *column = from->teams ? plog_profile_team_column(matching->into, table) : NULL;
+    for (int row = 0; column && row < from->count && row < from->team_capacity; row++)
+        if (matching->rows[table][row] != PLOG_ABSENT)
+            (matching->same_rank ? plog_team_pool : plog_team_merge)(&column[matching->rows[table][row]],
+                                                                     &from->teams[row]);
+}
+
 static void join_metadata(const struct matching *matching) {
     for (enum plog_metadata field = 0; field < PLOG_METADATA_FIELDS; field++)
         if (!plog_metadata_info(field)->key && !matching->into->metadata[field].known)
@@ -151,6 +160,7 @@ static void merge(struct plog_profile *into, const struct plog_profile *from, bo
             for (int row = 0; row < from->tables[table].count; row++)
                 matching.rows[table][row] = match_row(&matching, table, row);
             join_columns(&matching, table);
+            join_teams(&matching, table);
         }
         into->incomplete |= !plog_step_history_merge(&into->history, &from->history, matching.rows) ||
                             !plog_map_merge(&into->map, &from->map) ||

@@ -52,6 +52,7 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
                         packed);
         for (int side = 0; side < PLOG_SIDES; side++)
             pack_column(table, table->steps[side], table->step_capacity[side], sizeof(struct plog_step_stat), packed);
+        pack_column(table, table->teams, table->team_capacity, sizeof(struct plog_team), packed);
     }
     plog_step_history_pack(&profile->history, packed);
     plog_map_pack(&profile->map, packed);
@@ -81,6 +82,9 @@ static void unpack_table(struct plog_profile *profile, enum plog_table_id table,
         if (count > 0)
             take_column(reader, plog_profile_step_column(profile, table, side), count, sizeof(struct plog_step_stat));
     }
+    PLOG_UNPACK(reader, count);
+    if (count > 0)
+        take_column(reader, plog_profile_team_column(profile, table), count, sizeof(struct plog_team));
 }
 
 bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer *packed) {

@@ -18,6 +18,7 @@ void plog_profile_free(struct plog_profile *profile) {
     for (struct plog_table *table = profile->tables; table < profile->tables + PLOG_TABLES; table++) {
         free(table->rows);
         free(table->index);
+        free(table->teams);
         for (int side = 0; side < PLOG_SIDES; side++)
             free(table->steps[side]);
         for (int metric = 0; metric < PLOG_METRICS; metric++)

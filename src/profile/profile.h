@@ -23,6 +23,7 @@
 #include "profile/metadata.h"
 #include "profile/stat.h"
 #include "profile/step_history.h"
+#include "profile/team.h"
 #include "schema/counter_names.h"
 #include "schema/metrics.h"
 
@@ -66,6 +67,8 @@ struct plog_table {
     bool has_statistics[PLOG_METRICS];
     struct plog_step_stat *steps[PLOG_SIDES]; /* Also null if zero in every row. */
     int step_capacity[PLOG_SIDES];
+    struct plog_team *teams; /* Null if no row ran on several threads. */
+    int team_capacity;
     int *index; /* A hash table with open addressing. Each slot holds a row's number plus one. */
     uint32_t index_mask;
 };
@@ -81,9 +84,9 @@ enum { PLOG_MAX_FINDINGS = 5 };
 struct plog_finding {
     const char *kind; /* A static string that names the rule, such as "spike". */
     double cost;
-    int text, stage, event, host; /* Name ids, or PLOG_ABSENT. */
-    int rank;                     /* May be PLOG_ABSENT. */
-    double step;                  /* May be PLOG_ABSENT. */
+    int text, stage, event, function, host; /* Name ids, or PLOG_ABSENT. */
+    int rank, thread;                       /* May be PLOG_ABSENT. */
+    double step;                            /* May be PLOG_ABSENT. */
 };
 
 struct plog_profile {
@@ -123,6 +126,7 @@ double *plog_profile_values(struct plog_profile *profile, enum plog_table_id tab
 struct plog_stat *plog_profile_column(struct plog_profile *profile, enum plog_table_id table, enum plog_metric metric);
 struct plog_step_stat *plog_profile_step_column(struct plog_profile *profile, enum plog_table_id table,
                                                 enum plog_side side);
+struct plog_team *plog_profile_team_column(struct plog_profile *profile, enum plog_table_id table);
 /* These two are for one-rank profiles only. */
 void plog_profile_add(struct plog_profile *profile, enum plog_table_id table, int row, enum plog_metric metric,
                       double amount);
@@ -145,6 +149,8 @@ bool plog_profile_steps(const struct plog_profile *profile, enum plog_table_id t
                         struct plog_step_stat *steps);
 bool plog_profile_steps_on(const struct plog_profile *profile, enum plog_table_id table, int row, enum plog_side side,
                            struct plog_step_stat *steps);
+struct plog_team plog_profile_team(const struct plog_profile *profile, enum plog_table_id table, int row);
+bool plog_profile_has_teams(const struct plog_profile *profile, enum plog_table_id table);
 int plog_profile_find(const struct plog_profile *profile, enum plog_table_id table, int owner, const char *name);
 const char *plog_profile_text(const struct plog_profile *profile, int name);
 const char *plog_profile_metadata_text(const struct plog_profile *profile, enum plog_metadata field);

@@ -69,7 +69,8 @@ void plog_identity_capture(struct plog_identity *identity, int argc, char *const
 void plog_identity_describe_rank(const struct plog_identity *identity, struct plog_profile *profile) {
     struct plog_system system = plog_machine_system();
     struct plog_buffer binding = {0};
-    plog_machine_binding(identity->thread, &binding);
+    struct plog_cpus cpus = plog_machine_affinity(identity->thread);
+    plog_cpus_add_list(&cpus, &binding);
     plog_profile_set_text(profile, PLOG_METADATA_HOST, system.host);
     plog_profile_set_text(profile, PLOG_METADATA_OS, system.os);
     plog_profile_set_text(profile, PLOG_METADATA_OS_BUILD, system.os_build);

@@ -64,6 +64,10 @@ enum plog_table_id {
     PLOG_TABLE_MODULES,
     PLOG_TABLE_FILES,
     PLOG_TABLE_STACKS,
+    PLOG_TABLE_OPENMP,
+    PLOG_TABLE_REGIONS,
+    PLOG_TABLE_SERIAL,
+    PLOG_TABLE_PLACEMENTS,
     PLOG_FIRST_COLLECTOR_TABLE,
     PLOG_TABLES = 32
 };
@@ -96,6 +100,7 @@ struct plog_table_info {
     enum plog_table_id owner;
     bool is_record;  /* It has one row, which json writes as an object. */
     bool is_sampled; /* Its first column is estimated from samples, and is shown with its share of them. */
+    bool is_elapsed; /* Its times are not summed over threads, so that share is of the run time. */
     int text_rows;   /* If not 0, text reports show only this many rows. */
     /* The parts of a row's name, unless it has only the one called "name". See profile/fields.h. A number is shown
      * after the field before it. */

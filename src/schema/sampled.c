@@ -21,6 +21,14 @@ static const struct plog_metric_info sampling[PLOG_SAMPLING_COLUMNS + 1] = {
     [PLOG_SAMPLING_COMPLETE] = {"complete", .merge = PLOG_MERGE_MEAN},
     [PLOG_SAMPLING_TIME] = {"time", PLOG_UNIT_SECONDS, .merge = PLOG_MERGE_MEAN}};
 
+static const struct plog_metric_info openmp[PLOG_OPENMP_COLUMNS + 1] = {
+    [PLOG_OPENMP_THREADS] = {"threads", .merge = PLOG_MERGE_STATISTIC},
+    [PLOG_OPENMP_AVAILABLE] = SECONDS("available", NULL),
+    [PLOG_OPENMP_WORKING] = SECONDS("working", NULL),
+    [PLOG_OPENMP_WAITING] = SECONDS("waiting", NULL),
+    [PLOG_OPENMP_SERIAL] = SECONDS("serial", NULL)};
+
+static const struct plog_metric_info only_threads[] = {{"threads", .merge = PLOG_MERGE_MAX}, {0}};
 static const struct plog_metric_info self_and_time[] = {
     [PLOG_FUNCTION_SELF] = SECONDS("self", "Self"), [PLOG_FUNCTION_TIME] = SECONDS("time", "With callees"), {0}};
 static const struct plog_metric_info only_self[] = {SECONDS("self", "Self"), {0}};
@@ -35,4 +43,10 @@ const struct plog_table_info plog_sampled_tables[] = {
     TABLE(FILES) = {"files", "Files", .columns = only_time, .text_rows = 5, .is_sampled = true,
                     .fields = {{.key = "path"}}},
     TABLE(STACKS) = {"stacks", PLOG_OWNED_BY(STACKS), .columns = only_time, .is_sampled = true,
-                     .fields = {{.key = "name"}, {.key = "module"}}}};
+                     .fields = {{.key = "name"}, {.key = "module"}}},
+    TABLE(OPENMP) = {"openmp", .columns = openmp, .is_record = true},
+    TABLE(REGIONS) = {"regions", "OpenMP regions", .columns = only_time, .text_rows = 10, .is_sampled = true,
+                      .is_elapsed = true, .fields = {{.key = "name"}, {.key = "module"}, {.key = "body"}}},
+    TABLE(SERIAL) = {"serial", "Serial, outside the regions", .columns = only_time, .text_rows = 5, .is_sampled = true,
+                     .is_elapsed = true, .fields = {{.key = "name"}, {.key = "module"}}},
+    TABLE(PLACEMENTS) = {"placements", .columns = only_threads}};

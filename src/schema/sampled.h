@@ -1,4 +1,5 @@
-/* The tables that the sampler fills. They are declared here, and not in its folder, because viewers read them. */
+/* The tables that the sampler fills, and that of the placements. They are declared here, and not in the collectors'
+ * folders, because viewers read them. */
 #ifndef PLOG_SCHEMA_SAMPLED_H
 #define PLOG_SCHEMA_SAMPLED_H
 
@@ -20,7 +21,17 @@ enum plog_time_part {
 
 enum { PLOG_SAMPLING_RATE, PLOG_SAMPLING_SAMPLES, PLOG_SAMPLING_COMPLETE, PLOG_SAMPLING_TIME, PLOG_SAMPLING_COLUMNS };
 enum { PLOG_FUNCTION_SELF, PLOG_FUNCTION_TIME };
-/* The one column of the modules, the files and the stacks. */
+/* All but the first and the last are summed over the team. The available time is its threads' number times the time
+ * outside MPI. */
+enum plog_openmp_column {
+    PLOG_OPENMP_THREADS,
+    PLOG_OPENMP_AVAILABLE,
+    PLOG_OPENMP_WORKING,
+    PLOG_OPENMP_WAITING,
+    PLOG_OPENMP_SERIAL,
+    PLOG_OPENMP_COLUMNS
+};
+/* The one column of the modules, the files, the stacks, the regions and the serial functions. */
 enum { PLOG_SAMPLED_SECONDS };
 
 /* The fields of a function's name. A row of the stacks has the first two. */

@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 static bool find_own_block(struct plog_cursor *cursor, int descriptor) {
+    if (cursor->thread > 0 && cursor->place == cursor->block_end)
+        cursor->place = cursor->block_end =
+            plog_worker_block_from(cursor->rank, (struct plog_block_place){cursor->thread, cursor->place});
     while (cursor->place == cursor->block_end && cursor->place < cursor->rank->good_size) {
         struct plog_block_head head;
         if (!plog_read_at(descriptor, &head, sizeof head, cursor->place))

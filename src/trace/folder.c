@@ -17,6 +17,7 @@ static void free_rank(struct plog_timeline_rank *rank) {
     free(rank->events.items);
     free(rank->stages.items);
     free(rank->threads.items);
+    plog_buffer_free(&rank->worker_blocks);
 }
 
 /* Returns the rank in a timeline file's name, or -1 for any other file. */

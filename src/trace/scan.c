@@ -179,19 +179,6 @@ static bool take_definition(struct plog_timeline *timeline, struct plog_timeline
     }
 }
 
-static bool add_thread(struct plog_timeline *timeline, struct plog_ids *threads, int thread) {
-    int at = 0;
-    while (at < threads->count && threads->items[at] < thread)
-        at++;
-    if (at < threads->count && threads->items[at] == thread)
-        return true;
-    if (!plog_timeline_needs(timeline, PLOG_RESERVE(threads->items, threads->capacity, threads->count + 1)))
-        return false;
-    memmove(threads->items + at + 1, threads->items + at, (size_t)(threads->count++ - at) * sizeof *threads->items);
-    threads->items[at] = thread;
-    return true;
-}
-
 static bool take_block(struct plog_timeline *timeline, struct plog_timeline_rank *rank, int thread,
                        const struct plog_buffer *block) {
     int64_t last_ticks = rank->last_ticks;
@@ -205,7 +192,10 @@ static bool take_block(struct plog_timeline *timeline, struct plog_timeline_rank
         last_ticks = record.ticks > last_ticks ? record.ticks : last_ticks;
     }
     rank->last_ticks = last_ticks;
-    return thread == PLOG_DEFINITIONS || add_thread(timeline, &rank->threads, thread);
+    const struct plog_block_place place = {thread, rank->good_size};
+    if (thread > 0)
+        PLOG_PACK(&rank->worker_blocks, place);
+    return plog_timeline_needs(timeline, !rank->worker_blocks.failed);
 }
 
 static enum plog_file_state scan_block(struct plog_timeline *timeline, struct plog_timeline_rank *rank, int descriptor,
@@ -247,6 +237,41 @@ static void scan_blocks(struct plog_timeline *timeline, struct plog_timeline_ran
     plog_buffer_free(&block);
 }
 
+static int compare_places(const void *first, const void *second) {
+    const struct plog_block_place *one = first, *other = second;
+    if (one->thread != other->thread)
+        return one->thread > other->thread ? 1 : -1;
+    return (one->offset > other->offset) - (one->offset < other->offset);
+}
+
+static void add_thread(struct plog_timeline *timeline, struct plog_ids *threads, int thread) {
+    if (threads->count > 0 && threads->items[threads->count - 1] == thread)
+        return;
+    if (plog_timeline_needs(timeline, PLOG_RESERVE(threads->items, threads->capacity, threads->count + 1)))
+        threads->items[threads->count++] = thread;
+}
+
+static void list_threads(struct plog_timeline *timeline, struct plog_timeline_rank *rank) {
+    plog_buffer_sort_unique(&rank->worker_blocks, sizeof(struct plog_block_place), compare_places);
+    const struct plog_block_place *places = (const void *)rank->worker_blocks.bytes;
+    add_thread(timeline, &rank->threads, 0);
+    for (size_t at = 0; at < rank->worker_blocks.size / sizeof *places; at++)
+        add_thread(timeline, &rank->threads, places[at].thread);
+}
+
+int64_t plog_worker_block_from(const struct plog_timeline_rank *rank, struct plog_block_place from) {
+    const struct plog_block_place *places = (const void *)rank->worker_blocks.bytes;
+    size_t count = rank->worker_blocks.size / sizeof from, low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_places(&places[middle], &from) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && places[low].thread == from.thread ? places[low].offset : rank->good_size;
+}
+
 bool plog_timeline_scan(struct plog_timeline *timeline, struct plog_timeline_rank *rank) {
     struct stat status;
     int descriptor = open(rank->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -256,9 +281,10 @@ bool plog_timeline_scan(struct plog_timeline *timeline, struct plog_timeline_ran
     rank->last_ticks = 1;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
         plog_timeline_fail(timeline, "%s is not a file", rank->path);
-    } else if (add_thread(timeline, &rank->threads, 0)) {
+    } else {
         rank->file_size = status.st_size;
         scan_blocks(timeline, rank, descriptor);
+        list_threads(timeline, rank);
     }
     close(descriptor);
     return !plog_timeline_has_failed(timeline);

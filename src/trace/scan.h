@@ -12,5 +12,7 @@ bool plog_timeline_scan(struct plog_timeline *timeline, struct plog_timeline_ran
 size_t plog_record_take(const char *bytes, size_t size, struct plog_record *record);
 /* Returns whether a thread's record is well formed and uses only names that the rank has defined. */
 bool plog_record_is_sound(const struct plog_timeline_rank *rank, const struct plog_record *record);
+/* Returns the offset of a worker's first block at or after this place, or the end of the good data if there is none. */
+int64_t plog_worker_block_from(const struct plog_timeline_rank *rank, struct plog_block_place from);
 
 #endif

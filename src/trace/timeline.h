@@ -16,6 +16,11 @@ struct plog_ids {
     int count, capacity;
 };
 
+struct plog_block_place {
+    int thread;
+    int64_t offset;
+};
+
 struct plog_timeline_rank {
     char *path;
     enum plog_file_state state;
@@ -26,7 +31,10 @@ struct plog_timeline_rank {
     const char *run, *program, *host;
     struct plog_ids events, stages; /* These map the rank's own ids to the timeline's names. */
     struct plog_ids threads;        /* Sorted. The first is the thread that initialized PLog. */
-    int first_lane;                 /* A lane is one thread of one rank. */
+    /* Where the blocks of the other threads lie, sorted by thread and offset. Without this, each thread's cursor would
+     * read the head of every block. */
+    struct plog_buffer worker_blocks;
+    int first_lane; /* A lane is one thread of one rank. */
 
     bool is_finished;
     int64_t last_ticks;

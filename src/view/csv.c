@@ -42,11 +42,13 @@ void plog_write_csv_heading(struct plog_out *out, const struct plog_profile *pro
     for (int part = 0; part < PLOG_STEP_PARTS; part++)
         plog_out_format(out, ",per_step_%s", plog_step_part_name(part));
     write_labels(out, profile, true);
+    for (int part = 0; part < PLOG_TEAM_PARTS && plog_profile_has_teams(profile, PLOG_TABLE_EVENTS); part++)
+        plog_out_format(out, ",threads_%s", plog_team_part_name(part));
     plog_out_text(out, "\r\n");
 }
 
 static void write_row(struct plog_out *out, const struct plog_profile *profile, int stage, enum plog_table_id table,
-                      int row) {
+                      int row, bool with_teams) {
     const struct plog_row *described = plog_profile_at(profile, table, row);
     bool is_event = table == PLOG_TABLE_EVENTS;
     plog_out_csv_field(out, plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage));
@@ -64,6 +66,12 @@ static void write_row(struct plog_out *out, const struct plog_profile *profile, 
             plog_out_exact(out, plog_step_part(&steps, part));
     }
     write_metrics(out, profile, table, row, true);
+    struct plog_team team = plog_profile_team(profile, table, row);
+    for (int part = 0; with_teams && part < PLOG_TEAM_PARTS; part++) {
+        plog_out_text(out, ",");
+        if (team.count > 0)
+            plog_out_exact(out, plog_team_part(&team, part));
+    }
     plog_out_text(out, "\r\n");
 }
 
@@ -72,13 +80,14 @@ void plog_write_csv(struct plog_out *out, const struct plog_view *view) {
     struct plog_listing stages, events;
     plog_out_needs(out, plog_listing_make(&stages, profile, PLOG_TABLE_STAGES, PLOG_ORDER_ARRIVAL));
     plog_out_needs(out, plog_listing_make(&events, profile, PLOG_TABLE_EVENTS, PLOG_ORDER_ARRIVAL));
+    bool with_teams = plog_profile_has_teams(profile, PLOG_TABLE_EVENTS);
     if (!view->continues)
         plog_write_csv_heading(out, profile);
     for (int at = 0; at < stages.count; at++) {
         int stage = stages.entries[at].row;
-        write_row(out, profile, stage, PLOG_TABLE_STAGES, stage);
+        write_row(out, profile, stage, PLOG_TABLE_STAGES, stage, with_teams);
         for (struct plog_span span = plog_listing_span(&events, stage); span.first < span.end; span.first++)
-            write_row(out, profile, stage, PLOG_TABLE_EVENTS, events.entries[span.first].row);
+            write_row(out, profile, stage, PLOG_TABLE_EVENTS, events.entries[span.first].row, with_teams);
     }
     plog_listing_free(&stages);
     plog_listing_free(&events);

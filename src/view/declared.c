@@ -37,6 +37,9 @@ static void add_cell(struct line *line, const char *label, struct plog_cell cell
  */
 static void add_cells(struct line *line, const struct plog_profile *profile, enum plog_table_id table, int row) {
     struct plog_columns columns = plog_table_columns(table);
+    struct plog_team team = plog_profile_team(profile, table, row);
+    double whole = plog_table_info(table)->is_elapsed ? plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean
+                                                      : plog_profile_sampling(profile, PLOG_SAMPLING_TIME);
     for (int at = 0; at < columns.count; at++) {
         const struct plog_metric_info *column = plog_column_info(table, columns.ids[at]);
         struct plog_stat stat = plog_profile_stat(profile, table, row, columns.ids[at]);
@@ -46,12 +49,14 @@ static void add_cells(struct line *line, const struct plog_profile *profile, enu
                      is_sampled ? plog_sampled_cell(profile, stat.mean)
                                 : plog_cell_in_unit(plog_stat_shown(&stat, column->merge), column->unit));
         if (at == 0 && is_sampled)
-            add_cell(line, "Share", plog_cell_share(stat.mean, plog_profile_sampling(profile, PLOG_SAMPLING_TIME)));
+            add_cell(line, "Share", plog_cell_share(stat.mean, whole));
         if (at == 0 && column->merge == PLOG_MERGE_STATISTIC && profile->ranks > 1) {
             add_cell(line, "Max", plog_cell_in_unit(stat.max, column->unit));
             add_cell(line, "On rank", plog_cell_number(stat.max_rank));
         }
     }
+    for (int part = 0; part < PLOG_TEAM_PARTS && plog_profile_has_teams(profile, table); part++)
+        add_cell(line, plog_team_part_label(part), plog_team_cell(&team, part));
 }
 
 struct writer {

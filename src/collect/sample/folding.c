@@ -22,7 +22,7 @@ static int function_named(struct plog_folder *folder, const char *name, const ch
     return function < 0 ? 0 : function;
 }
 
-static struct plog_function describe(struct plog_folder *folder, int function) {
+struct plog_function plog_folder_function(struct plog_folder *folder, int function) {
     folder->has_failed |= !PLOG_RESERVE(folder->functions, folder->capacity, function + 1);
     if (folder->has_failed)
         return (struct plog_function){0};
@@ -95,6 +95,7 @@ static int expand(struct plog_folder *folder, int number, struct plog_path *path
         }
         for (int left = functions_of(folder, node.frame, &own, &functions); left > 0 && start > 0; left--)
             path->functions[--start] = functions[left - 1];
+        path->is_incomplete |= node.frame.object == PLOG_OBJECT_MARK;
         if (is_parser(folder, node.frame))
             path->part = PLOG_PART_TEXT;
     }
@@ -107,7 +108,7 @@ static int expand(struct plog_folder *folder, int number, struct plog_path *path
 static int after_start_up(struct plog_folder *folder, const struct plog_path *path, int start) {
     int at = start;
     for (; at + 1 < PLOG_LONGEST_PATH; at++) {
-        struct plog_function function = describe(folder, path->functions[at]);
+        struct plog_function function = plog_folder_function(folder, path->functions[at]);
         if (function.role != PLOG_ROLE_START && !function.is_in_c_library && !(at == start && function.has_no_symbol))
             break;
     }
@@ -127,7 +128,7 @@ static int renamed(struct plog_folder *folder, int function, const char *name, c
 /* Returns true if no function from `at` on is outside the C library and the given role. */
 static bool stays_in(struct plog_folder *folder, const struct plog_path *path, int at, enum plog_role role) {
     for (; at < PLOG_LONGEST_PATH; at++) {
-        struct plog_function function = describe(folder, path->functions[at]);
+        struct plog_function function = plog_folder_function(folder, path->functions[at]);
         if (function.role != role && !function.is_in_c_library)
             return false;
     }
@@ -137,7 +138,7 @@ static bool stays_in(struct plog_folder *folder, const struct plog_path *path, i
 /* Returns true if the path ends with this function, which it may replace. */
 static bool ends_path(struct plog_folder *folder, struct plog_path *path, int at, const char *wrapped_call) {
     int *function = &path->functions[at];
-    struct plog_function described = describe(folder, *function);
+    struct plog_function described = plog_folder_function(folder, *function);
     switch (described.role) {
     case PLOG_ROLE_WRAPPER:
     case PLOG_ROLE_MPI:
@@ -190,6 +191,7 @@ static void settle_part(struct plog_path *path) {
 
 void plog_fold(struct plog_folder *folder, int node, struct plog_path *path) {
     path->length = path->fortran_caller = 0;
+    path->is_incomplete = false;
     path->file = PLOG_NO_FILE;
     path->part = PLOG_PART_COMPUTE;
     int at = after_start_up(folder, path, expand(folder, node, path));
@@ -202,7 +204,7 @@ void plog_fold(struct plog_folder *folder, int node, struct plog_path *path) {
 
     enum plog_role callers_role = PLOG_ROLE_NONE;
     for (bool is_over = false; at < PLOG_LONGEST_PATH && !is_over; at++) {
-        enum plog_role role = describe(folder, path->functions[at]).role;
+        enum plog_role role = plog_folder_function(folder, path->functions[at]).role;
         if (role == PLOG_ROLE_OPENMP && callers_role == role)
             continue;
         note_role(path, role, is_parsing);

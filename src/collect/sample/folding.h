@@ -34,6 +34,7 @@ struct plog_path {
     int file;                 /* The file that the time went to, or PLOG_NO_FILE. */
     enum plog_time_part part; /* All time in MPI is transfer. */
     bool is_in_wrapped_call;
+    bool is_incomplete; /* A mark stands in for some or all of its frames. */
     /* For the Fortran runtime's own work on a statement, the function that holds it, plus one. Otherwise 0. */
     int fortran_caller;
 };
@@ -41,6 +42,7 @@ struct plog_path {
 /* The arguments are those of plog_naming_make(). */
 void plog_folder_start(struct plog_folder *folder, const bool *is_used, int last_node, bool is_alone);
 void plog_fold(struct plog_folder *folder, int node, struct plog_path *path);
+struct plog_function plog_folder_function(struct plog_folder *folder, int function);
 void plog_folder_free(struct plog_folder *folder);
 
 static inline const char *plog_folder_name(const struct plog_folder *folder, int function) {

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 
 /* Less time off the CPU than this waits for the next look, which then costs only a reading of two clocks. */
 enum { LEAST_NANOSECONDS = 500000 };
@@ -57,21 +56,11 @@ static int64_t descheduled_part(bool was_blocked) {
     return part < last.off_cpu ? part : last.off_cpu;
 }
 
-/* The file reads "running", or gives a call's number and six arguments, or -1 for a page fault; and then the stack
- * pointer and the instruction's address. */
 static int find_blocked(void) {
-    enum { ARGUMENTS = 6 };
-    const char *text = read_source(SYSCALL);
-    char *rest;
-    long call = strtol(text, &rest, 10);
-    uint64_t numbers[ARGUMENTS + 2] = {0};
-    for (int at = call >= 0 ? 0 : ARGUMENTS; rest > text && at < PLOG_COUNT_OF(numbers); at++)
-        numbers[at] = strtoull(rest, &rest, 16);
-    struct plog_blocked_thread thread = {
-        numbers[ARGUMENTS], numbers[ARGUMENTS + 1], {numbers[0], numbers[1]}, call >= 0};
+    struct plog_blocked_thread thread = plog_blocked_thread_of(read_source(SYSCALL));
     struct plog_sample_context context =
-        plog_sampler_context(call == SYS_futex ? PLOG_SAMPLE_BLOCKED_ON_THREAD : PLOG_SAMPLE_BLOCKED);
-    last.has_ended = call < 0 && !thread.pc;
+        plog_sampler_context(thread.is_on_thread ? PLOG_SAMPLE_BLOCKED_ON_THREAD : PLOG_SAMPLE_BLOCKED);
+    last.has_ended = thread.has_ended;
     if (last.has_ended && context.open)
         return plog_store_mark(plog_sampler_context(PLOG_SAMPLE_BLOCKED_ON_THREAD), PLOG_MARK_NOT_SAMPLED);
     if (!thread.pc)

@@ -8,6 +8,7 @@
 /* A node of the store, as the breakdown sees it. */
 struct plog_timed_node {
     double seconds;
+    double team_seconds; /* A thread leaf has these instead, since its time is under a stack as well. */
     enum plog_time_part part;
     bool is_workers, is_in_wrapped_call, is_off_cpu;
     int fortran_caller;

@@ -9,10 +9,9 @@
 static const struct kept_table {
     enum plog_table_id table;
     int column, rows;
-} kept_tables[] = {{PLOG_TABLE_FUNCTIONS, PLOG_FUNCTION_TIME, 500},
-                   {PLOG_TABLE_MODULES, PLOG_SAMPLED_SECONDS, 64},
-                   {PLOG_TABLE_FILES, PLOG_SAMPLED_SECONDS, 64},
-                   {PLOG_TABLE_STACKS, PLOG_SAMPLED_SECONDS, 1500}};
+} kept_tables[] = {{PLOG_TABLE_FUNCTIONS, PLOG_FUNCTION_TIME, 500}, {PLOG_TABLE_MODULES, PLOG_SAMPLED_SECONDS, 64},
+                   {PLOG_TABLE_FILES, PLOG_SAMPLED_SECONDS, 64},    {PLOG_TABLE_STACKS, PLOG_SAMPLED_SECONDS, 1500},
+                   {PLOG_TABLE_REGIONS, PLOG_SAMPLED_SECONDS, 200}, {PLOG_TABLE_SERIAL, PLOG_SAMPLED_SECONDS, 25}};
 
 struct candidate {
     uint64_t key; /* A hash of its name and of its owners' names. */
@@ -87,6 +86,10 @@ static int copy_row(struct plog_profile *into, const struct plog_profile *whole,
     for (int at = 0; at < columns.count; at++)
         plog_profile_add(into, table, copy, columns.ids[at],
                          round(plog_profile_stat(whole, table, row, columns.ids[at]).sum * 1e6) / 1e6);
+    struct plog_team team = plog_profile_team(whole, table, row);
+    struct plog_team *teams = team.count > 0 && copy != PLOG_ABSENT ? plog_profile_team_column(into, table) : NULL;
+    if (teams)
+        teams[copy] = team;
     return copy;
 }
 

@@ -8,6 +8,7 @@
 #include "collect/sample/sampler.h"
 #include "collect/sample/tables.h"
 #include "collect/sample/timers.h"
+#include "collect/sample/worker_looks.h"
 #include "event/listeners.h"
 #include "event/read_view.h"
 #include "schema/link.h"
@@ -25,6 +26,7 @@ static void reset(void) {
         return;
     plog_sampler_reset();
     plog_looks_reset();
+    plog_worker_looks_reset();
 }
 
 static PLogErr prepare(void) {
@@ -51,7 +53,8 @@ static uint64_t look_around(bool *may_be_last) {
     plog_sampler_keep_files();
     enum plog_sight sight = plog_look();
     *may_be_last = sight == PLOG_SAW_NO_THREAD;
-    if (plog_timers_tend() || sight == PLOG_SAW_BLOCKING || !last_news)
+    bool have_threads_changed = plog_timers_tend();
+    if (plog_look_at_workers(false) || have_threads_changed || sight == PLOG_SAW_BLOCKING || !last_news)
         last_news = now;
     uint64_t mean = SHORTEST + (now - last_news) / PATIENCE;
     mean = mean < LONGEST ? mean : LONGEST;
@@ -89,6 +92,7 @@ static void start(void) {
         return;
     }
     plog_looks_start(plog_run.identity.thread);
+    plog_worker_looks_start();
     is_sampling = has_store = true;
     plog_helper_add(&task);
 }
@@ -101,6 +105,8 @@ static void stop(int64_t reading, bool is_discarded) {
     if (!plog_timers_stop() && !is_discarded)
         plog_warn(PLOG_ERR_LIMIT, "sampling", "ended early, because the program set its own handler for SIGURG");
     plog_looks_stop(is_discarded);
+    if (!is_discarded)
+        plog_look_at_workers(true);
     plog_sampler_stop();
 }
 

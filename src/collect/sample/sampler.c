@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "collect/sample/files.h"
+#include "collect/sample/team.h"
 #include "event/recorder.h"
 
 #include <time.h>
@@ -89,7 +90,13 @@ static struct plog_sample_context own_context(bool is_main) {
     return has_own ? context_of(own, PLOG_SAMPLE_WORKER) : plog_sampler_context(PLOG_SAMPLE_WORKER);
 }
 
-bool plog_sampler_interrupted(const ucontext_t *interrupted, bool is_main, int64_t nanoseconds) {
+static enum plog_team_state own_state(void) {
+    return plog_recorder_has(plog_self) && PLOG_LOAD(plog_self->current)->is_mpi_call ? PLOG_TEAM_IN_MPI
+                                                                                      : PLOG_TEAM_WORKING;
+}
+
+bool plog_sampler_interrupted(const ucontext_t *interrupted, int slot, int64_t nanoseconds) {
+    bool is_main = slot == PLOG_MAIN_SLOT;
     struct scratch *scratch = take_scratch();
     if (!scratch)
         return false;
@@ -105,18 +112,37 @@ bool plog_sampler_interrupted(const ucontext_t *interrupted, bool is_main, int64
         if (is_main)
             plog_trail_add(&memory->trails[PLOG_TRAIL_SAMPLED], node, nanoseconds, plog_clock_monotonic(),
                            (uint64_t)nanoseconds);
+        else if (plog_objects_have_openmp())
+            plog_store_charge(plog_team_node(&scratch->walk, slot, own_state()), nanoseconds);
     }
     give_back(scratch);
     return true;
 }
 
-int plog_sampler_blocked(struct plog_sample_context context, const struct plog_blocked_thread *thread) {
+/* The caller gives the scratch back, unless it is null. */
+static struct scratch *unwind_blocked(const struct plog_blocked_thread *thread) {
     struct scratch *scratch = take_scratch();
     if (!scratch)
-        return PLOG_NO_NODE;
+        return NULL;
     scratch->walk.registers = (struct plog_registers){.pc = thread->pc};
     plog_register_set(&scratch->walk.registers, PLOG_STACK_POINTER, thread->stack_pointer);
     plog_unwind(&scratch->walk);
+    return scratch;
+}
+
+int plog_sampler_blocked_worker(int slot, const struct plog_blocked_thread *thread) {
+    struct scratch *scratch = unwind_blocked(thread);
+    if (!scratch)
+        return PLOG_NO_NODE;
+    int node = plog_team_node(&scratch->walk, slot, thread->is_on_thread ? PLOG_TEAM_WAITING : PLOG_TEAM_WORKING);
+    give_back(scratch);
+    return node;
+}
+
+int plog_sampler_blocked(struct plog_sample_context context, const struct plog_blocked_thread *thread) {
+    struct scratch *scratch = unwind_blocked(thread);
+    if (!scratch)
+        return PLOG_NO_NODE;
     int file = thread->is_in_call ? plog_files_meant_by(thread->arguments, scratch->path) : PLOG_NO_FILE;
     int node = plog_store_stack(context, &scratch->walk, file);
     give_back(scratch);

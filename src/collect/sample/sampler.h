@@ -2,6 +2,7 @@
 #ifndef PLOG_COLLECT_SAMPLE_SAMPLER_H
 #define PLOG_COLLECT_SAMPLE_SAMPLER_H
 
+#include "collect/sample/blocked.h"
 #include "collect/sample/store.h"
 #include "collect/sample/trail.h"
 
@@ -13,6 +14,9 @@ enum plog_trail_id {
     PLOG_TRAIL_DESCHEDULED,
     PLOG_TRAILS
 };
+
+/* A slot is a thread's place in the sampler's table, in the order in which the threads were found. */
+enum { PLOG_MAIN_SLOT = 0, PLOG_SLOTS = 4096 };
 
 /* Returns why there can be no samples, or null. */
 const char *plog_sampler_start(void);
@@ -28,14 +32,11 @@ struct plog_trail *plog_sampler_trail(enum plog_trail_id trail);
 struct plog_sample_context plog_sampler_context(enum plog_sample_kind kind);
 
 /* Samples the calling thread, in its signal handler. Returns false if its time is left for a later sample. */
-bool plog_sampler_interrupted(const ucontext_t *interrupted, bool is_main, int64_t nanoseconds);
+bool plog_sampler_interrupted(const ucontext_t *interrupted, int slot, int64_t nanoseconds);
 
-/* What /proc tells of a thread that is blocked. */
-struct plog_blocked_thread {
-    uint64_t stack_pointer, pc, arguments[2];
-    bool is_in_call;
-};
-/* Returns the node of that thread's stack, or PLOG_NO_NODE. */
+/* Returns what plog_team_node() does for a blocked thread's stack. */
+int plog_sampler_blocked_worker(int slot, const struct plog_blocked_thread *thread);
+/* Returns the node of the initializing thread's stack, or PLOG_NO_NODE. */
 int plog_sampler_blocked(struct plog_sample_context context, const struct plog_blocked_thread *thread);
 
 #endif

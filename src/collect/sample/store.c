@@ -12,7 +12,7 @@ enum {
 
 /* A root's key is its recorder node's address, which is aligned, plus its kind. */
 enum { OBJECT_SHIFT = 32, PARENT_SHIFT = 48, KIND_MASK = 7 };
-_Static_assert(PLOG_STORE_NODES <= 1 << (64 - PARENT_SHIFT) && PLOG_OBJECT_MARK < 1 << (PARENT_SHIFT - OBJECT_SHIFT),
+_Static_assert(PLOG_STORE_NODES <= 1 << (64 - PARENT_SHIFT) && PLOG_OBJECT_THREAD < 1 << (PARENT_SHIFT - OBJECT_SHIFT),
                "a key holds a parent, an object and an address");
 
 static struct {
@@ -108,6 +108,13 @@ int plog_store_stack(struct plog_sample_context context, const struct plog_walk 
 
 int plog_store_mark(struct plog_sample_context context, enum plog_sample_mark mark) {
     return note_under(root_of(context), PLOG_OBJECT_MARK, (int)mark);
+}
+
+int plog_store_thread(const struct plog_frame *body, int address) {
+    int node = root_of((struct plog_sample_context){PLOG_SAMPLE_TEAM, NULL});
+    if (body)
+        node = child_of(node, (struct plog_frame){body->object, body->function, body->function}, PLOG_STORE_NODES);
+    return child_of(node, (struct plog_frame){PLOG_OBJECT_THREAD, (uint32_t)address, 0}, PLOG_STORE_NODES);
 }
 
 void plog_store_charge(int node, int64_t nanoseconds) {

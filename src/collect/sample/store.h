@@ -6,17 +6,20 @@
 #include "collect/sample/stack/unwind.h"
 #include "event/node.h"
 
-/* What the thread was doing. All but the last are about the thread that initialized PLog. */
+/* What the thread was doing. The first four are about the thread that initialized PLog. The last has the workers'
+ * time once more, by OpenMP region and thread; see team.h. */
 enum plog_sample_kind {
     PLOG_SAMPLE_RUNNING,
     PLOG_SAMPLE_BLOCKED,
     PLOG_SAMPLE_BLOCKED_ON_THREAD,
     PLOG_SAMPLE_DESCHEDULED,
-    PLOG_SAMPLE_WORKER
+    PLOG_SAMPLE_WORKER,
+    PLOG_SAMPLE_TEAM
 };
 
-/* Besides code, a frame may be a file, which is the leaf under a system call, or a mark. Its address says which. */
-enum { PLOG_OBJECT_FILE = PLOG_NO_OBJECT + 1, PLOG_OBJECT_MARK };
+/* Besides code, a frame may be a file, which is the leaf under a system call, a mark, or a thread. Its address says
+ * which. */
+enum { PLOG_OBJECT_FILE = PLOG_NO_OBJECT + 1, PLOG_OBJECT_MARK, PLOG_OBJECT_THREAD };
 enum plog_sample_mark { PLOG_MARK_INCOMPLETE, PLOG_MARK_OTHER_STACKS, PLOG_MARK_NOT_SAMPLED, PLOG_MARK_DESCHEDULED };
 
 enum { PLOG_STORE_NODES = 1 << 16, PLOG_NO_NODE = 0, PLOG_NO_FILE = -1 };
@@ -35,6 +38,8 @@ void plog_store_reset(void);
 /* These return the node to charge. The first also counts a sample. */
 int plog_store_stack(struct plog_sample_context context, const struct plog_walk *walk, int file);
 int plog_store_mark(struct plog_sample_context context, enum plog_sample_mark mark);
+/* `body` may be null. */
+int plog_store_thread(const struct plog_frame *body, int address);
 void plog_store_charge(int node, int64_t nanoseconds);
 
 struct plog_stored_node {

@@ -5,6 +5,7 @@
 #include "collect/sample/folding.h"
 #include "collect/sample/parts.h"
 #include "collect/sample/pruning.h"
+#include "collect/sample/regions.h"
 #include "profile/fields.h"
 
 #include <stdlib.h>
@@ -28,15 +29,6 @@ static void add(struct plog_profile *profile, enum plog_table_id table, int row,
     plog_profile_add(profile, table, row, (enum plog_metric)column, amount);
 }
 
-static int joined_name(struct plog_profile *profile, const char *name, const char *module) {
-    struct plog_buffer joined = {0};
-    plog_fields_join(&joined, (const char *[PLOG_MAX_FIELDS]){name, module});
-    profile->incomplete |= joined.failed;
-    int id = plog_profile_name(profile, plog_buffer_text(&joined));
-    plog_buffer_free(&joined);
-    return id;
-}
-
 static struct function_rows *rows_of(struct work *work, int function) {
     struct plog_profile *whole = &work->whole;
     struct function_rows *rows = &work->rows[function];
@@ -47,7 +39,7 @@ static struct function_rows *rows_of(struct work *work, int function) {
     const char *module = fields.text[PLOG_FIELD_MODULE];
     rows->function =
         1 + plog_profile_row(whole, PLOG_TABLE_FUNCTIONS, PLOG_ABSENT, plog_profile_name(whole, joined), 0);
-    rows->stack_name = 1 + joined_name(whole, fields.text[PLOG_FIELD_NAME], module);
+    rows->stack_name = 1 + plog_profile_joined_name(whole, fields.text[PLOG_FIELD_NAME], module);
     rows->module =
         *module ? 1 + plog_profile_row(whole, PLOG_TABLE_MODULES, PLOG_ABSENT, plog_profile_name(whole, module), 0) : 0;
     plog_buffer_free(&fields.storage);
@@ -64,7 +56,8 @@ static int add_to_open_calls(struct plog_profile *whole, const struct plog_node 
     int parent = node->parent ? add_to_open_calls(whole, node->parent, seconds) : PLOG_ABSENT;
     if (plog_capture_leaves_out_of_paths(node))
         return parent;
-    return add_to_stack(whole, parent, joined_name(whole, node->name, NULL), plog_capture_path_flags(node), seconds);
+    return add_to_stack(whole, parent, plog_profile_joined_name(whole, node->name, NULL), plog_capture_path_flags(node),
+                        seconds);
 }
 
 static void add_path(struct work *work, int node, double seconds) {
@@ -87,7 +80,7 @@ static void add_path(struct work *work, int node, double seconds) {
     if (path->file != PLOG_NO_FILE)
         add(whole, PLOG_TABLE_FILES,
             plog_profile_row(whole, PLOG_TABLE_FILES, PLOG_ABSENT,
-                             joined_name(whole, plog_files_path(path->file), NULL), 0),
+                             plog_profile_joined_name(whole, plog_files_path(path->file), NULL), 0),
             PLOG_SAMPLED_SECONDS, seconds);
     work->seconds += seconds;
 }
@@ -96,7 +89,8 @@ static void add_path(struct work *work, int node, double seconds) {
 static void read_store(struct plog_timed_node *nodes, bool *is_used, int last_node) {
     for (int node = last_node; node > 0; node--) {
         struct plog_stored_node stored = plog_store_node(node);
-        nodes[node].seconds = (double)stored.nanoseconds / 1e9;
+        bool is_thread = stored.parent && stored.frame.object == PLOG_OBJECT_THREAD;
+        *(is_thread ? &nodes[node].team_seconds : &nodes[node].seconds) = (double)stored.nanoseconds / 1e9;
         is_used[node] |= stored.nanoseconds > 0;
         is_used[stored.parent] |= is_used[node];
     }
@@ -123,10 +117,12 @@ static void fill(struct plog_profile *profile, const struct plog_sampled_run *ru
         if (!work->folder.has_failed)
             add_path(work, node, nodes[node].seconds);
     }
-    profile->incomplete |= work->folder.has_failed || work->whole.incomplete;
     plog_judge_fortran_io(nodes, last_node, plog_names_count(&work->folder.naming.descriptions.functions));
     fill_sampling(profile, run, work->seconds);
     plog_parts_fill(profile, run, nodes, last_node);
+    plog_regions_fill(profile, &work->whole,
+                      &(struct plog_judged_samples){&work->folder, &work->path, nodes, last_node});
+    profile->incomplete |= work->folder.has_failed || work->whole.incomplete;
     plog_copy_costliest_rows(profile, &work->whole, run->is_alone);
 }
 

@@ -12,11 +12,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 4096, MAIN = 0, NO_TIMER = -1, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
+enum { NO_TIMER = -1, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
 /* After a sample, a thread runs for at least this many times its cost before the next. A longer cost than the
  * second is put down to losing the CPU. */
 enum { REST = 20, LONGEST_COST = MILLISECOND / 2 };
@@ -33,7 +34,7 @@ struct timed_thread {
     bool is_helper;
 };
 
-static struct timed_thread (*threads)[MAX_THREADS];
+static struct timed_thread (*threads)[PLOG_SLOTS];
 static _Atomic int count;
 static _Atomic bool is_ticking;
 static pid_t process;
@@ -87,7 +88,7 @@ static void on_tick(int number, siginfo_t *info, void *interrupted) {
     int64_t now = advance(thread, info->si_overrun);
     int64_t spent = now - thread->accounted;
     uint64_t start = plog_clock_monotonic();
-    if (now >= thread->next_sample && spent > 0 && plog_sampler_interrupted(interrupted, index == MAIN, spent)) {
+    if (now >= thread->next_sample && spent > 0 && plog_sampler_interrupted(interrupted, index, spent)) {
         int64_t cost = (int64_t)(plog_clock_monotonic() - start);
         thread->accounted += spent;
         thread->next_sample = now + REST * (cost < LONGEST_COST ? cost : LONGEST_COST);
@@ -127,9 +128,9 @@ static void add_thread(int id, int64_t accounted) {
     for (int at = count - 1; at >= 0; at--) {
         if ((*threads)[at].id == id)
             return;
-        free_entry = (*threads)[at].id || at == MAIN ? free_entry : at;
+        free_entry = (*threads)[at].id || at == PLOG_MAIN_SLOT ? free_entry : at;
     }
-    if (free_entry == MAX_THREADS)
+    if (free_entry == PLOG_SLOTS)
         return;
     struct timed_thread *thread = &(*threads)[free_entry];
     thread->timer = NO_TIMER;
@@ -137,7 +138,7 @@ static void add_thread(int id, int64_t accounted) {
     thread->next_sample = thread->next_check = 0;
     thread->period = first_period;
     thread->id = id;
-    thread->is_helper = free_entry != MAIN && id == plog_machine_thread_id();
+    thread->is_helper = free_entry != PLOG_MAIN_SLOT && id == plog_machine_thread_id();
     count += free_entry == count;
 }
 
@@ -194,7 +195,7 @@ static void tend(struct timed_thread *thread) {
     else if (thread->timer == NO_TIMER)
         create_timer(thread);
     if (thread->timer == NO_TIMER && atomic_compare_exchange_strong(&thread->accounted, &accounted, thread->seen))
-        charge_as_not_sampled(thread == &(*threads)[MAIN], thread->seen - accounted);
+        charge_as_not_sampled(thread == &(*threads)[PLOG_MAIN_SLOT], thread->seen - accounted);
 }
 
 /* Returns true if a thread has ended. */
@@ -219,11 +220,21 @@ static bool read_clocks(void) {
     return has_lost;
 }
 
-/* The threads are listed only if the process has taken more CPU time than those that are known. */
+/* The folder has a link for each thread, and two more. */
+static bool has_unknown_threads(void) {
+    struct stat folder;
+    nlink_t known = 2;
+    for (int at = 0; at < count; at++)
+        known += (*threads)[at].id != 0;
+    return count < PLOG_SLOTS && fstat(task_folder.descriptor, &folder) == 0 && folder.st_nlink > known;
+}
+
+/* The threads are listed only if the process has taken more CPU time than those that are known; but an OpenMP worker
+ * matters even if it takes none. */
 bool plog_timers_tend(void) {
     plog_tick_keep();
     bool has_changed = read_clocks();
-    if (unexplained > MILLISECOND) {
+    if (unexplained > MILLISECOND || (plog_objects_have_openmp() && has_unknown_threads())) {
         find_threads(false);
         read_clocks();
         has_changed = true;
@@ -236,6 +247,15 @@ bool plog_timers_tend(void) {
         if (thread->id)
             tend(thread);
     return has_changed;
+}
+
+int plog_timers_slots(void) {
+    return count;
+}
+
+struct plog_timed_worker plog_timers_worker(int slot) {
+    const struct timed_thread *thread = &(*threads)[slot];
+    return (struct plog_timed_worker){slot == PLOG_MAIN_SLOT || thread->is_helper ? 0 : thread->id, thread->seen};
 }
 
 const char *plog_timers_start(int rate, int least_rate) {
@@ -255,8 +275,8 @@ const char *plog_timers_start(int rate, int least_rate) {
     unexplained = 0;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     if (!sigismember(&blocked, PLOG_TICK))
-        create_timer(&(*threads)[MAIN]);
-    if (!sigismember(&blocked, PLOG_TICK) && (*threads)[MAIN].timer == NO_TIMER) {
+        create_timer(&(*threads)[PLOG_MAIN_SLOT]);
+    if (!sigismember(&blocked, PLOG_TICK) && (*threads)[PLOG_MAIN_SLOT].timer == NO_TIMER) {
         plog_timers_stop();
         return "the kernel gives no timer on a thread's CPU clock";
     }
@@ -266,10 +286,12 @@ const char *plog_timers_start(int rate, int least_rate) {
 bool plog_timers_stop(void) {
     bool is_kept = plog_tick_keep();
     plog_tick_give_back();
+    if (plog_objects_have_openmp() && getpid() == process)
+        find_threads(false);
     plog_kept_close(&task_folder);
     read_clocks();
     for (struct timed_thread *thread = *threads; thread < *threads + count; thread++)
         if (thread->id && !thread->is_helper && thread->seen - thread->accounted > 3 * thread->period)
-            charge_as_not_sampled(thread == &(*threads)[MAIN], thread->seen - thread->accounted);
+            charge_as_not_sampled(thread == &(*threads)[PLOG_MAIN_SLOT], thread->seen - thread->accounted);
     return is_kept;
 }

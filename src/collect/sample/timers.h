@@ -15,6 +15,14 @@ bool plog_timers_tend(void);
  * start. */
 bool plog_timers_stop(void);
 
+/* These are for the helper thread, or for after it has stopped. */
+int plog_timers_slots(void);
+struct plog_timed_worker {
+    int id;      /* 0 for a free slot, the initializing thread and the helper thread. */
+    int64_t cpu; /* As of the latest tending. */
+};
+struct plog_timed_worker plog_timers_worker(int slot);
+
 /* Returns the CPU time of a thread of this process, or -1 if it has ended. */
 int64_t plog_thread_cpu_nanoseconds(int thread);
 

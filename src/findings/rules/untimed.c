@@ -1,7 +1,25 @@
 /* A large part of the run that is under no event. */
 #include "findings/rule.h"
 
+#include <math.h>
+
 static const double max_share = 0.1;
+
+/* Returns the most of a stage's untimed time that other threads' events may cover. The events' self times are those of
+ * their slowest threads, so they add up to more than the initializing thread's own. Workers that run an event without
+ * that thread may do so in turn. */
+static double covered_by_workers(const struct plog_analysis *analysis, int stage) {
+    const struct plog_profile *profile = analysis->profile;
+    double covered = plog_profile_stat(profile, PLOG_TABLE_STAGES, stage, METRIC_SELF).mean -
+                     plog_profile_stat(profile, PLOG_TABLE_STAGES, stage, METRIC_TIME).mean;
+    for (int event = 0; event < profile->tables[PLOG_TABLE_EVENTS].count; event++) {
+        struct plog_team team = plog_profile_team(profile, PLOG_TABLE_EVENTS, event);
+        double turns = team.first > 0 && team.max > 0 ? team.count * team.mean / team.max : 1;
+        if (plog_profile_at(profile, PLOG_TABLE_EVENTS, event)->owner == stage)
+            covered += turns * plog_event_stat(analysis, event, METRIC_SELF).mean;
+    }
+    return fmax(covered, 0);
+}
 
 /* Judges the rank with the least untimed time, since what the others have beyond that may be waiting. */
 static void detect(struct plog_analysis *analysis) {
@@ -9,12 +27,17 @@ static void detect(struct plog_analysis *analysis) {
     struct plog_candidate candidate = plog_candidate_new(analysis, PLOG_ABSENT);
     for (int stage = 0; stage < profile->tables[PLOG_TABLE_STAGES].count; stage++) {
         double untimed = plog_profile_stat(profile, PLOG_TABLE_STAGES, stage, METRIC_SELF).min;
+        if (plog_run_stat(analysis, METRIC_THREADS).max > 1)
+            untimed = fmax(untimed - covered_by_workers(analysis, stage), 0);
         candidate.cost += untimed;
         if (untimed > candidate.found) {
             candidate.found = untimed;
             candidate.stage = stage;
         }
     }
+    /* Threads that share a CPU wait for it between events too. */
+    if (plog_run_stat(analysis, METRIC_BUSY_THREADS).max > 1)
+        candidate.cost -= plog_run_stat(analysis, METRIC_CORE_WAIT).max;
     /* A program that defines no events of its own does not need to be told this. */
     bool has_own_events = false;
     for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)

@@ -130,6 +130,24 @@ static struct plog_row new_row(struct plog_loading loading, const struct plog_it
     return row;
 }
 
+static void load_team(struct plog_profile *profile, const struct plog_item *parent, enum plog_table_id table, int row) {
+    struct plog_item item = plog_item_member(parent, "threads");
+    bool may_have_one = table == PLOG_TABLE_EVENTS || table == PLOG_TABLE_REGIONS;
+    struct plog_team *column =
+        may_have_one && item.value && row != PLOG_ABSENT ? plog_profile_team_column(profile, table) : NULL;
+    if (!column)
+        return;
+    struct plog_team *team = &column[row];
+    team->count = plog_member_whole(&item, "count", 2, INT_MAX);
+    team->min = plog_member_number(&item, "min");
+    team->mean = plog_member_number(&item, "mean");
+    team->max = plog_member_number(&item, "max");
+    team->elapsed = plog_member_number(&item, "elapsed");
+    team->rank = plog_member_whole(&item, "rank", 0, PLOG_MAX_RANKS);
+    team->first = plog_member_whole(&item, "first_thread", 0, INT_MAX);
+    team->slowest = plog_member_whole(&item, "max_thread", 0, INT_MAX);
+}
+
 static int add_row(struct plog_loading loading, const struct plog_item *item, enum plog_table_id table,
                    const struct plog_row *row) {
     int count = loading.profile->tables[table].count;
@@ -137,6 +155,7 @@ static int add_row(struct plog_loading loading, const struct plog_item *item, en
     if (added != PLOG_ABSENT && added < count)
         plog_item_fail(item, "has the same name as an earlier one");
     plog_load_metrics(loading, item, table, added);
+    load_team(loading.profile, item, table, added);
     return added;
 }
 

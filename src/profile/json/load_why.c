@@ -111,6 +111,8 @@ static void load_finding(struct plog_profile *profile, const struct plog_item *i
                                   .text = plog_profile_name(profile, plog_member_text(item, "text")),
                                   .stage = name_in(profile, item, "stage"),
                                   .event = name_in(profile, item, "event"),
+                                  .function = name_in(profile, item, "function"),
+                                  .thread = plog_member_count_or(item, "thread", PLOG_ABSENT),
                                   .host = name_in(profile, item, "host"),
                                   .rank = plog_member_count_or(item, "rank", PLOG_ABSENT),
                                   .step = step.value ? plog_item_number(&step) : PLOG_ABSENT};

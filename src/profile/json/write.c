@@ -92,6 +92,21 @@ static void write_step_stat(const struct document *document, const char *key, en
     plog_json_close(document->json, '}');
 }
 
+static void write_team(const struct document *document, enum plog_table_id table, int row) {
+    struct plog_json *json = document->json;
+    struct plog_team team = plog_profile_team(document->profile, table, row);
+    if (team.count == 0)
+        return;
+    plog_json_open(json, "threads", '{', PLOG_JSON_ONE_LINE);
+    for (int part = 0; part < PLOG_TEAM_PARTS; part++)
+        plog_json_number(json, plog_team_part_name(part), plog_team_part(&team, part));
+    plog_json_number(json, "elapsed", team.elapsed);
+    plog_json_number(json, "rank", team.rank);
+    plog_json_number(json, "first_thread", team.first);
+    plog_json_number(json, "max_thread", team.slowest);
+    plog_json_close(json, '}');
+}
+
 static void open_leaf(const struct document *document, const char *key, enum plog_table_id table, int row) {
     plog_json_open(document->json, NULL, '{', document->one_rank ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
     plog_json_text(document->json, key, plog_profile_row_name(document->profile, table, row));
@@ -110,6 +125,7 @@ static void write_event(const struct document *document, enum plog_table_id tabl
     if (table == PLOG_TABLE_EVENTS || event->owner == PLOG_SECTION_LOOP)
         write_step_stat(document, "per_step", table, row, PLOG_ON_HOST);
     write_step_stat(document, "gpu_per_step", table, row, PLOG_ON_DEVICE);
+    write_team(document, table, row);
     plog_json_close(document->json, '}');
 }
 
@@ -309,6 +325,7 @@ static void write_declared_row(const struct document *document, enum plog_table_
     if (written->flags & PLOG_ROW_STAGE)
         plog_json_flag(document->json, "is_stage", true);
     write_ranks_and_metrics(document, table, row);
+    write_team(document, table, row);
     plog_json_close(document->json, '}');
 }
 
@@ -346,6 +363,7 @@ static void write_tables(const struct document *document) {
     for (enum plog_table_id table = PLOG_FIRST_DECLARED_TABLE; plog_table_info(table); table++)
         if (document->profile->tables[table].count > 0)
             write_declared(document, table);
+    plog_json_efficiency(document->json, document->profile);
 }
 
 static void write_rank(void *json, const struct plog_profile *profile) {

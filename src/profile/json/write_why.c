@@ -1,5 +1,7 @@
-/* Writes the findings, the step history, the activity and the performance map as json. */
+/* Writes the findings, the efficiency, the step history, the activity and the performance map as json. */
 #include "profile/json/write_why.h"
+
+#include "profile/breakdown.h"
 
 #include <math.h>
 
@@ -18,14 +20,25 @@ void plog_json_findings(struct plog_json *json, const struct plog_profile *profi
         plog_json_number(json, "cost", finding->cost);
         write_name(json, profile, "stage", finding->stage);
         write_name(json, profile, "event", finding->event);
+        write_name(json, profile, "function", finding->function);
         if (finding->rank != PLOG_ABSENT)
             plog_json_number(json, "rank", finding->rank);
+        if (finding->thread != PLOG_ABSENT)
+            plog_json_number(json, "thread", finding->thread);
         write_name(json, profile, "host", finding->host);
         if (finding->step >= 0)
             plog_json_number(json, "step", finding->step);
         plog_json_close(json, '}');
     }
     plog_json_close(json, ']');
+}
+
+void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile) {
+    if (plog_openmp_stat(profile, PLOG_OPENMP_AVAILABLE).sum == 0)
+        return;
+    plog_json_open(json, "efficiency", '{', PLOG_JSON_ONE_LINE);
+    plog_json_number(json, "threads", plog_thread_efficiency(profile));
+    plog_json_close(json, '}');
 }
 
 void plog_json_history(struct plog_json *json, const struct plog_step_history *history) {

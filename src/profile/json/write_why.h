@@ -7,6 +7,7 @@
 #include "profile/profile.h"
 
 void plog_json_findings(struct plog_json *json, const struct plog_profile *profile);
+void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile);
 void plog_json_history(struct plog_json *json, const struct plog_step_history *history);
 void plog_json_activity(struct plog_json *json, const struct plog_profile *profile);
 void plog_json_map(struct plog_json *json, const struct plog_profile *profile);

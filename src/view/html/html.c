@@ -53,6 +53,7 @@ static void write_header(struct plog_out *out, const struct plog_profile *profil
 }
 
 static void write_warnings(struct plog_out *out, const struct plog_profile *profile) {
+    write_as_text(out, profile, plog_write_thread_note);
     write_as_text(out, profile, plog_write_sampling_note);
     write_as_text(out, profile, plog_write_warnings);
 }

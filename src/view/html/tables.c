@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "profile/listing.h"
 #include "view/html/html.h"
+#include "view/text/sections.h"
 
 /* This must match the number in style.css. */
 enum { ROWS_SHOWN_AT_FIRST = 200 };
@@ -61,6 +62,15 @@ static void write_cell(struct plog_out *out, const struct plog_profile *profile,
         plog_out_format(out, "<td data-v=\"%.9g\">%s</td>", value, cell.text);
 }
 
+static void write_team(struct plog_out *out, struct plog_team team) {
+    for (int part = 0; part < PLOG_TEAM_PARTS; part++)
+        if (team.count == 0)
+            plog_out_text(out, "<td>-</td>");
+        else
+            plog_out_format(out, "<td data-v=\"%.9g\">%s</td>", plog_team_part(&team, part),
+                            plog_team_cell(&team, part).text);
+}
+
 static void write_name(struct plog_out *out, const char *name) {
     plog_out_text(out, "<td class=\"name\">");
     plog_out_html(out, name, false);
@@ -76,6 +86,8 @@ static void write_headings(struct plog_out *out, const struct plog_profile *prof
             plog_out_format(out, "<th%s>%s</th>",
                             column->metric == METRIC_TIME && column->part == MEAN ? " aria-sort=\"descending\"" : "",
                             table == PLOG_TABLE_STAGES && column->metric == METRIC_SELF ? "Untimed" : column->label);
+    for (int part = 0; part < PLOG_TEAM_PARTS && plog_profile_has_teams(profile, table); part++)
+        plog_out_format(out, "<th>%s</th>", plog_team_part_label(part));
     plog_out_text(out, "</tr></thead>\n<tbody>\n");
 }
 
@@ -87,6 +99,7 @@ void plog_html_table(struct plog_out *out, const struct plog_profile *profile, e
                         "<input type=\"checkbox\" id=\"all\"> <label for=\"all\">Show more than the first %d</label>\n",
                         ROWS_SHOWN_AT_FIRST);
     write_headings(out, profile, table);
+    bool with_teams = plog_profile_has_teams(profile, table);
     for (int at = 0; at < listing.count; at++) {
         int row = listing.entries[at].row;
         int stage = table == PLOG_TABLE_STAGES ? row : plog_profile_at(profile, table, row)->owner;
@@ -99,6 +112,8 @@ void plog_html_table(struct plog_out *out, const struct plog_profile *profile, e
         for (const struct column *column = columns; column < columns + PLOG_COUNT_OF(columns); column++)
             if (is_shown(profile, table, column))
                 write_cell(out, profile, table, row, column);
+        if (with_teams)
+            write_team(out, plog_profile_team(profile, table, row));
         plog_out_text(out, "</tr>\n");
     }
     plog_out_text(out, "</tbody>\n</table></div>\n");

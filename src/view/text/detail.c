@@ -18,5 +18,6 @@ void plog_write_detail(struct plog_out *out, const struct plog_view *view) {
     plog_write_title(out, view->profile, "detail");
     plog_write_header(out, view->profile);
     plog_out_needs(out, view->each_rank(view->source, write_rank, out));
+    plog_write_thread_note(out, view->profile);
     plog_write_warnings(out, view->profile);
 }

@@ -158,7 +158,6 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
     struct plog_stat time = of_run(profile, METRIC_TIME);
     struct plog_stat paused = of_run(profile, METRIC_PAUSED);
     struct plog_stat overhead = of_run(profile, METRIC_OVERHEAD);
-    struct plog_stat threads = of_run(profile, METRIC_THREADS);
     struct plog_buffer value = {0};
 
     plog_buffer_add_text(&value, plog_cell_seconds(time.mean).text);
@@ -177,10 +176,7 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
                            plog_cell_share(device.mean, time.mean).text);
     plog_finish_field(out, "Device time", &value);
     plog_write_usage(out, profile);
-    if (threads.max > 1)
-        plog_buffer_format(&value, "%s%.0f a rank recorded; an event's time is that of the rank's slowest thread",
-                           threads.min < threads.max ? "up to " : "", threads.max);
-    plog_finish_field(out, "Threads", &value);
+    plog_write_thread_fields(out, profile);
 
     plog_buffer_format(&value, "an estimated %s", plog_cell_seconds(overhead.max).text);
     if (time.max > 0)

@@ -37,6 +37,14 @@ void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *prof
 /* Writes the grid under the title "WHAT in STAGE". */
 void plog_write_titled(struct plog_grid *grid, struct plog_out *out, const char *what, const char *stage_name);
 
+/* threads.c */
+/* Writes where the threads ran, and how well they were used. */
+void plog_write_thread_fields(struct plog_out *out, const struct plog_profile *profile);
+/* Adds a row for the event, if several threads ran it. */
+void plog_add_team_row(struct plog_grid *grid, const struct plog_profile *profile, int event);
+struct plog_cell plog_team_cell(const struct plog_team *team, int part);
+void plog_write_thread_note(struct plog_out *out, const struct plog_profile *profile);
+
 /* why.c */
 void plog_write_findings(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_map(struct plog_out *out, const struct plog_profile *profile);

@@ -18,6 +18,7 @@ void plog_write_summary(struct plog_out *out, const struct plog_view *view) {
                            "slowest rank's time.\n");
     if (profile->ranks > 1 && plog_profile_has_counters(profile))
         plog_out_text(out, "Counters are summed over threads and ranks.\n");
+    plog_write_thread_note(out, profile);
     plog_write_sampling_note(out, profile);
     plog_write_warnings(out, profile);
 }

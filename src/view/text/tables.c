@@ -102,6 +102,7 @@ void plog_write_titled(struct plog_grid *grid, struct plog_out *out, const char 
 static void write_stage(struct plog_out *out, const struct plog_profile *profile, int stage,
                         const struct plog_listing *events, const struct plog_listing *objects) {
     struct plog_grid times = {0};
+    struct plog_grid threads = {0};
     struct plog_grid work = {0};
     struct plog_grid classes = {0};
     add_work_row(&work, profile, PLOG_TABLE_STAGES, stage, "(whole stage)");
@@ -110,6 +111,7 @@ static void write_stage(struct plog_out *out, const struct plog_profile *profile
         const char *name = plog_profile_row_name(profile, PLOG_TABLE_EVENTS, row);
         plog_grid_row(&times, name, 0);
         plog_add_time_cells(&times, profile, PLOG_TABLE_EVENTS, row);
+        plog_add_team_row(&threads, profile, row);
         add_work_row(&work, profile, PLOG_TABLE_EVENTS, row, name);
     }
     for (struct plog_span span = plog_listing_span(objects, stage); span.first < span.end; span.first++)
@@ -117,6 +119,7 @@ static void write_stage(struct plog_out *out, const struct plog_profile *profile
 
     const char *stage_name = plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage);
     plog_write_titled(&times, out, "Events", stage_name);
+    plog_write_titled(&threads, out, "Threads", stage_name);
     plog_write_titled(&work, out, "Work", stage_name);
     plog_write_device_tables(out, profile, stage, events);
     plog_write_titled(&classes, out, "Objects", stage_name);

@@ -87,6 +87,7 @@ struct plog_cell plog_sampled_cell(const struct plog_profile *profile, double se
 
 void plog_write_sampling_note(struct plog_out *out, const struct plog_profile *profile) {
     if (profile->tables[PLOG_TABLE_STACKS].count > 0)
-        plog_write_paragraph(out, "Sampled times are summed over a rank's threads, and their share is of that sum. "
+        plog_write_paragraph(out, "The times of functions, libraries and files are summed over a rank's threads, and "
+                                  "their share is of that sum. "
                                   "A time marked ~ rests on fewer than 25 samples.");
 }

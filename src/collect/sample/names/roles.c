@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define C_LIBRARY "libc.so* libc-2* libpthread* ld-linux* ld-2* libm.so* libm-2* *vdso*"
+#define C_LIBRARY "libc.so* libc-2* libpthread* ld-linux* ld-2* libm.so* libm-2*"
+#define OPENMP_RUNTIME "libgomp* libomp.* libomp5* libomp-* libiomp5* libnvomp*"
 
 /* The first rule that matches both the name and the library gives the role. Each is a list of glob patterns. */
 static const struct rule {
@@ -18,7 +19,7 @@ static const struct rule {
     {PLOG_ROLE_PLOG, "PLog[A-Z]*", "*"},
     {PLOG_ROLE_MPI, "*", "libmpi.so* libmpich* libmpi_* libmpifort* libmpicxx*"},
     {PLOG_ROLE_MPI, "MPI_[A-Z]* PMPI_[A-Z]*", "*"},
-    {PLOG_ROLE_OPENMP, "*", "libgomp* libomp.* libomp5* libiomp5* libnvomp*"},
+    {PLOG_ROLE_OPENMP, "*", OPENMP_RUNTIME},
     {PLOG_ROLE_OPENMP, "GOMP_* gomp_* __kmp*", "*"},
     {PLOG_ROLE_START, "_start __libc_start_* start_thread clone clone3 __clone* thread_start", "*"},
     {PLOG_ROLE_GPU_WAIT,
@@ -65,8 +66,20 @@ enum plog_role plog_role_of(const char *name, const char *module) {
     return PLOG_ROLE_NONE;
 }
 
+/* For patterns that end with their only wildcard. Unlike fnmatch, this is safe in a signal handler. */
+static bool starts_like_any(const char *patterns, const char *text) {
+    for (size_t length; (length = strcspn(patterns, "*")) > 0; patterns += length + strspn(patterns + length, "* "))
+        if (strncmp(patterns, text, length) == 0)
+            return true;
+    return false;
+}
+
 bool plog_is_c_library(const char *module) {
-    return matches_any(C_LIBRARY, module);
+    return *module == '[' || starts_like_any(C_LIBRARY, module);
+}
+
+bool plog_is_openmp_runtime(const char *module) {
+    return starts_like_any(OPENMP_RUNTIME, module);
 }
 
 void plog_find_parsers(struct plog_frame parsers[PLOG_PARSERS]) {

@@ -19,8 +19,10 @@ enum plog_role {
 };
 
 enum plog_role plog_role_of(const char *name, const char *module);
-/* Includes the loader, the maths library and the kernel's vDSO. */
+/* These two may be called in a signal handler. The first includes the loader, the maths library and the kernel's vDSO.
+ */
 bool plog_is_c_library(const char *module);
+bool plog_is_openmp_runtime(const char *module);
 
 /* The C library's strtod and its like jump to functions that have no symbol, and so leave no frame of their own. */
 enum { PLOG_PARSERS = 4 };

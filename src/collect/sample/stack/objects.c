@@ -1,9 +1,11 @@
 #include "collect/sample/stack/objects.h"
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/pages.h"
 #include "collect/sample/names/elf_file.h"
+#include "collect/sample/names/roles.h"
 
 #include <elf.h>
 #include <limits.h>
@@ -36,6 +38,7 @@ static struct {
 /* The stack grows down into the gap above the mapping before it. */
 static _Atomic uintptr_t gap_start, stack_start, stack_end;
 static _Atomic int count, first_count;
+static _Atomic bool has_openmp;
 static atomic_flag is_scanning = ATOMIC_FLAG_INIT;
 
 struct mapping {
@@ -104,6 +107,9 @@ static void add_object(uintptr_t header, const struct mapping *code) {
         return;
     memcpy(table->paths + table->paths_used, code->path, path_size);
     table->paths_used += path_size;
+    object.is_c_library = plog_is_c_library(code->path + plog_folder_length(code->path));
+    object.is_openmp_runtime = plog_is_openmp_runtime(code->path + plog_folder_length(code->path));
+    has_openmp = has_openmp || object.is_openmp_runtime;
     table->objects[count] = object;
     count++;
 }
@@ -153,6 +159,10 @@ bool plog_objects_refresh(void) {
     }
     atomic_flag_clear(&is_scanning);
     return count > before;
+}
+
+bool plog_objects_have_openmp(void) {
+    return has_openmp;
 }
 
 const struct plog_object *plog_object_numbered(int number) {

@@ -19,6 +19,7 @@ struct plog_object {
     struct plog_entry_index index;
     const char *path;
     int number;
+    bool is_c_library, is_openmp_runtime;
     uint64_t found; /* When it was first seen, on CLOCK_MONOTONIC. */
 };
 
@@ -34,6 +35,7 @@ const struct plog_object *plog_object_lately_at(uintptr_t address, struct plog_w
 /* Returns the end of the process's first stack, which is never unmapped, if the address lies in it. Otherwise returns
  * 0. */
 uintptr_t plog_first_stack_end(uintptr_t address);
+bool plog_objects_have_openmp(void);
 /* Looks for objects that have been loaded since. Returns true if there were any. */
 bool plog_objects_refresh(void);
 
