@@ -29,7 +29,8 @@ with tempfile.TemporaryDirectory() as folder:
         report(f"kB for each{label}", (int(output(PROGRAM, MANY, *options)) - bare) / MANY, most=64)
     heading(f"The time for {MANY} threads over that for {FEW}")
     report("recording, with a profile and a timeline",
-           growth(lambda threads: (PROGRAM, threads, "-log_view", "out.json", "-log_timeline", f"of-{threads}")), most=15)
+           growth(lambda threads: (PROGRAM, threads, "-log_view", "out.json", "-log_timeline", f"of-{threads}")),
+           most=15)
     for suffix in "txt", "json", "clog2", "otf2":
         report(f"exporting to .{suffix}",
                growth(lambda threads: (PLOGPERF, "timeline", f"of-{threads}", "-o", f"out.{suffix}")), most=15)

@@ -56,7 +56,7 @@ static void phases(void) {
     char text[64];
     medium();
     nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
-    for (double until = cpu_seconds() + 0.3; cpu_seconds() < until;)
+    for (long until = cpu_nanoseconds() + 300000000; cpu_nanoseconds() < until;)
         for (int number = 0; number < 1000; number++)
             (void)snprintf(text, sizeof text, "%.17g", until + number);
 }

@@ -52,19 +52,19 @@ WRITERS = {
 #include "spin.h"
 static char block[1 << 20];
 int main(void) {
-    for (int file = creat("data", 0600); cpu_seconds() < 0.2;) pwrite(file, block, sizeof block, 0);
+    for (int file = creat("data", 0600); cpu_nanoseconds() < 2e8;) pwrite(file, block, sizeof block, 0);
 }"""),
     "stdio": ("gcc", "source.c", """#include <stdio.h>
 #include "spin.h"
 static char block[1 << 20];
 int main(void) {
-    for (FILE *file = fopen("data", "w"); cpu_seconds() < 0.2; rewind(file)) fwrite(block, 1, sizeof block, file);
+    for (FILE *file = fopen("data", "w"); cpu_nanoseconds() < 2e8; rewind(file)) fwrite(block, 1, sizeof block, file);
 }"""),
     "streams": ("g++", "source.cpp", """#include <fstream>
 #include "spin.h"
 static char block[1 << 20];
 int main() {
-    for (std::ofstream file("data"); cpu_seconds() < 0.2; file.seekp(0)) file.write(block, sizeof block);
+    for (std::ofstream file("data"); cpu_nanoseconds() < 2e8; file.seekp(0)) file.write(block, sizeof block);
 }"""),
     "fortran": ("gfortran", "source.f90", """real, save :: block(262144)
 open(10, file="data", access="stream"); now = 0

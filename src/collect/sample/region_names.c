@@ -133,7 +133,8 @@ static void place_wait(const struct links *links, struct link *wait) {
 void plog_name_regions(struct plog_profile *whole, const struct plog_folder *folder, struct plog_stay *stays,
                        int count) {
     struct links links = {.folder = folder};
-    for (struct plog_stay *stay = stays; stay < stays + count; stay++) {
+    for (int at = 0; at < count; at++) {
+        struct plog_stay *stay = &stays[at];
         stay->row = link_of(&links, stay);
         whole->incomplete |= stay->row < 0;
         if (stay->row >= 0)
@@ -145,7 +146,7 @@ void plog_name_regions(struct plog_profile *whole, const struct plog_folder *fol
     for (int at = 0; at < links.count; at++)
         if (!plog_is_frame(links.items[at].body) && plog_is_frame(links.items[at].site))
             place_wait(&links, &links.items[at]);
-    for (struct plog_stay *stay = stays; stay < stays + count; stay++)
-        stay->row = stay->row < 0 ? PLOG_ABSENT : links.items[stay->row].row;
+    for (int at = 0; at < count; at++)
+        stays[at].row = stays[at].row < 0 ? PLOG_ABSENT : links.items[stays[at].row].row;
     free(links.items);
 }
