@@ -153,8 +153,10 @@ static void start_teams(struct plog_profile *profile, const struct plog_thread *
     struct plog_team *teams = plog_profile_team_column(profile, PLOG_TABLE_EVENTS);
     for (int row = 0; teams && row < profile->tables[PLOG_TABLE_EVENTS].count; row++) {
         double ticks = plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_TIME).sum;
-        if (ticks > 0 || plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_COUNT).sum > 0)
+        if (ticks > 0 || plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_COUNT).sum > 0) {
             teams[row] = plog_team_of(thread->shown_number, ticks);
+            teams[row].is_max_in_turn = PLOG_LOAD(thread->is_inherited);
+        }
     }
 }
 

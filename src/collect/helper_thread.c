@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/own_stack.h"
 #include "base/warnings.h"
+#include "device/machine.h"
 #include "device/usage.h"
 #include "runtime/run.h"
 
@@ -22,6 +23,8 @@ static struct {
     struct plog_helper_task *tasks;
     uint64_t (*poll)(bool *);
 } helper;
+
+static _Atomic pid_t thread_id;
 
 static const uint64_t second = 1000000000;
 
@@ -85,9 +88,15 @@ static void run_tasks(int64_t reading, bool only_framing) {
  * latest recorded reading is used. */
 static void *serve(void *unused) {
     uint64_t origin = plog_clock_monotonic();
+    thread_id = plog_machine_thread_id();
     for (bool is_first = true; is_first || wait_for_beat(origin); is_first = false)
         run_tasks(plog_clock_source() == PLOG_CLOCK_CALLER ? 1 : plog_clock_ticks(), is_first);
+    thread_id = 0;
     return unused;
+}
+
+pid_t plog_helper_thread_id(void) {
+    return thread_id;
 }
 
 /* The C library allocates thread-local data from each thread's stack, so the stack must be larger by that much. */

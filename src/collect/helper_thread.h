@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 struct plog_helper_task {
     /* Runs once every -log_period, under a guard, and is given a reading of the run's clock. */
@@ -22,6 +23,8 @@ struct plog_helper_task {
 void plog_helper_add(struct plog_helper_task *task);
 /* Starts the thread if it has a task. */
 void plog_helper_start(void);
+/* Returns the kernel's number for the thread, or 0 if it is not running. */
+pid_t plog_helper_thread_id(void);
 /* Ends the thread. A forked child has none, and only forgets its tasks. */
 void plog_helper_stop(void);
 /* Runs the tasks that have `frames_run` one last time, unless the run is discarded. It then removes all tasks. */

@@ -26,6 +26,10 @@ static inline void plog_cpus_add(struct plog_cpus *cpus, int cpu) {
     CPU_SET_S((size_t)cpu, sizeof *cpus, cpus->sets);
 }
 
+static inline void plog_cpus_add_all(struct plog_cpus *cpus, const struct plog_cpus *more) {
+    CPU_OR_S(sizeof cpus->sets, cpus->sets, cpus->sets, more->sets);
+}
+
 static inline int plog_cpus_count(const struct plog_cpus *cpus) {
     return CPU_COUNT_S(sizeof *cpus, cpus->sets);
 }

@@ -114,6 +114,7 @@ static struct plog_thread *own_thread(void) {
     if (!thread)
         return NULL;
     thread->in_use = true;
+    PLOG_STORE(thread->is_inherited, plog_recorder_has(thread));
     if (!exit_key_exists)
         exit_key_exists = pthread_key_create(&exit_key, on_thread_exit) == 0;
     if (exit_key_exists)
@@ -128,6 +129,7 @@ static void join_run(struct plog_thread *thread, bool is_main) {
     int number_in_team = !is_main && omp_get_thread_num ? omp_get_thread_num() : 0;
     joined_threads = is_main ? 1 : joined_threads + 1;
     thread->shown_number = number_in_team > 0 ? number_in_team : joined_threads - 1;
+    PLOG_STORE(thread->is_inherited, false);
     thread->is_main = is_main;
     thread->stage_inactive = false;
     thread->stage = &thread->root;

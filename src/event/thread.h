@@ -81,9 +81,9 @@ struct plog_thread {
     _Atomic uint64_t listening_nanoseconds; /* Time in listeners, estimated by sampling begins and ends. */
 
     /* These change under the recorder's lock. */
-    int number;       /* Counts from 0, and is fixed for the life of the process. */
-    int shown_number; /* For reports: its number in its OpenMP team, or else its place in the order of joining the run.
-                       */
+    int number;                /* Counts from 0, and is fixed for the life of the process. */
+    int shown_number;          /* Its number in its OpenMP team, or else its place in the order of joining the run. */
+    _Atomic bool is_inherited; /* An earlier thread of this run recorded here too. */
     bool in_use;
     _Atomic unsigned run;
     unsigned resets;

@@ -11,8 +11,10 @@ void plog_team_pool(struct plog_team *team, const struct plog_team *more) {
     if (team->count == 0)
         *team = *more;
     else if (more->count > 0) {
-        if (more->max > team->max || (more->max == team->max && more->slowest < team->slowest))
+        if (more->max > team->max || (more->max == team->max && more->slowest < team->slowest)) {
             team->slowest = more->slowest;
+            team->is_max_in_turn = more->is_max_in_turn;
+        }
         team->first = more->first < team->first ? more->first : team->first;
         team->count += more->count;
         team->sum += more->sum;

@@ -2,10 +2,13 @@
 #ifndef PLOG_PROFILE_TEAM_H
 #define PLOG_PROFILE_TEAM_H
 
+#include <stdbool.h>
+
 struct plog_team {
     int count; /* 0 in a row that has no team. */
     int rank;
-    int first, slowest; /* Thread numbers. The initializing thread is 0, and the lowest wins a tie. */
+    int first, slowest;  /* Thread numbers. The initializing thread is 0, and the lowest wins a tie. */
+    bool is_max_in_turn; /* The slowest stands for several threads, each of which started after the last had ended. */
     double min, mean, max;
     double sum;     /* Valid only until the team is finished. */
     double elapsed; /* The rank's time in the row, which is at least `max`. */

@@ -3,6 +3,7 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,6 +19,11 @@ CASE(lopsided) {
 #pragma omp parallel for schedule(static)
     for (int item = 0; item < 2; item++)
         SPIN(item == 1 ? 0.8 : 0.2);
+}
+
+CASE(leader_only) {
+#pragma omp parallel
+    SPIN(omp_get_thread_num() == 0 ? 0.6 : 0);
 }
 
 /* The same items as in a lopsided loop, but handed out as threads come free. */
@@ -72,6 +78,12 @@ CASE(idle_worker) {
     read_input();
 }
 
+CASE(block_signals) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+}
+
 int main(int argc, char **argv) {
 #define RUN_IF_NAMED(name)                                                                                             \
     if (strcmp(argv[at], #name) == 0)                                                                                  \
@@ -79,12 +91,14 @@ int main(int argc, char **argv) {
     for (int at = 1; at < argc; at++) {
         RUN_IF_NAMED(balanced);
         RUN_IF_NAMED(lopsided);
+        RUN_IF_NAMED(leader_only);
         RUN_IF_NAMED(dynamic);
         RUN_IF_NAMED(turns);
         RUN_IF_NAMED(tasks);
         RUN_IF_NAMED(sleepers);
         RUN_IF_NAMED(half_serial);
         RUN_IF_NAMED(idle_worker);
+        RUN_IF_NAMED(block_signals);
     }
     return 0;
 }

@@ -10,6 +10,7 @@ from sampled import LONGEST_PERIOD, RUN, SOURCES, SampledCase, on_the_real_machi
 
 CPUS = sorted(os.sched_getaffinity(0))[:2]
 TWO_THREADS = {"OMP_NUM_THREADS": "2"}
+PASSIVE = {"OMP_WAIT_POLICY": "passive"}
 needs_hwloc = unittest.skipUnless(os.environ.get("TEST_HWLOC") == "1", "built without hwloc")
 
 
@@ -93,9 +94,10 @@ class OnGcc(TeamCase):
         self.assert_planted(finding["cost"], 0.3)
 
     def test_a_sleeping_worker_is_in_the_team_and_another_thread_is_not(self):
-        profile = self.team("idle_worker", environment={**TWO_THREADS, "OMP_WAIT_POLICY": "passive"})
-        self.assert_efficiency(profile, 0.6)
-        self.assert_finding(profile, kind="serial", function="read_input")
+        for binding in "false", "true":
+            profile = self.team("idle_worker", environment={**TWO_THREADS, **PASSIVE, "OMP_PROC_BIND": binding})
+            self.assert_efficiency(profile, 0.6)
+            self.assert_finding(profile, kind="serial", function="read_input")
 
 
 class OnLlvm(OnGcc):
@@ -122,6 +124,33 @@ class Reports(TeamCase):
         self.assertEqual(profile["findings"], [])
         # The worker's time after the last look is lost, and looks come at least this often so early in a run.
         self.assertGreater(only(profile["regions"])["threads"]["min"], 0.9 - 0.15)
+
+    def test_a_worker_without_samples_is_not_said_to_wait(self):
+        profile = self.team("block_signals", "turns", environment={**TWO_THREADS, **PASSIVE})
+        self.assertNotIn("efficiency", profile)
+        self.assertEqual(profile["findings"], [])
+
+    def test_an_uneven_event_explains_only_its_own_region(self):
+        self.build("""#include "spin.h"
+                   #include <omp.h>
+                   __attribute__((noinline)) static void timed(void) {
+                       #pragma omp parallel
+                       {
+                           PLogRegionBegin("Work");
+                           SPIN(omp_get_thread_num() ? 1.2 : 0.1);
+                           PLogRegionEnd("Work");
+                       }
+                   }
+                   int main(int argc, char **argv) {
+                       PLogInitialize(&argc, &argv);
+                       timed();
+                       #pragma omp parallel
+                       SPIN(omp_get_thread_num() ? 0.8 : 0.1);
+                       return PLogFinalize();
+                   }""", "-fopenmp", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lplogperf")
+        self.execute([*on_cpus(2), "./a.out", "-log_sample", "-log_view=out.json"], TWO_THREADS)
+        self.assertEqual([finding.get("event") or finding["function"] for finding in self.profile()["findings"]
+                          if finding["kind"] == "thread_imbalance"], ["Work", "main"])
 
     @needs_jansson
     def test_the_summary_and_the_page_show_a_saved_profile(self):
@@ -159,9 +188,17 @@ class Binding(TeamCase):
 
     @needs_hwloc
     @unittest.skipUnless(CPUS == [0, 1], "the made-up topology starts with CPUs 0 and 1")
+    def test_the_core_of_an_idle_worker_is_not_unused(self):
+        profile = self.team("leader_only", environment={**PASSIVE, "OMP_PROC_BIND": "true",
+                                                        "HWLOC_SYNTHETIC": "pack:1 core:2 pu:1"})
+        self.assert_finding(profile, kind="thread_imbalance", function="leader_only", thread=0)
+
+    @needs_hwloc
+    @unittest.skipUnless(CPUS == [0, 1], "the made-up topology starts with CPUs 0 and 1")
     def test_placement_is_in_hwlocs_terms(self):
         for topology, binding, placement in (
-                ("pack:2 numa:1 core:1 pu:1", "true", "2 busy threads on cores 0-1, one each (packages 0-1, NUMA nodes 0-1)"),
+                ("pack:2 numa:1 core:1 pu:1", "true",
+                 "2 busy threads on cores 0-1, one each (packages 0-1, NUMA nodes 0-1)"),
                 ("pack:2 core:2 pu:2", "true", "2 busy threads on core 0 (package 0)"),
                 ("pack:1 core:4 pu:1", "false", "2 busy threads on cores 0-1")):
             profile = self.team("turns", environment={**TWO_THREADS, "HWLOC_SYNTHETIC": topology,

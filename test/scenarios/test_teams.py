@@ -5,8 +5,8 @@ import io
 
 from harness import MAIN, PLOGPERF, RANK_COUNTS, Case, fields, needs_jansson, needs_mpi, only
 
-EVERY_VIEW = ("-log_view", "json:out.json", "-log_view", "summary:summary.txt,detail:detail.txt,csv:out.csv,html:out.html",
-              "-log_per_rank")
+EVERY_VIEW = ("-log_view", "json:out.json", "-log_per_rank",
+              "-log_view", "summary:summary.txt,detail:detail.txt,csv:out.csv,html:out.html")
 
 
 def together(script, seconds, *names):
@@ -56,7 +56,8 @@ class Statistics(Case):
             together(script, (1, 2, 3), "Work")
             script.reset()
             together(script, (4, None, 6), "Work")
-        self.assertEqual([self.record(body).event("Work")["threads"][key] for key in ("count", "min", "max")], [2, 4, 6])
+        threads = self.record(body).event("Work")["threads"]
+        self.assertEqual([threads[key] for key in ("count", "min", "max")], [2, 4, 6])
 
     def test_every_report_has_them(self):
         self.record(uneven, 0, EVERY_VIEW)
@@ -66,7 +67,8 @@ class Statistics(Case):
         rows = {row["event"]: [row[f"threads_{part}"] for part in ("count", "min", "mean", "max")]
                 for row in csv.DictReader(io.StringIO(self.text("out.csv")))}
         self.assertEqual(rows, {"": [""] * 4, "Alone": [""] * 4, "Region": [""] * 4, "Work": ["4", "1", "4", "9"]})
-        self.assertRegex(self.text("out.html"), r">Work<.*>4</td><td[^>]*>1.000 s</td><td[^>]*>4.000 s</td><td[^>]*>9.000 s<")
+        self.assertRegex(self.text("out.html"),
+                         r">Work<.*>4</td><td[^>]*>1.000 s</td><td[^>]*>4.000 s</td><td[^>]*>9.000 s<")
 
     @needs_jansson
     def test_they_survive_saving(self):
@@ -88,6 +90,24 @@ class Findings(Case):
 
     def test_a_nearly_balanced_team_has_none(self):
         self.assertEqual(self.record(lambda script: together(script, (10, 9, 11, 10), "Work"))["findings"], [])
+
+    @needs_mpi
+    def test_threads_that_end_before_another_ranks_one_are_not_blamed(self):
+        profile = self.record(lambda script: together(script, (1, 3) if script.rank == 1 else (8,), "Work"), 3)
+        self.assertNotIn("thread_imbalance", [finding["kind"] for finding in profile["findings"]])
+
+    @needs_jansson
+    def test_successive_threads_are_not_one_slow_thread(self):
+        def body(script):
+            script.timed("Task", 1)
+            for worker in 1, 2, 3:
+                script.worker(worker).timed("Task", 1)
+                script.worker(worker).end_thread()
+        profile = self.record(body, 0, EVERY_VIEW)
+        self.assertEqual((profile.event("Task")["threads"]["max_in_turn"], profile["findings"]), (True, []))
+        self.assertIn("several in turn", self.text("summary.txt"))
+        self.execute([PLOGPERF, "view", "out.json", "--view", "json:again.json", "--per-rank"])
+        self.assertEqual(self.profile("again.json"), profile)
 
     def test_workers_that_cover_the_run_in_turn_leave_nothing_untimed(self):
         def body(script):

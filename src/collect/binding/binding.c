@@ -52,6 +52,8 @@ static struct plog_cpus survey_host(const struct plog_busy_thread *threads, int 
     struct plog_cpus all = {0};
     memset(&host, 0, sizeof host);
     host.ranks = 1;
+    for (int cpu = 0; count > 0 && cpu < PLOG_MAX_CPUS; cpu++)
+        host.cpus[cpu].ranks = plog_cpus_have(&census.idle_cpus, cpu);
     for (const struct plog_busy_thread *thread = threads; thread < threads + count; thread++)
         for (int cpu = 0, cpus = plog_cpus_count(&thread->cpus); cpu < PLOG_MAX_CPUS; cpu++)
             if (plog_cpus_have(&thread->cpus, cpu)) {
@@ -128,10 +130,11 @@ static void judge(struct plog_profile *profile) {
     struct plog_buffer placement = {0};
     if (plog_cpus_count(&own) == 0)
         return;
+    plog_add_placement(&placement, threads, count, &own, places);
+    plog_cpus_add_all(&own, &census.idle_cpus);
     /* Unless it is told a number, the OpenMP runtime starts a thread for each CPU that the rank is bound to. */
     bool shares_cpus = judge_waits(profile, threads, count);
     judge_cores(profile, &own, shares_cpus || !plog_environment("OMP_NUM_THREADS"));
-    plog_add_placement(&placement, threads, count, &own, places);
     profile->incomplete |= placement.failed;
     plog_profile_record(profile, plog_table_info(PLOG_TABLE_PLACEMENTS), PLOG_ABSENT, plog_buffer_text(&placement),
                         &(double){count});

@@ -1,5 +1,6 @@
 #include "collect/binding/census.h"
 
+#include "collect/helper_thread.h"
 #include "device/usage.h"
 
 #include <dirent.h>
@@ -44,25 +45,35 @@ static struct plog_schedule since_start(struct reading now) {
     return now.schedule;
 }
 
+static void add_idle(struct plog_census *census, const struct plog_cpus *cpus) {
+    for (int cpu = 0; cpu < PLOG_MAX_CPUS; cpu++)
+        if (plog_cpus_have(cpus, cpu) && plog_cpus_have(&census->threads[0].cpus, cpu))
+            return;
+    plog_cpus_add_all(&census->idle_cpus, cpus);
+}
+
 static void add(struct plog_census *census, struct reading reading, double nanoseconds) {
     struct plog_schedule spent = since_start(reading);
     bool is_busy = (double)(spent.ran + spent.waited) >= fmax(least_share * nanoseconds, least_nanoseconds);
+    struct plog_cpus cpus = plog_machine_affinity(reading.thread);
     if (census->count == 0)
         census->is_first_busy = is_busy;
-    if ((is_busy || census->count == 0) && PLOG_RESERVE(census->threads, census->capacity, census->count + 1))
-        census->threads[census->count++] =
-            (struct plog_busy_thread){(double)spent.ran / nanoseconds, fmin((double)spent.waited / nanoseconds, 1),
-                                      plog_machine_affinity(reading.thread)};
+    if (!is_busy && census->count > 0)
+        add_idle(census, &cpus);
+    else if (PLOG_RESERVE(census->threads, census->capacity, census->count + 1))
+        census->threads[census->count++] = (struct plog_busy_thread){(double)spent.ran / nanoseconds,
+                                                                     fmin((double)spent.waited / nanoseconds, 1), cpus};
 }
 
 void plog_census_take(struct plog_census *census, pid_t first, double nanoseconds) {
     struct plog_buffer now = {0};
     census->count = 0;
+    census->idle_cpus = (struct plog_cpus){0};
     add(census, (struct reading){first, plog_usage_schedule(first)}, nanoseconds);
     read_threads(&now);
     const struct reading *readings = (const void *)now.bytes;
     for (size_t at = 0; census->count > 0 && at < now.size / sizeof *readings; at++)
-        if (readings[at].thread != first)
+        if (readings[at].thread != first && readings[at].thread != plog_helper_thread_id())
             add(census, readings[at], nanoseconds);
     plog_buffer_free(&now);
 }

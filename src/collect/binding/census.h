@@ -14,10 +14,11 @@ struct plog_census {
     struct plog_busy_thread *threads;
     int count, capacity;
     bool is_first_busy;
+    struct plog_cpus idle_cpus; /* Those of idle threads that are bound apart from the first, as OpenMP's may be. */
 };
 
 void plog_census_start(void);
-/* Counts the threads that are still alive. */
+/* Counts the threads that are still alive, but for PLog's own. */
 void plog_census_take(struct plog_census *census, pid_t first, double nanoseconds);
 void plog_census_free(struct plog_census *census);
 

@@ -17,7 +17,7 @@ struct plog_blocked_thread plog_blocked_thread_of(const char *text) {
     return (struct plog_blocked_thread){.stack_pointer = numbers[ARGUMENTS],
                                         .pc = numbers[ARGUMENTS + 1],
                                         .arguments = {numbers[0], numbers[1]},
-                                        .is_in_call = call >= 0,
+                                        .is_in_call = rest > text && call >= 0,
                                         .is_on_thread = call == SYS_futex,
                                         .has_ended = call < 0 && !numbers[ARGUMENTS + 1]};
 }

@@ -8,6 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* With more of the team's time unknown than this, its figures would mislead. */
+static const double most_not_sampled = 0.05;
+
 struct work {
     const struct plog_judged_samples *samples;
     struct plog_frame frames[PLOG_MAX_FRAMES];
@@ -15,6 +18,7 @@ struct work {
     int numbers[PLOG_SLOTS];  /* Each slot's number in the team, plus one; or 0 for a thread that is not in it. */
     int threads;
     double workers_time; /* Their working time outside MPI. */
+    double not_sampled[PLOG_SLOTS];
 };
 
 static bool is_code(struct plog_frame frame) {
@@ -40,6 +44,10 @@ static void note_worker(struct work *work, struct plog_stored_node leaf, double 
     struct plog_stored_node above = plog_store_node(leaf.parent);
     int slot = (int)leaf.frame.address / PLOG_TEAM_STATES;
     enum plog_team_state state = leaf.frame.address % PLOG_TEAM_STATES;
+    if (state == PLOG_TEAM_NOT_SAMPLED) {
+        work->not_sampled[slot] += seconds;
+        return;
+    }
     work->numbers[slot] |= above.parent || state == PLOG_TEAM_WAITING;
     const struct plog_stay stay = {PLOG_NO_FRAME, above.parent ? above.frame : PLOG_NO_FRAME, slot, true,
                                    seconds,       .is_in_mpi = state == PLOG_TEAM_IN_MPI};
@@ -74,7 +82,15 @@ static void number_threads(struct work *work, const struct plog_stay *stays, int
             work->workers_time += stay->seconds;
 }
 
-static void fill_region(const struct work *work, struct plog_profile *whole, int row, double *working) {
+static bool is_team_seen(const struct work *work, const struct plog_profile *profile) {
+    double not_sampled = 0;
+    for (int slot = 0; slot < PLOG_SLOTS; slot++)
+        not_sampled += work->numbers[slot] ? work->not_sampled[slot] : 0;
+    return not_sampled <=
+           most_not_sampled * work->threads * plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).sum;
+}
+
+static void fill_region(const struct work *work, struct plog_profile *whole, int row, double *working, bool with_team) {
     const struct plog_stay *stays = (const void *)work->stays.bytes;
     struct plog_team team = {0};
     double elapsed = 0;
@@ -94,7 +110,7 @@ static void fill_region(const struct work *work, struct plog_profile *whole, int
     plog_profile_set(whole, PLOG_TABLE_REGIONS, row, (enum plog_metric)PLOG_SAMPLED_SECONDS, team.elapsed / 1e6);
     plog_team_finish(&team, whole->first_rank, 1e6);
     struct plog_team *column = plog_profile_team_column(whole, PLOG_TABLE_REGIONS);
-    if (column)
+    if (column && with_team)
         column[row] = team;
 }
 
@@ -123,13 +139,14 @@ static void fill(struct work *work, struct plog_profile *profile, struct plog_pr
     struct plog_stay *stays = (void *)work->stays.bytes;
     int count = (int)(work->stays.size / sizeof *stays);
     number_threads(work, stays, count);
+    bool is_seen = is_team_seen(work, profile);
     plog_name_regions(whole, work->samples->folder, stays, count);
     double *working = calloc((size_t)work->threads + 1, sizeof *working);
     whole->incomplete |= !working || work->stays.failed;
     for (int row = 0; working && row < whole->tables[PLOG_TABLE_REGIONS].count; row++)
-        fill_region(work, whole, row, working);
+        fill_region(work, whole, row, working, is_seen);
     free(working);
-    if (work->threads > 1)
+    if (work->threads > 1 && is_seen)
         fill_use(work, profile, work->numbers[PLOG_MAIN_SLOT] ? plog_serial_time_fill(whole, work->samples) : 0);
 }
 

@@ -1,5 +1,7 @@
 #include "collect/sample/team.h"
 
+#include "collect/sample/sampler.h"
+
 static bool is_runtime(struct plog_frame frame) {
     return frame.object < PLOG_NO_OBJECT && plog_object_numbered(frame.object)->is_openmp_runtime;
 }
@@ -32,4 +34,9 @@ int plog_team_node(const struct plog_walk *walk, int slot, enum plog_team_state 
         return PLOG_NO_NODE;
     return plog_store_thread(position.body,
                              slot * PLOG_TEAM_STATES + (int)(position.is_waiting ? PLOG_TEAM_WAITING : state));
+}
+
+void plog_team_charge_not_sampled(int slot, int64_t nanoseconds) {
+    if (slot != PLOG_MAIN_SLOT && plog_objects_have_openmp() && plog_sampler_context(PLOG_SAMPLE_WORKER).open)
+        plog_store_charge(plog_store_thread(NULL, slot * PLOG_TEAM_STATES + PLOG_TEAM_NOT_SAMPLED), nanoseconds);
 }

@@ -6,7 +6,13 @@
 #include "collect/sample/store.h"
 
 /* A thread leaf's address is the thread's slot times PLOG_TEAM_STATES, plus its state. */
-enum plog_team_state { PLOG_TEAM_WORKING, PLOG_TEAM_IN_MPI, PLOG_TEAM_WAITING, PLOG_TEAM_STATES };
+enum plog_team_state {
+    PLOG_TEAM_WORKING,
+    PLOG_TEAM_IN_MPI,
+    PLOG_TEAM_WAITING,
+    PLOG_TEAM_NOT_SAMPLED,
+    PLOG_TEAM_STATES
+};
 
 /* Where a stack stands in the runtime. Of nested regions and tasks, the outermost counts. */
 struct plog_team_position {
@@ -21,5 +27,7 @@ struct plog_team_position plog_team_position_of(const struct plog_frame *frames,
 /* Returns the node for a worker's time, or PLOG_NO_NODE if the stack is not that of an OpenMP thread. `state` holds
  * unless the stack shows waiting. */
 int plog_team_node(const struct plog_walk *walk, int slot, enum plog_team_state state);
+/* Notes CPU time that a worker took with no sample to say where. */
+void plog_team_charge_not_sampled(int slot, int64_t nanoseconds);
 
 #endif

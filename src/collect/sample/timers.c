@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/pages.h"
 #include "collect/sample/sampler.h"
+#include "collect/sample/team.h"
 #include "collect/sample/tick.h"
 #include "device/machine.h"
 #include "device/usage.h"
@@ -181,6 +182,11 @@ static void charge_as_not_sampled(bool is_main, int64_t nanoseconds) {
                        (uint64_t)nanoseconds);
 }
 
+static void charge_thread(const struct timed_thread *thread, int64_t nanoseconds) {
+    charge_as_not_sampled(thread == &(*threads)[PLOG_MAIN_SLOT], nanoseconds);
+    plog_team_charge_not_sampled((int)(thread - *threads), nanoseconds);
+}
+
 /* A thread gets a timer only once it has done some work, and loses it while it blocks the signal. One long system call
  * also delays a sample, but does not block it. */
 static void tend(struct timed_thread *thread) {
@@ -195,7 +201,7 @@ static void tend(struct timed_thread *thread) {
     else if (thread->timer == NO_TIMER)
         create_timer(thread);
     if (thread->timer == NO_TIMER && atomic_compare_exchange_strong(&thread->accounted, &accounted, thread->seen))
-        charge_as_not_sampled(thread == &(*threads)[PLOG_MAIN_SLOT], thread->seen - accounted);
+        charge_thread(thread, thread->seen - accounted);
 }
 
 /* Returns true if a thread has ended. */
@@ -292,6 +298,6 @@ bool plog_timers_stop(void) {
     read_clocks();
     for (struct timed_thread *thread = *threads; thread < *threads + count; thread++)
         if (thread->id && !thread->is_helper && thread->seen - thread->accounted > 3 * thread->period)
-            charge_as_not_sampled(thread == &(*threads)[PLOG_MAIN_SLOT], thread->seen - thread->accounted);
+            charge_thread(thread, thread->seen - thread->accounted);
     return is_kept;
 }

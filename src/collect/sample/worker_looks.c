@@ -70,7 +70,8 @@ bool plog_look_at_workers(bool is_last) {
         struct worker *worker = &workers[next_slot];
         if (worker->id != timed.id)
             *worker = (struct worker){.id = timed.id};
-        if (!timed.id || worker->standing == OUTSIDER || (is_last && worker->standing == IN_TEAM))
+        /* An outsider gets one more look, since it may have been a worker that was still starting. */
+        if (!timed.id || worker->standing == (is_last ? IN_TEAM : OUTSIDER))
             continue;
         bool has_looked = look(worker, timed.cpu);
         looks += has_looked;

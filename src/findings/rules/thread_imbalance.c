@@ -3,6 +3,7 @@
 #include "profile/breakdown.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The loss must be these shares of the run, and of the event or region. More is needed if no one thread is to blame,
  * since starting and joining threads takes some time in any region. */
@@ -37,7 +38,9 @@ static struct plog_candidate candidate_for(const struct plog_analysis *analysis,
  * Returns the cost of what it found. */
 static double judge_event(struct plog_analysis *analysis, int event) {
     struct plog_team team = plog_profile_team(analysis->profile, PLOG_TABLE_EVENTS, event);
-    if (team.max <= 0 || plog_is_communication(analysis->profile, event))
+    /* Evening out these threads saves nothing if a rank with one thread takes longer. */
+    bool bounds_event = team.max > (1 - least_gap) * plog_event_stat(analysis, event, METRIC_TIME).max;
+    if (!bounds_event || team.is_max_in_turn || plog_is_communication(analysis->profile, event))
         return 0;
     struct plog_candidate candidate = candidate_for(analysis, event, team);
     double own_share = fmin(plog_event_stat(analysis, event, METRIC_SELF).max / team.max, 1);
@@ -50,15 +53,34 @@ static double judge_event(struct plog_analysis *analysis, int event) {
 }
 
 /* A region's elapsed time is longer than its busiest thread's if threads take turns to be late. */
-static void judge_region(struct plog_analysis *analysis, int region, double explained) {
+static double loss_in(const struct plog_analysis *analysis, int region) {
+    struct plog_team team = plog_profile_team(analysis->profile, PLOG_TABLE_REGIONS, region);
+    return fmax(team.max, team.elapsed - plog_run_stat(analysis, METRIC_LONGEST_CPU_WAIT).max) - team.mean;
+}
+
+/* An event's cost is also lost in the regions that ran it. Those whose losses come closest are taken to be these. */
+static void explain(double *losses, int regions, double cost) {
+    while (cost > 0) {
+        double *closest = NULL;
+        for (double *loss = losses; loss < losses + regions; loss++)
+            if (*loss > 0 && (!closest || fabs(*loss - cost) < fabs(*closest - cost)))
+                closest = loss;
+        if (!closest)
+            return;
+        double explained = fmin(*closest, cost);
+        *closest -= explained;
+        cost -= explained;
+    }
+}
+
+static void judge_region(struct plog_analysis *analysis, int region, double unexplained) {
     const struct plog_profile *profile = analysis->profile;
     struct plog_team team = plog_profile_team(profile, PLOG_TABLE_REGIONS, region);
     struct plog_candidate candidate = candidate_for(analysis, PLOG_ABSENT, team);
-    double gap = team.max - team.mean;
-    double loss = fmax(gap, team.elapsed - team.mean - plog_run_stat(analysis, METRIC_LONGEST_CPU_WAIT).max);
+    double gap = team.max - team.mean, loss = loss_in(analysis, region);
     candidate.function_table = PLOG_TABLE_REGIONS;
     candidate.function = region;
-    candidate.cost = loss - explained;
+    candidate.cost = unexplained;
     if (gap < loss / 2) {
         candidate.thread = PLOG_ABSENT;
         candidate.found = team.elapsed;
@@ -72,11 +94,17 @@ static void judge_region(struct plog_analysis *analysis, int region, double expl
 }
 
 static void detect(struct plog_analysis *analysis) {
-    double explained = 0;
+    int regions = analysis->profile->tables[PLOG_TABLE_REGIONS].count;
+    double *losses = calloc((size_t)regions + 1, sizeof *losses);
+    if (!losses)
+        return;
+    for (int region = 0; region < regions; region++)
+        losses[region] = loss_in(analysis, region);
     for (int event = 0; event < analysis->profile->tables[PLOG_TABLE_EVENTS].count; event++)
-        explained += judge_event(analysis, event);
-    for (int region = 0; region < analysis->profile->tables[PLOG_TABLE_REGIONS].count; region++)
-        judge_region(analysis, region, explained);
+        explain(losses, regions, judge_event(analysis, event));
+    for (int region = 0; region < regions; region++)
+        judge_region(analysis, region, losses[region]);
+    free(losses);
 }
 
 static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {

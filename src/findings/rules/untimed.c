@@ -7,14 +7,14 @@ static const double max_share = 0.1;
 
 /* Returns the most of a stage's untimed time that other threads' events may cover. The events' self times are those of
  * their slowest threads, so they add up to more than the initializing thread's own. Workers that run an event without
- * that thread may do so in turn. */
+ * that thread may do so in turn, and so may a succession of threads. */
 static double covered_by_workers(const struct plog_analysis *analysis, int stage) {
     const struct plog_profile *profile = analysis->profile;
     double covered = plog_profile_stat(profile, PLOG_TABLE_STAGES, stage, METRIC_SELF).mean -
                      plog_profile_stat(profile, PLOG_TABLE_STAGES, stage, METRIC_TIME).mean;
     for (int event = 0; event < profile->tables[PLOG_TABLE_EVENTS].count; event++) {
         struct plog_team team = plog_profile_team(profile, PLOG_TABLE_EVENTS, event);
-        double turns = team.first > 0 && team.max > 0 ? team.count * team.mean / team.max : 1;
+        double turns = (team.first > 0 || team.is_max_in_turn) && team.max > 0 ? team.count * team.mean / team.max : 1;
         if (plog_profile_at(profile, PLOG_TABLE_EVENTS, event)->owner == stage)
             covered += turns * plog_event_stat(analysis, event, METRIC_SELF).mean;
     }

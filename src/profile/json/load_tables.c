@@ -146,6 +146,7 @@ static void load_team(struct plog_profile *profile, const struct plog_item *pare
     team->rank = plog_member_whole(&item, "rank", 0, PLOG_MAX_RANKS);
     team->first = plog_member_whole(&item, "first_thread", 0, INT_MAX);
     team->slowest = plog_member_whole(&item, "max_thread", 0, INT_MAX);
+    team->is_max_in_turn = plog_member_flag_or(&item, "max_in_turn", false);
 }
 
 static int add_row(struct plog_loading loading, const struct plog_item *item, enum plog_table_id table,

@@ -104,6 +104,8 @@ static void write_team(const struct document *document, enum plog_table_id table
     plog_json_number(json, "rank", team.rank);
     plog_json_number(json, "first_thread", team.first);
     plog_json_number(json, "max_thread", team.slowest);
+    if (team.is_max_in_turn)
+        plog_json_flag(json, "max_in_turn", true);
     plog_json_close(json, '}');
 }
 

@@ -68,7 +68,8 @@ void plog_add_team_row(struct plog_grid *grid, const struct plog_profile *profil
     for (int part = 0; part < PLOG_TEAM_PARTS; part++)
         plog_grid_cell(grid, plog_team_part_label(part), plog_team_cell(&team, part));
     plog_grid_cell(grid, "Max/mean", plog_cell_ratio(team.max, team.mean));
-    plog_grid_cell(grid, "Slowest thread", plog_cell_number(team.slowest));
+    plog_grid_cell(grid, "Slowest thread",
+                   team.is_max_in_turn ? (struct plog_cell){"several in turn"} : plog_cell_number(team.slowest));
     plog_grid_cell(grid, "On rank", profile->ranks > 1 ? plog_cell_number(team.rank) : nothing);
 }
 
@@ -81,7 +82,7 @@ void plog_write_thread_note(struct plog_out *out, const struct plog_profile *pro
         plog_buffer_add_text(&note, "A region's time is elapsed time; its threads' times leave out their waiting. ");
     if (profile->ranks > 1 &&
         (plog_profile_has_teams(profile, PLOG_TABLE_EVENTS) || plog_profile_has_teams(profile, PLOG_TABLE_REGIONS)))
-        plog_buffer_add_text(&note, "The times by thread are those of the slowest rank. ");
+        plog_buffer_add_text(&note, "The times by thread are those of the slowest rank that has several threads. ");
     if (plog_out_needs(out, !note.failed) && note.size > 0) {
         note.bytes[note.size - 1] = '\0';
         plog_write_paragraph(out, note.bytes);
