@@ -58,7 +58,7 @@ static void phases(void) {
     nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
     for (long until = cpu_nanoseconds() + 300000000; cpu_nanoseconds() < until;)
         for (int number = 0; number < 1000; number++)
-            (void)snprintf(text, sizeof text, "%.17g", until + number);
+            (void)snprintf(text, sizeof text, "%.17g", (double)until / 1e9 + number);
 }
 
 __attribute__((noinline)) static void pong(int depth);
