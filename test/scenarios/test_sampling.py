@@ -52,6 +52,22 @@ class Planted(SampledCase):
         self.assertGreater(profile["sampling"]["samples"], 1 / LONGEST_PERIOD)
         self.assertAlmostEqual(profile["run"]["cpu_time"]["mean"], 1, delta=0.1)
 
+    @on_the_real_machine
+    def test_a_loop_with_the_period_of_the_samples(self):
+        """A fixed interval would all but miss one quarter. The bound allows four standard errors for 200 samples."""
+        self.build("""#include "spin.h"
+                   long due;
+                   #define QUARTER(name) SPINNER(name, ((due += 1000000000 / 137 / 4) - cpu_nanoseconds()) / 1e9)
+                   QUARTER(first) QUARTER(second) QUARTER(third) QUARTER(fourth)
+                   int main(void) {
+                       due = cpu_nanoseconds();
+                       for (int turn = 0; turn < 3 * 137; turn++)
+                           first(), second(), third(), fourth();
+                   }""", "-fno-ipa-icf")
+        self.execute([*RUN, "./a.out"], {"PLOG_SAMPLE_RATE": "137"})
+        for name in "first", "second", "third", "fourth":
+            self.assert_most(self.profile().function(name)["time"]["mean"], 3, 200, 0.25)
+
     def check_stripped(self, program):
         self.execute(["nm", program])
         starts = {name: int(start, 16) for start, name in re.findall(r"^(\w+) t (\w+)$", self.stdout, re.M)}

@@ -1,6 +1,7 @@
 #include "collect/sample/timers.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/pages.h"
 #include "collect/sample/sampler.h"
 #include "collect/sample/team.h"
@@ -22,13 +23,14 @@ enum { NO_TIMER = -1, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
 /* After a sample, a thread runs for at least this many times its cost before the next. A longer cost than the
  * second is put down to losing the CPU. */
 enum { REST = 20, LONGEST_COST = MILLISECOND / 2 };
-enum { TICKS_PER_READING = 64, FIRST_HALVING = 400, SECOND_HALVING = 2000 };
+enum { TICKS_PER_READING = 64, FIRST_HALVING = 6 * TICKS_PER_READING, SECOND_HALVING = 31 * TICKS_PER_READING };
 
 struct timed_thread {
     _Atomic int timer;
     _Atomic int64_t accounted; /* Its CPU time, as far as it has been charged. */
     _Atomic int64_t now, next_sample, period;
-    _Atomic unsigned ticks; /* Of its present timer. */
+    _Atomic int64_t interval; /* The timer's, which is within an eighth of the period. */
+    _Atomic unsigned ticks;   /* Of its present timer. */
     /* Only the helper thread uses the rest. A free entry has no id. */
     int id;
     int64_t seen, next_check;
@@ -63,18 +65,25 @@ static bool arm(int timer, int64_t nanoseconds) {
     return syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){interval, interval}, NULL) == 0;
 }
 
+/* A fixed interval could keep step with a program's loop, and always find it at the same few places. */
+static void vary_interval(struct timed_thread *thread) {
+    int64_t period = thread->period;
+    uint64_t chance = plog_hash_pair((uint64_t)thread->now, thread->ticks);
+    thread->interval = period - period / 8 + (int64_t)(chance % (uint64_t)(period / 4 + 1));
+    arm(thread->timer, thread->interval);
+}
+
 /* A timer fires only at the kernel's ticks, and says how many periods have passed. The clock itself is read only now
  * and then, since one system call on cold caches costs as much as the rest of a sample. */
 static int64_t advance(struct timed_thread *thread, int overruns) {
-    int64_t period = thread->period;
     unsigned ticks = thread->ticks++;
     thread->now = ticks % TICKS_PER_READING == 0 || overruns > TICKS_PER_READING
                       ? plog_usage_cpu_nanoseconds()
-                      : thread->now + (1 + overruns) * period;
-    if ((ticks == FIRST_HALVING || ticks == SECOND_HALVING) && period < longest_period) {
-        thread->period = 2 * period;
-        arm(thread->timer, 2 * period);
-    }
+                      : thread->now + (1 + overruns) * thread->interval;
+    if ((ticks == FIRST_HALVING || ticks == SECOND_HALVING) && thread->period < longest_period)
+        thread->period *= 2;
+    if (ticks % TICKS_PER_READING == 0)
+        vary_interval(thread);
     return thread->now;
 }
 
@@ -115,6 +124,7 @@ static void create_timer(struct timed_thread *thread) {
         .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = PLOG_TICK, .sigev_value.sival_int = (int)(thread - *threads)};
     int timer;
     thread->ticks = 0;
+    thread->interval = thread->period;
     event._sigev_un._tid = thread->id;
     if (syscall(SYS_timer_create, clock_of(thread->id), &event, &timer) != 0)
         return;
