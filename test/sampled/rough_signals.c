@@ -49,7 +49,8 @@ void use_small_signal_stack(void) {
     check(sigaltstack(&stack, NULL) == 0, "the signal stack is accepted");
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = spin_in_handler, .sa_flags = SA_ONSTACK}, NULL);
     (void)raise(SIGUSR1);
-    SPIN(0.05);
+    /* The thread may have lost its timer in the handler, and is looked at again only after 50 ms of work. */
+    SPIN(0.3);
 }
 
 void reset_every_handler(void) {

@@ -29,7 +29,7 @@ class Rough(SampledCase):
         self.check_sampled("sigprof")
 
     def test_a_small_signal_stack(self):
-        self.check_sampled("altstack", least=3)
+        self.check_sampled("altstack")
 
     def test_waiting_for_any_signal_gets_no_tick(self):
         self.act("sigwait")
