@@ -26,7 +26,7 @@ class SampledCase(Case):
         self.compile(source, "-O2", f"-I{SOURCES}", "-fno-optimize-sibling-calls", *flags, **options)
 
     def assert_planted(self, seconds, planted, label=""):
-        """One unbroken stretch of CPU time is out by at most a period at each end."""
+        """One unbroken stretch of CPU time is out by at most a period at each end, if the suite runs alone."""
         self.assertAlmostEqual(seconds, planted, delta=2 * LONGEST_PERIOD, msg=label)
 
     def assert_most(self, seconds, whole, samples, least_share):

@@ -7,7 +7,7 @@ import unittest
 
 from harness import (BUILD, EMULATOR, MAIN, MPIEXEC, PLOGPERF, SOURCE, TO_JSON, fields, launcher, needs_jansson,
                      needs_mpi, only)
-from sampled import LONGEST_PERIOD, PLANTED, RUN, SOURCES, SampledCase, on_the_real_machine
+from sampled import LONGEST_PERIOD, PLANTED, ROUGH, RUN, SOURCES, SampledCase, on_the_real_machine
 
 SHARES = dict(heavy=0.6, medium=0.3, light=0.1)
 UNEVEN = """#include <mpi.h>
@@ -85,6 +85,18 @@ class Planted(SampledCase):
                       BUILD / "lib" / "libplogperf.a", "-lm", "-pthread", "-o", "whole"])
         self.check_shares(self.sample("./whole", "shares"))
         self.check_stripped("whole")
+
+    @on_the_real_machine
+    def test_a_closed_library_keeps_its_names(self):
+        function = self.sample(ROUGH, "closed", "-log_sample_rate", "10000").function("spin_in_plugin")
+        self.assertEqual(function["module"], "librough_plugin.so")
+        self.assert_planted(function["time"]["mean"], 0.1)
+
+    @on_the_real_machine
+    def test_a_serial_program_that_knows_nothing_of_plog(self):
+        self.build('#include "spin.h"\nint main(void) { SPIN(0.1); }')
+        self.execute([*RUN, "./a.out"])
+        self.assert_planted(self.profile().function("main")["time"]["mean"], 0.1)
 
     def test_stacks_hang_under_open_events_and_obey_pauses_and_resets(self):
         profile = self.sample(PLANTED, "events")

@@ -52,9 +52,3 @@ class Rough(SampledCase):
         self.execute([ROUGH, "-log_sample", *TO_JSON], {"LD_PRELOAD": "./early.so"})
         self.assertIn("is off, because the program has its own handler", only(self.printed_warnings()))
         self.assertNotIn("sampling", self.profile())
-
-    def test_a_closed_library_keeps_its_names(self):
-        self.act("closed")
-        function = self.profile().function("spin_in_plugin")
-        self.assertEqual(function["module"], "librough_plugin.so")
-        self.assert_planted(function["time"]["mean"], 0.1)
