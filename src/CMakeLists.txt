@@ -57,8 +57,8 @@ add_custom_command(OUTPUT html_page.c
                    VERBATIM)
 target_sources(plogperf_common PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/html_page.c)
 
-plogperf_glob(library device event stage comm capture collect collect/* collect/*/* runtime)
-list(FILTER library EXCLUDE REGEX "/(schema|topology_[a-z]*|comm_mpi|comm_serial|foreign|waiting|mpi_calls)\\.c$")
+plogperf_glob(library device event stage comm stack symbols capture collect collect/* runtime)
+list(FILTER library EXCLUDE REGEX "/(schema|topology_[a-z]*|comm_mpi|comm_serial|foreign|comm/waiting|mpi_calls)\\.c$")
 add_library(plogperf_objects OBJECT ${library} base/claims.c base/loaded.c)
 plogperf_compile(plogperf_objects)
 set_source_files_properties(collect/list.c schema/declarations.c PROPERTIES
@@ -87,10 +87,10 @@ else()
 endif()
 set(PLOGPERF_DEPENDENCIES ${dependencies} PARENT_SCOPE)
 
-plogperf_glob(lukewarm capture collect/* collect/*/*)
+plogperf_glob(lukewarm stack capture collect/*)
 set_source_files_properties(${lukewarm} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # Starting and ending a run, the findings, and the formats that no benchmark times, are compiled for size.
-plogperf_glob(cold collect collect/binding collect/sample collect/sample/names collect/snapshot collect/usage comm runtime
+plogperf_glob(cold collect collect/binding collect/sample symbols collect/snapshot collect/usage comm runtime
               findings findings/rules profile/json view view/html view/petsc view/trust)
 list(APPEND cold base/claims.c base/launcher.c base/loaded.c base/safe_file.c base/warnings.c base/watchdog.c
      collect/timeline/file.c device/machine.c device/module.c view/text/detail.c view/text/device_tables.c

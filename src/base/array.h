@@ -47,6 +47,11 @@ struct plog_reader plog_reader_of(const struct plog_buffer *buffer);
 void plog_reader_take(struct plog_reader *reader, void *bytes, size_t size);
 const char *plog_reader_word(struct plog_reader *reader);
 
+/* Visits the items of a buffer that holds an array. */
+#define PLOG_EACH(type, item, buffer)                                                                                  \
+    for (type *item = (void *)(buffer).bytes, *item##_end = (item) ? (item) + (buffer).size / sizeof(type) : NULL;     \
+         (item) != item##_end; (item)++)
+
 #define PLOG_PACK(buffer, value) plog_buffer_add(buffer, &(value), sizeof(value))
 #define PLOG_UNPACK(reader, value) plog_reader_take(reader, &(value), sizeof(value))
 

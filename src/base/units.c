@@ -123,6 +123,15 @@ struct plog_cell plog_cell_prefixed(double amount, const char *unit) {
     return fixed(amount, 0, "", unit);
 }
 
+struct plog_cell plog_cell_duration(double seconds) {
+    if (seconds < 1)
+        return plog_cell_seconds(seconds > 0 ? seconds : 0);
+    if (seconds < 600)
+        return plog_cell_counted(round(seconds), "s");
+    return seconds < 36000 ? plog_cell_counted(round(seconds / 60), "min")
+                           : plog_cell_counted(round(seconds / 3600), "h");
+}
+
 struct plog_cell plog_cell_number(double number) {
     return number < largest_in_full ? without_zeros(number) : plog_cell_prefixed(number, "");
 }

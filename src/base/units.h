@@ -16,6 +16,8 @@ struct plog_cell {
 
 /* "1.250 s", "37.50 ms", "12 ns". */
 struct plog_cell plog_cell_seconds(double seconds);
+/* For a long wait: "58 s", "12 min", "11 h". */
+struct plog_cell plog_cell_duration(double seconds);
 /* Integers of up to eight digits are printed in full, as in "1200". Other numbers look like "2.5" or "123.5 M". */
 struct plog_cell plog_cell_number(double number);
 struct plog_cell plog_cell_counted(double number, const char *noun);

@@ -7,7 +7,7 @@ set_target_properties(plogperf_tools PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(plogperf_tools PRIVATE PLOG_BIN_TO_LIB="${bin_to_lib}")
 target_link_options(plogperf_tools INTERFACE LINKER:--as-needed)
-target_link_libraries(plogperf_tools PUBLIC m Threads::Threads)
+target_link_libraries(plogperf_tools PUBLIC m Threads::Threads ${CMAKE_DL_LIBS})
 
 if(PLOGPERF_WITH_OTF2)
   target_sources(plogperf_tools PRIVATE ../trace/otf2_archive.c ../trace/to_otf2.c)
@@ -19,7 +19,11 @@ endif()
 if(PLOGPERF_WITH_JANSSON)
   plogperf_glob(readers cli/saved profile/json)
   list(FILTER readers EXCLUDE REGEX "/write[^/]*\\.c$")
-  target_sources(plogperf_tools PRIVATE diff.c view.c ${readers})
+  # A hang's source lines are looked up here, and not by the job's ranks.
+  plogperf_glob(symbols symbols)
+  target_sources(plogperf_tools PRIVATE diff.c view.c ${readers} ${symbols} ../base/loaded.c ../device/module.c ../device/usage.c)
+  set_source_files_properties(../device/module.c PROPERTIES
+                              COMPILE_DEFINITIONS PLOG_INSTALLED_LIBRARIES="${CMAKE_INSTALL_FULL_LIBDIR}")
   target_include_directories(plogperf_tools SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
   target_link_libraries(plogperf_tools PUBLIC ${JANSSON_LIBRARY})
 else()

@@ -3,8 +3,10 @@
 #ifndef PLOG_COLLECT_COLLECTOR_H
 #define PLOG_COLLECT_COLLECTOR_H
 
+#include "base/text.h"
 #include "capture/capture.h"
 #include "runtime/run.h"
+#include "schema/link.h"
 
 /* Any hook may be null. They run in this order, under a guard and the run's lock unless a comment says otherwise. */
 struct plog_collector {
@@ -50,6 +52,12 @@ enum { PLOG_MAX_COLLECTORS = 64 };
 static inline const struct plog_option_value *plog_collector_option(const char *name) {
     static const struct plog_option_value off;
     return plog_run_option("disable")->plain.on ? &off : plog_run_option(name);
+}
+
+/* True under `plogperf run`, which turns some collectors on unless it is given --basic. */
+static inline bool plog_collector_has_run_defaults(void) {
+    return plog_environment(PLOG_RUN_VARIABLE) && !plog_run_option("basic")->plain.on &&
+           !plog_run_option("disable")->plain.on;
 }
 
 #endif

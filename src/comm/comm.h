@@ -42,9 +42,12 @@ void plog_comm_any(void *flags, int size);
 void plog_comm_maximum(double *values, int count);
 /* Sums over the ranks that share memory with this one. The first of them calls `add_once` beforehand. */
 void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void));
+/* Calls `visit` with the world rank of each rank that shares memory with this one. Returns false if that is not known.
+ */
+bool plog_comm_each_on_host(void (*visit)(void *context, int world_rank), void *context);
 void plog_comm_broadcast(void *bytes, int size);
 /* Takes the logical OR over the ranks of the implicit join, even if they have since joined another communicator. It
- * works only once. Without an implicit join, it returns `vote`. */
+ * works only once, and needs no lock. Without an implicit join, it returns `vote`. */
 bool plog_comm_any_in_world(bool vote);
 /* Broadcasts rank 0's buffer. If any rank lacks the memory for it, all ranks return false. */
 bool plog_comm_share(struct plog_buffer *bytes);

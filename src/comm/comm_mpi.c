@@ -214,11 +214,33 @@ void plog_comm_maximum(double *values, int count) {
                        own.comm); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+static bool split_by_host(MPI_Comm *host) {
+    return own.joined && PMPI_Comm_split_type(own.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, host) == MPI_SUCCESS;
+}
+
+bool plog_comm_each_on_host(void (*visit)(void *context, int world_rank), void *context) {
+    MPI_Comm host;
+    MPI_Group neighbours, everyone;
+    int size = 0;
+    if (!split_by_host(&host))
+        return false;
+    PMPI_Comm_group(host, &neighbours);
+    PMPI_Comm_group(MPI_COMM_WORLD, &everyone);
+    PMPI_Group_size(neighbours, &size);
+    for (int rank = 0, world_rank; rank < size; rank++)
+        if (PMPI_Group_translate_ranks(neighbours, 1, &rank, everyone, &world_rank) == MPI_SUCCESS &&
+            world_rank != MPI_UNDEFINED)
+            visit(context, world_rank);
+    PMPI_Group_free(&everyone);
+    PMPI_Group_free(&neighbours);
+    PMPI_Comm_free(&host);
+    return true;
+}
+
 void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void)) {
     MPI_Comm host;
     int rank = 0;
-    bool is_split =
-        own.joined && PMPI_Comm_split_type(own.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host) == MPI_SUCCESS;
+    bool is_split = split_by_host(&host);
     if (is_split)
         PMPI_Comm_rank(host, &rank);
     if (rank == 0)

@@ -54,6 +54,11 @@ void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void)) {
     add_once();
 }
 
+bool plog_comm_each_on_host(void (*visit)(void *context, int world_rank), void *context) {
+    (void)visit, (void)context;
+    return false;
+}
+
 void plog_comm_broadcast(void *bytes, int size) {
     (void)bytes, (void)size;
 }

@@ -23,6 +23,8 @@ struct plog_dwarf_request {
     void (*found_file)(void *context, const char *path);
     /* Called for each function that holds the address with this index, outermost first. It may be null. */
     void (*found_function)(void *context, int index, const struct plog_source_function *function);
+    /* Called after each of those, with the line that it is running. It may be null. */
+    void (*found_line)(void *context, int index, const char *file, int line);
 };
 
 struct plog_dwarf_backend {

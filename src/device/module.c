@@ -20,6 +20,10 @@ __attribute__((constructor)) static void find_own_folder(void) {
                    place.dli_fname);
 }
 
+void plog_module_look_in(const char *folder) {
+    (void)snprintf(own_folder, sizeof own_folder, "%s", folder);
+}
+
 /* Looks beside the library, then in the installation's folder, and then on the loader's path. The last two are for a
  * program that links the static library, and so is not beside the modules. */
 static void *open_module(const char *file, const char *cmake_switch, struct plog_problem *problem) {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Every module's table starts with this number. Increase it whenever any of those tables changes. */
-enum { PLOG_MODULE_VERSION = 2 };
+enum { PLOG_MODULE_VERSION = 3 };
 
 #define PLOG_MODULE_EXPORT __attribute__((visibility("default")))
 
@@ -18,6 +18,9 @@ struct plog_problem {
 /* Loads libplogperf_PART.so for good, and returns its table, PLogModule. On failure, returns null and fills in
  * `problem`. */
 const void *plog_module_load(const char *part, const char *cmake_switch, struct plog_problem *problem);
+
+/* For a program that knows where the modules are. */
+void plog_module_look_in(const char *folder);
 
 /* Returns true if the process has loaded a library whose file name starts with `prefix`. */
 bool plog_library_is_loaded(const char *prefix);

@@ -77,6 +77,7 @@ struct plog_thread {
     struct plog_attachment *attachments;
     const void *mpi_caller; /* The call site of the latest wrapped MPI call, for listeners. */
     int mpi_peer;
+    _Atomic(struct plog_mpi_record *) mpi_record; /* The MPI listener's. It outlasts runs, as the thread does. */
     uint64_t edges;
     _Atomic uint64_t listening_nanoseconds; /* Time in listeners, estimated by sampling begins and ends. */
 

@@ -5,17 +5,38 @@
 #include "event/recorder.h"
 #include "event/work.h"
 
+_Atomic(const struct plog_mpi_world *) plog_wrapped_world;
+static _Atomic(const struct plog_mpi_listener *) the_listener, active_listener;
+
+void plog_wrapped_listen(const struct plog_mpi_listener *listener, bool on) {
+    the_listener = listener;
+    active_listener = on ? listener : NULL;
+}
+
+PLOG_ALWAYS_INLINE struct plog_intent *tell_of_begin(struct plog_thread *thread, const struct plog_node *node,
+                                                     const void *caller, const void *frame, const void *inside) {
+    const struct plog_mpi_listener *listener = PLOG_ACQUIRE(active_listener);
+    return listener ? listener->began(thread, node, caller, frame, inside) : NULL;
+}
+
+PLOG_ALWAYS_INLINE void tell_of_end(const struct plog_wrapped_call *call, const struct plog_node *node,
+                                    const struct plog_traffic *traffic, int64_t now) {
+    if (call->intent)
+        PLOG_LOAD(the_listener)->ended(call->intent, node, traffic, now);
+}
+
+void plog_wrapped_moved(const struct plog_wrapped_call *call, const struct plog_transfer *transfer) {
+    if (call->intent)
+        PLOG_LOAD(the_listener)->moved(call->intent, transfer);
+}
+
 PLOG_ALWAYS_INLINE void open_counter(struct plog_node *counter, int64_t now) {
     PLOG_OWNER_ADD(counter->calls, 1);
     PLOG_OWNER_ADD(counter->ticks, -now);
 }
 
-static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter,
-                                        const void *caller) {
-    *call = (struct plog_wrapped_call){0};
-    struct plog_thread *thread = plog_recorder_enter();
-    if (!thread)
-        return;
+static void open_general(struct plog_thread *thread, struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter,
+                         const void *caller) {
     call->run = PLOG_LOAD(thread->run);
     call->is_traced = plog_thread_is_traced(thread);
     if (!event || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event])) {
@@ -36,18 +57,31 @@ static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEven
         open_counter(call->counter, PLOG_LOAD(node->began));
 }
 
-void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller) {
+static PLOG_NOINLINE void begin_general(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter,
+                                        const void *caller, const void *frame, const void *inside) {
+    *call = (struct plog_wrapped_call){0};
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread)
+        return;
+    open_general(thread, call, event, counter, caller);
+    call->intent = tell_of_begin(thread, call->node, caller, frame, inside);
+}
+
+void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller,
+                        const void *frame) {
+    const void *inside = __builtin_return_address(0);
     struct plog_thread *thread = plog_self;
     struct plog_node *node = plog_call_known_node(thread, event, 0);
     struct plog_node *leaf = node && counter ? node->first_child : NULL;
     if (leaf && PLOG_UNLIKELY(leaf->key != plog_key(PLOG_NODE_COUNTER, counter)))
         leaf = plog_tree_find(thread, node, plog_key(PLOG_NODE_COUNTER, counter));
     if (PLOG_UNLIKELY(!node || (counter && !leaf))) {
-        begin_general(call, event, counter, caller);
+        begin_general(call, event, counter, caller, frame, inside);
         return;
     }
+    *call = (struct plog_wrapped_call){
+        node, leaf, event, PLOG_LOAD(thread->run), false, tell_of_begin(thread, node, caller, frame, inside)};
     int64_t now = plog_thread_fast_now(thread);
-    *call = (struct plog_wrapped_call){node, leaf, event, PLOG_LOAD(thread->run), false};
     PLOG_OWNER_ADD(node->calls, 1);
     plog_thread_open(thread, node, now);
     if (leaf)
@@ -114,9 +148,11 @@ static PLOG_NOINLINE void end_general(const struct plog_wrapped_call *call, cons
     struct plog_thread *thread = plog_recorder_enter();
     if (thread && !plog_thread_is_frozen(thread))
         add_traffic(thread, NULL, traffic);
-    if (!thread || !call->event || call->run != PLOG_LOAD(thread->run))
+    bool is_open = thread && call->event && call->run == PLOG_LOAD(thread->run);
+    int64_t now = is_open ? plog_thread_now(thread) : 0;
+    tell_of_end(call, is_open ? call->node : NULL, traffic, now);
+    if (!is_open)
         return;
-    int64_t now = plog_thread_now(thread);
     if (call->node)
         add_quantity_and_close_counter(call, traffic, now);
     thread->mpi_peer = traffic->peer;
@@ -136,4 +172,5 @@ void plog_wrapped_end(const struct plog_wrapped_call *call, const struct plog_tr
     add_traffic(thread, node, traffic);
     add_quantity_and_close_counter(call, traffic, now);
     plog_thread_close(thread, node, now);
+    tell_of_end(call, node, traffic, now);
 }

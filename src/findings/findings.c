@@ -2,6 +2,7 @@
 #include "findings/rule.h"
 #include "profile/fields.h"
 
+#include <math.h>
 #include <string.h>
 
 /* No finding costs less than this share of the run. */
@@ -13,7 +14,28 @@ static const struct plog_rule *const rules[] = {
 #undef PLOG_RULE
 };
 
+static const char hang[] = "hang";
+
+void plog_findings_declare_hang(struct plog_profile *profile, const struct plog_buffer *text, double seconds, int rank,
+                                const char *function) {
+    profile->incomplete |= text->failed;
+    profile->finding_count = 1;
+    profile->findings[0] =
+        (struct plog_finding){.kind = hang,
+                              .cost = fmin(seconds, plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean),
+                              .text = plog_profile_repaired_name(profile, plog_buffer_text(text)),
+                              .stage = PLOG_ABSENT,
+                              .event = PLOG_ABSENT,
+                              .function = function ? plog_profile_name(profile, function) : PLOG_ABSENT,
+                              .host = PLOG_ABSENT,
+                              .rank = rank,
+                              .thread = PLOG_ABSENT,
+                              .step = PLOG_ABSENT};
+}
+
 const char *plog_finding_kind_named(const char *name) {
+    if (strcmp(name, hang) == 0)
+        return hang;
     for (int rule = 0; rule < PLOG_COUNT_OF(rules); rule++)
         for (int at = 0; at < PLOG_MAX_RULE_KINDS && rules[rule]->kinds[at]; at++)
             if (strcmp(rules[rule]->kinds[at], name) == 0)
@@ -111,7 +133,7 @@ static void publish(struct plog_profile *profile, const struct plog_analysis *an
 void plog_findings_make(struct plog_profile *profile, plog_rank_locator *locate, void *context) {
     double run_time = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean;
     struct plog_analysis analysis = {.profile = profile, .run_time = run_time, .min_cost = min_share * run_time};
-    if (run_time <= 0 || profile->incomplete)
+    if (run_time <= 0 || profile->incomplete || profile->finding_count > 0)
         return;
     for (int at = 0; at < PLOG_COUNT_OF(rules); at++) {
         analysis.rule = rules[at];

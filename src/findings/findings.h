@@ -17,6 +17,11 @@ typedef struct plog_whereabouts plog_rank_locator(void *context, int rank);
 
 void plog_findings_make(struct plog_profile *profile, plog_rank_locator *locate, void *context);
 
+/* Makes a hang the profile's only finding, since the rules would take its time for slowness. Call it before they run.
+ * `function` may be null. */
+void plog_findings_declare_hang(struct plog_profile *profile, const struct plog_buffer *text, double seconds, int rank,
+                                const char *function);
+
 /* Returns false for a finding in an invisible stage. */
 bool plog_finding_is_visible(const struct plog_profile *profile, const struct plog_finding *finding);
 /* Returns a static copy of the name if some rule reports that kind of finding, and null otherwise. */

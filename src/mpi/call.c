@@ -4,6 +4,7 @@
 
 const struct plog_link *PLogPrivateOffer;
 struct plog_mpi_tie plog_mpi_tie;
+struct plog_mpi_world plog_mpi_world;
 _Thread_local bool plog_mpi_busy __attribute__((tls_model("initial-exec")));
 
 static const struct {
@@ -44,8 +45,9 @@ static bool deny(void) {
     return false;
 }
 
-static void begin_nothing(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller) {
-    (void)event, (void)counter, (void)caller;
+static void begin_nothing(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller,
+                          const void *frame) {
+    (void)event, (void)counter, (void)caller, (void)frame;
     *call = (struct plog_wrapped_call){0};
 }
 

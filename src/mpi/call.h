@@ -49,6 +49,7 @@ struct plog_mpi_tie {
 };
 
 extern PLOG_MPI_HIDDEN struct plog_mpi_tie plog_mpi_tie;
+extern PLOG_MPI_HIDDEN struct plog_mpi_world plog_mpi_world;
 
 /* True while this thread is inside a wrapped call. A nested call comes from the MPI library itself, so it goes straight
  * to PMPI. */
@@ -72,13 +73,17 @@ static inline bool plog_mpi_is_measured(void) {
 struct plog_mpi_call {
     struct plog_wrapped_call recorded;
     struct plog_traffic traffic;
+    struct plog_intent *intent; /* The listener's, or `unheard`, or null. */
+    struct plog_intent unheard;
 };
 
 PLOG_MPI_INLINE void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter) {
     const struct plog_link *link = plog_mpi_link();
     plog_mpi_busy = true;
     call->traffic = (struct plog_traffic){0};
-    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter], __builtin_return_address(0));
+    link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter], __builtin_return_address(0),
+                __builtin_frame_address(0));
+    call->intent = call->recorded.intent;
 }
 
 PLOG_MPI_INLINE void plog_mpi_leave(const struct plog_mpi_call *call) {

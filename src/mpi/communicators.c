@@ -1,158 +1,163 @@
 #include "mpi/communicators.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
-/* A lineage is stored as an attribute of its communicator, so that MPI calls back when that is duplicated or freed. */
-struct lineage {
-    uint64_t id;
-    _Atomic uint64_t children;
-    _Atomic uint64_t key;
-    _Atomic unsigned run; /* The run whose timeline already defines the key. */
-};
+enum { WORLD = PLOG_MPI_UNKNOWN_LINEAGE + 1, SELF, TAGGED };
 
-enum origin { UNKNOWN, WORLD, SELF, TAGGED };
+struct plog_mpi_comm plog_mpi_world_comm = {.shared = {WORLD, .name = "MPI_COMM_WORLD"}, .lineage = WORLD};
+struct plog_mpi_comm *_Atomic plog_mpi_comm_cache[1 << PLOG_MPI_COMM_CACHE_BITS];
 
 static int attribute = MPI_KEYVAL_INVALID;
-static struct lineage world = {.id = WORLD}, self = {.id = SELF};
+/* Guards the free list and additions to the world's list. It is never held across an MPI call. */
+static pthread_mutex_t listing = PTHREAD_MUTEX_INITIALIZER;
+static struct plog_mpi_comm *first_free;
 
-static struct lineage *new_lineage(uint64_t id) {
-    struct lineage *lineage = calloc(1, sizeof *lineage);
-    if (lineage)
-        lineage->id = id;
-    return lineage;
+static struct plog_mpi_comm *take_memory(void) {
+    pthread_mutex_lock(&listing);
+    struct plog_mpi_comm *comm = first_free;
+    if (comm) {
+        first_free = comm->next_free;
+    } else if ((comm = calloc(1, sizeof *comm))) {
+        comm->handle = MPI_COMM_NULL;
+        comm->shared.next = plog_mpi_world.communicators;
+        plog_mpi_world.communicators = &comm->shared;
+    }
+    pthread_mutex_unlock(&listing);
+    return comm;
 }
 
-static uint64_t next_child(struct lineage *parent) {
-    return plog_hash_pair(parent->id, ++parent->children);
+/* `like` gives its leaders and its sizes. */
+static struct plog_mpi_comm *new_comm(uint64_t lineage, const struct plog_mpi_comm *like) {
+    struct plog_mpi_comm *comm = take_memory();
+    if (!comm)
+        return NULL;
+    comm->lineage = lineage;
+    comm->leaders = like->leaders;
+    comm->peers = like->peers;
+    comm->children = 0;
+    comm->run = 0;
+    comm->shared.id = plog_hash_pair(lineage, like->leaders + (uint64_t)like->shared.members);
+    comm->shared.members = like->shared.members;
+    comm->shared.collectives = 0;
+    *comm->shared.name = '\0';
+    comm->shared.is_live = true;
+    return comm;
 }
 
-static int on_duplicate(MPI_Comm comm, int key, void *state, void *parent, void *child, int *is_copied) {
-    (void)comm, (void)key, (void)state;
-    struct lineage *lineage = new_lineage(next_child(parent));
-    *(struct lineage **)child = lineage;
-    *is_copied = lineage != NULL;
+static uint64_t next_child(struct plog_mpi_comm *parent) {
+    return plog_hash_pair(parent->lineage, ++parent->children);
+}
+
+static int on_duplicate(MPI_Comm handle, int key, void *state, void *parent, void *child, int *is_copied) {
+    (void)handle, (void)key, (void)state;
+    struct plog_mpi_comm *comm = new_comm(next_child(parent), parent);
+    *(struct plog_mpi_comm **)child = comm;
+    *is_copied = comm != NULL;
     return MPI_SUCCESS;
 }
 
-static int on_free(MPI_Comm comm, int key, void *lineage, void *state) {
-    (void)comm, (void)key, (void)state;
-    if (lineage != &world && lineage != &self)
-        free(lineage);
+static void retire(struct plog_mpi_comm *comm) {
+    comm->handle = MPI_COMM_NULL;
+    comm->shared.is_live = false;
+    free(atomic_exchange(&comm->world_ranks, NULL));
+    pthread_mutex_lock(&listing);
+    comm->next_free = first_free;
+    first_free = comm;
+    pthread_mutex_unlock(&listing);
+}
+
+/* MPI_COMM_SELF loses its attributes before the last report, which still makes calls on it. */
+static int on_free(MPI_Comm handle, int key, void *comm, void *state) {
+    (void)key, (void)state;
+    if (comm != &plog_mpi_world_comm && handle != MPI_COMM_SELF)
+        retire(comm);
     return MPI_SUCCESS;
 }
 
-void plog_mpi_comms_start(void) {
-    if (PMPI_Comm_create_keyval(on_duplicate, on_free, &attribute, NULL) != MPI_SUCCESS)
-        return;
-    PMPI_Comm_set_attr(MPI_COMM_WORLD, attribute, &world);
-    PMPI_Comm_set_attr(MPI_COMM_SELF, attribute, &self);
+/* Some MPIs search the whole world for each rank, so ranks are translated only as they are needed. */
+static int translate(MPI_Comm handle, bool is_remote, int rank) {
+    MPI_Group group, everyone;
+    int world_rank = MPI_UNDEFINED;
+    (is_remote ? PMPI_Comm_remote_group : PMPI_Comm_group)(handle, &group);
+    PMPI_Comm_group(MPI_COMM_WORLD, &everyone);
+    PMPI_Group_translate_ranks(group, 1, &rank, everyone, &world_rank);
+    PMPI_Group_free(&everyone);
+    PMPI_Group_free(&group);
+    return world_rank == MPI_UNDEFINED ? PLOG_ANY : world_rank;
 }
 
-static struct lineage *give_lineage(MPI_Comm comm, uint64_t id) {
-    struct lineage *lineage = comm == MPI_COMM_NULL || attribute == MPI_KEYVAL_INVALID ? NULL : new_lineage(id);
-    if (lineage && PMPI_Comm_set_attr(comm, attribute, lineage) == MPI_SUCCESS)
-        return lineage;
-    free(lineage);
+static struct plog_mpi_comm *give_lineage(MPI_Comm handle, uint64_t lineage) {
+    struct plog_mpi_comm like = {.leaders = 0};
+    int is_inter = 0;
+    if (handle == MPI_COMM_NULL || attribute == MPI_KEYVAL_INVALID)
+        return NULL;
+    PMPI_Comm_test_inter(handle, &is_inter);
+    for (int is_remote = 0; is_remote <= is_inter; is_remote++) {
+        (is_remote ? PMPI_Comm_remote_size : PMPI_Comm_size)(handle, &like.peers);
+        like.shared.members += like.peers;
+        like.leaders += plog_hash_pair(WORLD, (uint32_t)translate(handle, is_remote, 0));
+    }
+    struct plog_mpi_comm *comm = new_comm(lineage, &like);
+    if (!comm || PMPI_Comm_set_attr(handle, attribute, comm) == MPI_SUCCESS)
+        return comm;
+    retire(comm);
     return NULL;
 }
 
-/* Returns null if memory runs out. */
-static struct lineage *lineage_of(MPI_Comm comm) {
-    struct lineage *lineage = NULL;
+void plog_mpi_comms_start(void) {
+    struct plog_mpi_comm *world = &plog_mpi_world_comm;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &plog_mpi_world.rank);
+    PMPI_Comm_size(MPI_COMM_WORLD, &plog_mpi_world.ranks);
+    world->peers = world->shared.members = plog_mpi_world.ranks;
+    world->shared.is_live = true;
+    plog_mpi_world.communicators = &world->shared;
+    if (PMPI_Comm_create_keyval(on_duplicate, on_free, &attribute, NULL) != MPI_SUCCESS)
+        return;
+    PMPI_Comm_set_attr(MPI_COMM_WORLD, attribute, world);
+    give_lineage(MPI_COMM_SELF, SELF);
+}
+
+static void learn_name(struct plog_mpi_comm *comm, MPI_Comm handle) {
+    char name[MPI_MAX_OBJECT_NAME] = "";
+    int length = 0;
+    PMPI_Comm_get_name(handle, name, &length);
+    size_t kept = strnlen(name, sizeof comm->shared.name - 1);
+    memcpy(comm->shared.name, name, kept);
+    comm->shared.name[kept] = '\0';
+}
+
+struct plog_mpi_comm *plog_mpi_comm_ask(MPI_Comm handle) {
+    struct plog_mpi_comm *comm = NULL;
     int found = 0;
-    if (comm == MPI_COMM_WORLD || comm == MPI_COMM_SELF)
-        return comm == MPI_COMM_WORLD ? &world : &self;
-    if (attribute != MPI_KEYVAL_INVALID)
-        PMPI_Comm_get_attr(comm, attribute, &lineage, &found);
-    return found ? lineage : give_lineage(comm, UNKNOWN);
+    /* Open MPI's Fortran layer passes a null pointer for an invalid handle. */
+    if (attribute == MPI_KEYVAL_INVALID || !handle ||
+        PMPI_Comm_get_attr(handle, attribute, &comm, &found) != MPI_SUCCESS)
+        return NULL;
+    if (!found && !(comm = give_lineage(handle, handle == MPI_COMM_SELF ? SELF : PLOG_MPI_UNKNOWN_LINEAGE)))
+        return NULL;
+    if (atomic_exchange(&comm->handle, handle) == MPI_COMM_NULL)
+        learn_name(comm, handle);
+    PLOG_RELEASE(plog_mpi_comm_cache[plog_mpi_comm_place(handle)], comm);
+    return comm;
+}
+
+int plog_mpi_ask_world_rank(struct plog_mpi_comm *comm, int peer) {
+    int world_rank = translate(comm->handle, comm->peers < comm->shared.members, peer);
+    _Atomic int *none = NULL, *ranks = comm->world_ranks ? NULL : calloc((size_t)comm->peers, sizeof *ranks);
+    if (!atomic_compare_exchange_strong(&comm->world_ranks, &none, ranks))
+        free(ranks);
+    if ((ranks = comm->world_ranks))
+        PLOG_STORE(ranks[peer], world_rank + 1);
+    return world_rank;
 }
 
 void plog_mpi_comm_derive(MPI_Comm parent, MPI_Comm made) {
-    struct lineage *lineage = lineage_of(parent);
-    if (lineage)
-        give_lineage(made, next_child(lineage));
+    struct plog_mpi_comm *comm = plog_mpi_comm_of(parent);
+    if (comm)
+        give_lineage(made, next_child(comm));
 }
 
 void plog_mpi_comm_found(int tag, MPI_Comm made) {
     give_lineage(made, plog_hash_pair(TAGGED, (uint32_t)tag));
-}
-
-static bool extend(struct plog_rank_span *span, int member) {
-    if (span->count == 1)
-        span->step = member - span->first;
-    bool fits = member == span->first + (int64_t)span->step * span->count;
-    span->count += fits;
-    return fits;
-}
-
-/* Writes the group's world ranks as spans, adds their hash to `members`, and frees the group. Returns the number of
- * spans. */
-static int describe_group(MPI_Group group, struct plog_rank_span *spans, uint64_t *members) {
-    enum { AT_ONCE = 256 };
-    MPI_Group everyone;
-    int size = 0;
-    int count = 0;
-    uint64_t hash = 0;
-    PMPI_Comm_group(MPI_COMM_WORLD, &everyone);
-    PMPI_Group_size(group, &size);
-    for (int first = 0; first < size; first += AT_ONCE) {
-        int places[AT_ONCE], ranks[AT_ONCE];
-        int part = size - first < AT_ONCE ? size - first : AT_ONCE;
-        for (int at = 0; at < part; at++)
-            places[at] = first + at;
-        PMPI_Group_translate_ranks(group, part, places, everyone, ranks);
-        for (int at = 0; at < part; at++) {
-            int member = ranks[at] == MPI_UNDEFINED ? PLOG_NO_PEER : ranks[at];
-            hash = plog_hash_pair(hash, (uint32_t)member);
-            if (count == 0 || !extend(&spans[count - 1], member))
-                spans[count++] = (struct plog_rank_span){member, 1, 1};
-        }
-    }
-    PMPI_Group_free(&everyone);
-    PMPI_Group_free(&group);
-    *members += hash;
-    return count;
-}
-
-static uint64_t define(MPI_Comm comm, uint64_t id) {
-    int is_inter = 0;
-    int size = 0;
-    int remote_size = 0;
-    PMPI_Comm_test_inter(comm, &is_inter);
-    PMPI_Comm_size(comm, &size);
-    if (is_inter)
-        PMPI_Comm_remote_size(comm, &remote_size);
-    struct {
-        struct plog_comm_head head;
-        struct plog_rank_span spans[];
-    } *definition = calloc(1, sizeof *definition + (size_t)(size + remote_size) * sizeof *definition->spans);
-    if (!definition) {
-        plog_mpi_link()->warn_no_memory();
-        return id;
-    }
-    MPI_Group group;
-    uint64_t members = 0;
-    int32_t *counts = definition->head.span_counts;
-    PMPI_Comm_group(comm, &group);
-    counts[0] = describe_group(group, definition->spans, &members);
-    if (is_inter && PMPI_Comm_remote_group(comm, &group) == MPI_SUCCESS)
-        counts[1] = describe_group(group, definition->spans + counts[0], &members);
-    uint64_t key = definition->head.key = plog_hash_pair(id, members);
-    size_t bytes = sizeof *definition + (size_t)(counts[0] + counts[1]) * sizeof *definition->spans;
-    plog_mpi_link()->define(&(struct plog_record){PLOG_RECORD_COMM, 0, 0, definition, (uint32_t)bytes});
-    free(definition);
-    return key;
-}
-
-uint64_t plog_mpi_comm_key(const struct plog_mpi_call *call, MPI_Comm comm) {
-    if (comm == MPI_COMM_WORLD)
-        return PLOG_WORLD_KEY;
-    struct lineage *lineage = lineage_of(comm);
-    if (!lineage)
-        return define(comm, UNKNOWN);
-    if (lineage->run != call->recorded.run) {
-        lineage->key = define(comm, lineage->id);
-        lineage->run = call->recorded.run;
-    }
-    return lineage->key;
 }

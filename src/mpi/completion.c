@@ -1,5 +1,7 @@
 #include "mpi/completion.h"
 
+#include "mpi/intents.h"
+
 void *plog_mpi_watch_allocate(int count, size_t size) {
     void *items = malloc((size_t)count * size);
     if (!items)
@@ -11,6 +13,17 @@ void plog_mpi_watch_all(struct plog_mpi_watched *watched, int count, const MPI_R
     for (int at = 0; at < count; at++)
         if (!any_is_known || !watched[at].serial)
             watched[at] = (struct plog_mpi_watched){.handle = (uintptr_t)handles[at]};
+}
+
+void plog_mpi_watch_complete(const struct plog_mpi_call *call, const struct plog_mpi_watched *request,
+                             const MPI_Status *arrival) {
+    struct plog_transfer posted = plog_mpi_request_complete(request->handle);
+    if (!arrival || !call->intent || !call->intent->counts_arrivals)
+        return;
+    if (request->posted_bytes < 0)
+        plog_mpi_tell_arrival(call, &posted, arrival);
+    else if (posted.comm && posted.direction == PLOG_RECEIVING)
+        plog_mpi_link()->moved(&call->recorded, &posted);
 }
 
 bool plog_mpi_is_error_in_status(int result) {

@@ -45,9 +45,14 @@ bool plog_mpi_is_error_in_status(int result);
  * result to give to the program. */
 int plog_mpi_watch_raise_hidden(const struct plog_mpi_watch *watch);
 
+/* `arrival` is the status of a receive that has succeeded, or null. */
+void plog_mpi_watch_complete(const struct plog_mpi_call *call, const struct plog_mpi_watched *request,
+                             const MPI_Status *arrival);
+
 /* Call this before the MPI call. If the program ignores the statuses, it substitutes `status_count` of its own. */
 PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, const MPI_Request *handles,
-                                    const struct plog_mpi_statuses *statuses, int status_count, bool is_traced) {
+                                    const struct plog_mpi_statuses *statuses, int status_count,
+                                    const struct plog_mpi_call *call) {
     watch->count = 0;
     watch->heap[0] = watch->heap[1] = NULL;
     if (count <= 0 || !handles)
@@ -55,10 +60,12 @@ PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, con
     watch->watched = watch->few_watched;
     if (count > PLOG_MPI_FEW_REQUESTS)
         watch->watched = watch->heap[0] = plog_mpi_watch_allocate(count, sizeof *watch->watched);
-    bool any_is_known = watch->watched && plog_mpi_requests_look_up(watch->watched, count, handles);
-    if (is_traced && watch->watched)
-        plog_mpi_watch_all(watch->watched, count, handles, any_is_known);
-    else if (!any_is_known)
+    if (!watch->watched)
+        return;
+    enum plog_mpi_found found = plog_mpi_requests_look_up(watch->watched, count, handles, call->intent);
+    if (call->recorded.is_traced)
+        plog_mpi_watch_all(watch->watched, count, handles, found != PLOG_MPI_FOUND_NONE);
+    else if (found == PLOG_MPI_FOUND_NONE)
         return;
     watch->count = count;
     watch->handles = handles;
@@ -67,7 +74,7 @@ PLOG_MPI_INLINE void plog_mpi_watch(struct plog_mpi_watch *watch, int count, con
     if (!statuses || watch->statuses != statuses->ignore)
         return;
     watch->statuses = NULL;
-    if (!any_is_known)
+    if (found != PLOG_MPI_FOUND_RECEIVE)
         return;
     watch->statuses = watch->few_statuses;
     if (status_count > PLOG_MPI_FEW_REQUESTS)
@@ -86,18 +93,22 @@ PLOG_MPI_INLINE bool plog_mpi_watch_tells_errors(const struct plog_mpi_watch *wa
 }
 
 /* Status n belongs to request `which[n]`, or to request n if `which` is null. */
-PLOG_MPI_INLINE void plog_mpi_watch_count(const struct plog_mpi_watch *watch, struct plog_traffic *traffic, int result,
+PLOG_MPI_INLINE void plog_mpi_watch_count(const struct plog_mpi_watch *watch, struct plog_mpi_call *call, int result,
                                           int done, const int *which) {
-    for (int at = 0; watch->statuses && at < done; at++) {
+    for (int at = 0; at < done; at++) {
         const struct plog_mpi_watched *request = &watch->watched[which ? which[at] : at];
-        const MPI_Status *status = &watch->statuses[at];
-        if (!request->receives || (plog_mpi_watch_tells_errors(watch, result) && status->MPI_ERROR != MPI_SUCCESS))
+        const MPI_Status *status = watch->statuses && request->receives ? &watch->statuses[at] : NULL;
+        if (status && plog_mpi_watch_tells_errors(watch, result) && status->MPI_ERROR != MPI_SUCCESS)
             continue;
-        if (request->posted_bytes >= 0)
-            plog_mpi_add_traffic(traffic,
+        if (status && request->posted_bytes >= 0)
+            plog_mpi_add_traffic(&call->traffic,
                                  &(struct plog_traffic){.receives = 1, .received_bytes = request->posted_bytes});
-        else if (!plog_mpi_was_cancelled(status))
-            plog_mpi_add_arrival(traffic, status);
+        else if (status && !plog_mpi_was_cancelled(status))
+            plog_mpi_add_arrival(&call->traffic, status);
+        else
+            status = NULL;
+        if (request->persistent || (status && call->intent && call->intent->counts_arrivals))
+            plog_mpi_watch_complete(call, request, status);
     }
 }
 

@@ -90,9 +90,11 @@ static int follow_start(int result) {
     plog_mpi_requests_set_threaded(level == MPI_THREAD_MULTIPLE);
     plog_mpi_learn_sizes();
     plog_mpi_comms_start();
+    plog_mpi_world.each_request = plog_mpi_requests_visit;
     plog_mpi_watch_fortran();
     watch_finalize();
-    plog_mpi_link()->mpi_started(wants_implicit_run(plog_mpi_link()), seconds_in_init, warn_of_missed_calls);
+    plog_mpi_link()->mpi_started(&plog_mpi_world, wants_implicit_run(plog_mpi_link()), seconds_in_init,
+                                 warn_of_missed_calls);
     return result;
 }
 

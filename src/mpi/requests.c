@@ -7,6 +7,13 @@
 
 enum { MIN_PLACES = 64 };
 
+/* An outgrown block is kept, since another thread may still be visiting it. */
+static struct block {
+    struct block *outgrown;
+    size_t size;
+    struct plog_mpi_request places[];
+} * _Atomic latest_block;
+
 /* A hash table with open addressing, kept at most half full. */
 static struct {
     struct plog_mpi_request *places;
@@ -56,15 +63,17 @@ static __attribute__((noinline)) bool grow(void) {
     struct plog_mpi_request *old = table.places;
     size_t old_size = old ? table.mask + 1 : 0;
     size_t size = old ? 2 * old_size : MIN_PLACES;
-    struct plog_mpi_request *places = calloc(size, sizeof *places);
-    if (!places)
+    struct block *block = calloc(1, sizeof *block + size * sizeof *block->places);
+    if (!block)
         return false;
-    table.places = places;
+    block->outgrown = latest_block;
+    block->size = size;
+    table.places = block->places;
     table.mask = size - 1;
     for (size_t at = 0; at < old_size; at++)
         if (old[at].serial)
             *place_of(old[at].handle) = old[at];
-    free(old);
+    latest_block = block;
     return true;
 }
 
@@ -80,15 +89,26 @@ PLOG_MPI_INLINE void erase(const struct plog_mpi_request *request) {
     table.count--;
 }
 
-void plog_mpi_request_keep(MPI_Request handle, const struct plog_mpi_request *request) {
+void plog_mpi_request_keep(const struct plog_mpi_call *call, MPI_Request handle, int flags,
+                           const struct plog_traffic *traffic, MPI_Comm comm) {
+    const struct plog_intent *intent = call->intent;
     lock();
     struct plog_mpi_request *place =
         table.count < table.mask / 2 || grow() ? place_of(bits_of(handle)) : find(bits_of(handle));
     if (place) {
         table.count += !place->serial;
-        *place = *request;
         place->handle = bits_of(handle);
         place->serial = ++table.serial;
+        place->receives = flags & PLOG_MPI_RECEIVES;
+        place->persistent = place->open.is_inactive = flags & PLOG_MPI_PERSISTS;
+        place->traffic = traffic ? *traffic : (struct plog_traffic){0};
+        place->comm = comm;
+        place->open.transfer.comm = NULL;
+        place->open.watch = 0;
+    }
+    if (place && intent && intent->count) {
+        place->open.transfer = intent->transfers[intent->count - 1];
+        place->open.origin = intent->origin;
     }
     unlock();
     if (!place)
@@ -111,30 +131,68 @@ MPI_Comm plog_mpi_request_comm(MPI_Request handle) {
     return comm;
 }
 
-void plog_mpi_requests_add_starts(struct plog_traffic *traffic, int count, const MPI_Request *handles) {
+PLOG_MPI_INLINE bool sends(const struct plog_mpi_request *request) {
+    return request->open.transfer.comm && request->open.transfer.direction == PLOG_SENDING;
+}
+
+void plog_mpi_requests_add_starts(struct plog_mpi_call *call, int count, const MPI_Request *handles) {
     lock();
     for (int at = 0; at < count; at++) {
-        const struct plog_mpi_request *request = find(bits_of(handles[at]));
-        if (request && request->persistent)
-            plog_mpi_add_traffic(traffic, &request->traffic);
+        struct plog_mpi_request *request = find(bits_of(handles[at]));
+        if (!request || !request->persistent)
+            continue;
+        request->open.is_inactive = false;
+        plog_mpi_add_traffic(&call->traffic, &request->traffic);
+        if (call->intent && sends(request))
+            plog_mpi_link()->moved(&call->recorded, &request->open.transfer);
     }
     unlock();
 }
 
-bool plog_mpi_requests_look_up(struct plog_mpi_watched *watched, int count, const MPI_Request *handles) {
-    bool any = false;
+struct plog_transfer plog_mpi_request_complete(uint64_t handle) {
     lock();
+    struct plog_mpi_request *request = find(handle);
+    struct plog_transfer transfer = request ? request->open.transfer : (struct plog_transfer){0};
+    if (request)
+        request->open.is_inactive = request->persistent;
+    unlock();
+    return transfer;
+}
+
+void plog_mpi_requests_visit(void (*visit)(void *context, const struct plog_open_request *request), void *context) {
+    const struct block *block = latest_block;
+    for (size_t at = 0; block && at < block->size; at++) {
+        const struct plog_mpi_request request = block->places[at];
+        if (request.serial && request.open.transfer.comm)
+            visit(context, &request.open);
+    }
+}
+
+enum plog_mpi_found plog_mpi_requests_look_up(struct plog_mpi_watched *watched, int count, const MPI_Request *handles,
+                                              struct plog_intent *intent) {
+    bool any = false, any_receives = false;
+    double sent = 0;
+    lock();
+    uint64_t watch = ++table.serial;
     for (int at = 0; table.count && at < count; at++) {
-        const struct plog_mpi_request *request = find(bits_of(handles[at]));
+        struct plog_mpi_request *request = find(bits_of(handles[at]));
         watched[at] = (struct plog_mpi_watched){0};
         if (!request)
             continue;
-        watched[at] = (struct plog_mpi_watched){request->handle, request->serial, request->receives,
-                                                request->traffic.receives > 0 ? request->traffic.received_bytes : -1};
+        watched[at] =
+            (struct plog_mpi_watched){request->handle, request->serial, request->receives, request->persistent,
+                                      request->traffic.receives > 0 ? request->traffic.received_bytes : -1};
+        request->open.watch = watch;
+        sent += sends(request) ? request->open.transfer.bytes : 0;
         any = true;
+        any_receives |= request->receives;
     }
     unlock();
-    return any;
+    if (intent) {
+        intent->watch = watch;
+        intent->watched_bytes = sent;
+    }
+    return any_receives ? PLOG_MPI_FOUND_RECEIVE : any ? PLOG_MPI_FOUND_NO_RECEIVE : PLOG_MPI_FOUND_NONE;
 }
 
 void plog_mpi_requests_erase_freed(const struct plog_mpi_watched *watched, int count, const MPI_Request *handles) {

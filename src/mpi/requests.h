@@ -1,5 +1,6 @@
 /* The table of requests that still have traffic to count: receives are counted when they complete, and persistent
- * requests each time they start.
+ * requests each time they start. While the MPI listener is on, it holds the other requests too, so that a snapshot can
+ * list them.
  *
  * MPI frees a handle inside the call that completes it, and may hand it to another thread at once. A completing call
  * therefore copies what it needs beforehand, and a serial number keeps it from erasing the handle's next owner. */
@@ -17,28 +18,38 @@ struct plog_mpi_request {
     struct plog_traffic traffic;
     bool persistent;
     MPI_Comm comm; /* Set only for a persistent receive. */
+    struct plog_open_request open;
 };
 
 /* Says whether threads may call MPI concurrently. Until this is called, the table assumes so and takes its lock. */
 void plog_mpi_requests_set_threaded(bool threaded);
 
-void plog_mpi_request_keep(MPI_Request handle, const struct plog_mpi_request *request);
+/* The request also gets the last transfer of the call's intent. `traffic` may be null. */
+enum { PLOG_MPI_RECEIVES = 1, PLOG_MPI_PERSISTS = 2 };
+void plog_mpi_request_keep(const struct plog_mpi_call *call, MPI_Request handle, int flags,
+                           const struct plog_traffic *traffic, MPI_Comm comm);
 /* Call this for a new request that has nothing left to count. The table may still hold an earlier request with the same
  * handle. */
 void plog_mpi_request_forget(MPI_Request handle);
 /* Returns the communicator of a persistent receive, and MPI_COMM_NULL for any other request. */
 MPI_Comm plog_mpi_request_comm(MPI_Request handle);
 /* Adds the traffic that starting these requests causes. */
-void plog_mpi_requests_add_starts(struct plog_traffic *traffic, int count, const MPI_Request *handles);
+void plog_mpi_requests_add_starts(struct plog_mpi_call *call, int count, const MPI_Request *handles);
+/* Marks a persistent request as inactive. Returns the transfer of any request, or zeros. */
+struct plog_transfer plog_mpi_request_complete(uint64_t handle);
+/* Any thread may call this at any time. */
+void plog_mpi_requests_visit(void (*visit)(void *context, const struct plog_open_request *request), void *context);
 
 struct plog_mpi_watched {
     uint64_t handle, serial;
-    bool receives;
+    bool receives, persistent;
     double posted_bytes; /* Negative if the size is to be read from the status. */
 };
 
-/* Fills one item for each handle. Returns false if none of them is in the table. */
-bool plog_mpi_requests_look_up(struct plog_mpi_watched *watched, int count, const MPI_Request *handles);
+enum plog_mpi_found { PLOG_MPI_FOUND_NONE, PLOG_MPI_FOUND_NO_RECEIVE, PLOG_MPI_FOUND_RECEIVE };
+/* Fills one item for each handle, unless none is in the table. `intent` may be null. */
+enum plog_mpi_found plog_mpi_requests_look_up(struct plog_mpi_watched *watched, int count, const MPI_Request *handles,
+                                              struct plog_intent *intent);
 /* Erases the requests whose handles MPI has set to MPI_REQUEST_NULL since they were looked up. */
 void plog_mpi_requests_erase_freed(const struct plog_mpi_watched *watched, int count, const MPI_Request *handles);
 

@@ -1,7 +1,6 @@
 /* Generates the wrappers from calls.def, and defines the short names and the rules that its rows use. */
 #include "mpi/amounts.h"
-#include "mpi/communicators.h"
-#include "mpi/notes.h"
+#include "mpi/intents.h"
 
 #define among plog_mpi_among
 #define bytes plog_mpi_bytes
@@ -50,6 +49,13 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
     return in_place(out) ? plog_mpi_own_block(in, comm) : bytes(count, type);
 }
 
+PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Request request) {
+    if (call->intent && call->intent->count)
+        plog_mpi_request_keep(call, request, 0, NULL, MPI_COMM_NULL);
+    else
+        plog_mpi_request_forget(request);
+}
+
 /* A rule NAME is a pair of macros: BEFORE_NAME runs before the PMPI call, and AFTER_NAME after it. */
 
 #define ON_SUCCESS(...)                                                                                                \
@@ -60,7 +66,8 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
     if (__builtin_expect(call.recorded.is_traced, 0)) {                                                                \
         __VA_ARGS__;                                                                                                   \
     }
-#define KEEP(...) plog_mpi_request_keep(*request, &(struct plog_mpi_request){__VA_ARGS__})
+#define KEEP(flags, traffic, a_comm) plog_mpi_request_keep(&call, *request, flags, traffic, a_comm)
+#define RECEIVES_IF(has_source) ((has_source) ? PLOG_MPI_RECEIVES : 0)
 #define NEED_STATUS                                                                                                    \
     MPI_Status own_status;                                                                                             \
     if (status == MPI_STATUS_IGNORE)                                                                                   \
@@ -69,45 +76,63 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 #define BEFORE_MOVES(moved)
 #define AFTER_MOVES(moved) ON_SUCCESS(call.traffic = (moved))
 
+#define BEFORE_SYNCHRONIZES() plog_mpi_may_wait(&call, PLOG_WAITS_FOR_WINDOW)
+#define AFTER_SYNCHRONIZES()
+
 #define BEFORE_POSTS(moved)
-#define AFTER_POSTS(moved) ON_SUCCESS(call.traffic = (moved); plog_mpi_request_forget(*request))
+#define AFTER_POSTS(moved) ON_SUCCESS(call.traffic = (moved); follow_or_forget(&call, *request))
 
 #define BEFORE_RECEIVES(moved) NEED_STATUS
-#define AFTER_RECEIVES(moved) ON_SUCCESS(call.traffic = (moved); plog_mpi_add_arrival(&call.traffic, status))
+#define AFTER_RECEIVES(moved)                                                                                          \
+    ON_SUCCESS(call.traffic = (moved); plog_mpi_add_arrival(&call.traffic, status);                                    \
+               plog_mpi_count_arrival(&call, status))
 
 #define BEFORE_READS(count) NEED_STATUS
 #define AFTER_READS(count) ON_SUCCESS(call.traffic.quantity = (count) > 0 ? plog_mpi_bytes_in(status) : 0)
 
 #define BEFORE_POSTS_RECEIVE(has_source)
-#define AFTER_POSTS_RECEIVE(has_source) ON_SUCCESS(KEEP(.receives = (has_source)))
+#define AFTER_POSTS_RECEIVE(has_source) ON_SUCCESS(KEEP(RECEIVES_IF(has_source), NULL, MPI_COMM_NULL))
 
 /* MPICH leaves the status of MPI_Isendrecv unset, so its receive is counted with the size that was posted. */
 #define BEFORE_POSTS_EXCHANGE(moved, expected)
 #define AFTER_POSTS_EXCHANGE(moved, expected)                                                                          \
-    ON_SUCCESS(call.traffic = (moved); KEEP(.receives = source != MPI_PROC_NULL, .traffic = (expected)))
+    ON_SUCCESS(call.traffic = (moved); const struct plog_traffic posted = (expected);                                  \
+               KEEP(RECEIVES_IF(source != MPI_PROC_NULL), &posted, MPI_COMM_NULL))
 
 #define BEFORE_PREPARES(moved)
-#define AFTER_PREPARES(moved) ON_SUCCESS(KEEP(.persistent = true, .traffic = (moved)))
+#define AFTER_PREPARES(moved)                                                                                          \
+    ON_SUCCESS(const struct plog_traffic each = (moved); KEEP(PLOG_MPI_PERSISTS, &each, MPI_COMM_NULL))
 
 #define BEFORE_PREPARES_RECEIVE(has_source)
-#define AFTER_PREPARES_RECEIVE(has_source) ON_SUCCESS(KEEP(.persistent = true, .receives = (has_source), .comm = comm))
+#define AFTER_PREPARES_RECEIVE(has_source) ON_SUCCESS(KEEP(PLOG_MPI_PERSISTS | RECEIVES_IF(has_source), NULL, comm))
 
 #define BEFORE_STARTS(count)
-#define AFTER_STARTS(count) ON_SUCCESS(plog_mpi_requests_add_starts(&call.traffic, count, requests))
+#define AFTER_STARTS(count) ON_SUCCESS(plog_mpi_requests_add_starts(&call, count, requests))
 
 #define ONE_STATUS (&(const struct plog_mpi_statuses){.argument = &status, .ignore = MPI_STATUS_IGNORE})
 #define STATUSES                                                                                                       \
     (&(const struct plog_mpi_statuses){.argument = &status, .ignore = MPI_STATUSES_IGNORE, .is_array = true})
 #define BEFORE_COMPLETES(count, statuses, status_count, done, which)                                                   \
     struct plog_mpi_watch watch __attribute__((cleanup(plog_mpi_watch_end)));                                          \
-    plog_mpi_watch(&watch, count, requests, statuses, status_count, call.recorded.is_traced)
+    plog_mpi_may_wait(&call, PLOG_WAITS_FOR_REQUESTS);                                                                 \
+    plog_mpi_watch(&watch, count, requests, statuses, status_count, &call)
 #define AFTER_COMPLETES(count, statuses, status_count, done, which)                                                    \
     if (plog_mpi_watch_has_results(&watch, result)) {                                                                  \
-        plog_mpi_watch_count(&watch, &call.traffic, result, done, which);                                              \
+        plog_mpi_watch_count(&watch, &call, result, done, which);                                                      \
         IF_TRACED(plog_mpi_note_completions(AT_ONCE(0), &watch, result, done, which));                                 \
     }
 
-#define BEFORE_FREES() BEFORE_COMPLETES(1, NULL, 0, 0, NULL)
+#define BEFORE_POLLS(found, rule)                                                                                      \
+    BEFORE_##rule;                                                                                                     \
+    plog_mpi_may_wait(&call, PLOG_POLLS)
+#define AFTER_POLLS(found, rule)                                                                                       \
+    AFTER_##rule;                                                                                                      \
+    if (result != MPI_SUCCESS || (found))                                                                              \
+    plog_mpi_may_wait(&call, PLOG_NEVER_WAITS)
+
+#define BEFORE_FREES()                                                                                                 \
+    BEFORE_COMPLETES(1, NULL, 0, 0, NULL);                                                                             \
+    plog_mpi_may_wait(&call, PLOG_NEVER_WAITS)
 #define AFTER_FREES() ON_SUCCESS(IF_TRACED(plog_mpi_note_free(&call, &watch)))
 
 #define BEFORE_WAITS_FOR_ALL(count) BEFORE_COMPLETES(count, STATUSES, count, count, NULL)
@@ -116,7 +141,10 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
         result = plog_mpi_watch_raise_hidden(&watch);                                                                  \
     AFTER_COMPLETES(count, STATUSES, count, count, NULL)
 
-#define BEFORE_DERIVES()
+#define BEFORE_MEETS() INTEND_A_COLLECTIVE(AT_ONCE(0), EMPTY(BARRIER))
+#define AFTER_MEETS()
+
+#define BEFORE_DERIVES() BEFORE_MEETS()
 #define AFTER_DERIVES() ON_SUCCESS(plog_mpi_comm_derive(comm, *made))
 
 #define BEFORE_FOUNDS()
@@ -125,10 +153,12 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 /* The following rules also write notes to the timeline. MPI clears the handle of a matched message, so the handle is
  * copied before the call. */
 
-#define BEFORE_NOTED(rule, ...) BEFORE_##rule
-#define AFTER_NOTED(rule, ...)                                                                                         \
+#define BEFORE_NOTED(rule, note)                                                                                       \
+    INTEND_##note;                                                                                                     \
+    BEFORE_##rule
+#define AFTER_NOTED(rule, note)                                                                                        \
     AFTER_##rule;                                                                                                      \
-    ON_SUCCESS(IF_TRACED(__VA_ARGS__))
+    ON_SUCCESS(IF_TRACED(NOTE_##note))
 
 #define BEFORE_MATCHED(rule, how, arrival)                                                                             \
     MPI_Message matched = message ? *message : MPI_MESSAGE_NULL;                                                       \
@@ -137,14 +167,17 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
     AFTER_##rule;                                                                                                      \
     ON_SUCCESS(IF_TRACED(plog_mpi_note_matched_receive(how, matched, arrival)))
 
-#define BEFORE_PROBES(found, message) NEED_STATUS
+#define BEFORE_PROBES(found, message)                                                                                  \
+    plog_mpi_intend(AT_ONCE(0), PLOG_RECEIVING, ENVELOPE(0, MPI_BYTE, peer, tag));                                     \
+    NEED_STATUS
 #define AFTER_PROBES(found, message) ON_SUCCESS(IF_TRACED(if (found) plog_mpi_note_probe(&call, comm, message, status)))
 
 #define BEFORE_PEEKS()                                                                                                 \
     const MPI_Request *requests = &handle;                                                                             \
-    BEFORE_COMPLETES(call.recorded.is_traced, ONE_STATUS, 1, 0, NULL)
+    BEFORE_COMPLETES(call.recorded.is_traced || call.intent, ONE_STATUS, 1, 0, NULL)
 #define AFTER_PEEKS()                                                                                                  \
-    ON_SUCCESS(if (watch.count) plog_mpi_note_completions(AT_ONCE(PLOG_NOTE_SEEN), &watch, result, *flag != 0, NULL))
+    ON_SUCCESS(if (watch.count && call.recorded.is_traced)                                                             \
+                   plog_mpi_note_completions(AT_ONCE(PLOG_NOTE_SEEN), &watch, result, *flag != 0, NULL))
 
 #define AT_ONCE(flags) ((struct plog_mpi_how){&call, flags, NULL})
 #define POSTED(flags) ((struct plog_mpi_how){&call, PLOG_NOTE_POSTED | (flags), request})
@@ -152,17 +185,46 @@ static double own_block(const void *out, MPI_Count count, MPI_Datatype type, str
 #define BUFFERED PLOG_NOTE_BUFFERED
 #define SYNCHRONOUS PLOG_NOTE_SYNCHRONOUS
 
+/* The second argument of NOTED is a pair of macros too. INTEND_NAME tells the MPI listener before the call, and
+ * NOTE_NAME writes to the timeline after it. */
+
 #define ENVELOPE(count, type, peer, tag) ((struct plog_mpi_envelope){count, type, peer, tag, comm})
-#define A_SEND(how) plog_mpi_note_send(how, ENVELOPE(count, type, peer, tag))
-#define A_POST(how) plog_mpi_note_posted_receive(how, ENVELOPE(count, type, peer, tag))
-#define AN_ARRIVAL plog_mpi_note_arrival(&call, comm, status)
-#define AN_EXCHANGE (A_SEND(AT_ONCE(source == MPI_PROC_NULL ? 0 : PLOG_NOTE_EXCHANGE)), AN_ARRIVAL)
+#define INTEND_A_SEND(how) plog_mpi_intend(how, PLOG_SENDING, ENVELOPE(count, type, peer, tag))
+#define NOTE_A_SEND(how) plog_mpi_note_send(how, ENVELOPE(count, type, peer, tag))
+
+#define INTEND_A_POST(how) plog_mpi_intend(how, PLOG_RECEIVING, ENVELOPE(count, type, peer, tag))
+#define NOTE_A_POST(how) plog_mpi_note_posted_receive(how, ENVELOPE(count, type, peer, tag))
+
+#define INTEND_AN_ARRIVAL INTEND_A_POST(AT_ONCE(0))
+#define NOTE_AN_ARRIVAL plog_mpi_note_arrival(&call, comm, status)
+
+#define INTEND_BOTH(how, in_count, in_type)                                                                            \
+    (INTEND_A_SEND(how), plog_mpi_intend(how, PLOG_RECEIVING, ENVELOPE(in_count, in_type, source, in_tag)))
+#define INTEND_AN_EXCHANGE(in_count, in_type) INTEND_BOTH(AT_ONCE(0), in_count, in_type)
+#define NOTE_AN_EXCHANGE(in_count, in_type)                                                                            \
+    (NOTE_A_SEND(AT_ONCE(source == MPI_PROC_NULL ? 0 : PLOG_NOTE_EXCHANGE)), NOTE_AN_ARRIVAL)
+
 /* The call's single request stands for the receive, or for the send if the source is MPI_PROC_NULL. */
-#define A_POSTED_EXCHANGE(in_count, in_type)                                                                           \
-    (A_SEND(source == MPI_PROC_NULL ? POSTED(0) : AT_ONCE(BUFFERED)),                                                  \
+#define INTEND_A_POSTED_EXCHANGE(in_count, in_type) INTEND_BOTH(POSTED(0), in_count, in_type)
+#define NOTE_A_POSTED_EXCHANGE(in_count, in_type)                                                                      \
+    (NOTE_A_SEND(source == MPI_PROC_NULL ? POSTED(0) : AT_ONCE(BUFFERED)),                                             \
      plog_mpi_note_posted_receive(POSTED(PLOG_NOTE_EXCHANGE), ENVELOPE(in_count, in_type, source, in_tag)))
-#define A_COLLECTIVE(how, shape)                                                                                       \
+
+#define INTEND_PARTITIONS(direction) plog_mpi_intend(PREPARED(0), direction, ENVELOPE(parts *count, type, peer, tag))
+#define NOTE_PARTITIONS(direction)
+
+#define INTEND_STARTS(count)
+#define NOTE_STARTS(count) plog_mpi_note_starts(&call, count, requests)
+
+#define INTEND_A_COLLECTIVE(how, shape) plog_mpi_intend_collective(how, comm, OUTLINE_##shape)
+#define NOTE_A_COLLECTIVE(how, shape)                                                                                  \
     plog_mpi_note_collective(how, &(struct plog_mpi_collective){.comm = comm, SHAPE_##shape})
+
+/* An outline has only the arguments that are significant on every rank. */
+#define OUTLINE_EMPTY(name) PLOG_##name, -1, MPI_BYTE
+#define OUTLINE_SAME(name, blocks, a_root) PLOG_##name, (blocks).counts ? -1 : (blocks).count, type
+#define OUTLINE_SIDES(name, ...) OUTLINE_EMPTY(name)
+#define OUTLINE_NEIGHBOURS(traffic) OUTLINE_EMPTY(NEIGHBOURHOOD)
 
 #define SHAPE_EMPTY(name) .operation = PLOG_##name
 #define SHAPE_SAME(name, blocks, a_root) SHAPE_EMPTY(name), .out = (blocks), .in = (blocks), .root = (a_root)

@@ -83,6 +83,19 @@ static void print_report_last(int status, void *unused) {
     print_report();
 }
 
+/* Returns true if the job has a report, which this process must print. */
+static bool end_serial_run(void) {
+    plog_serial_run_end();
+    bool has_reported = plog_job_is_first_process() && plog_job_reported_seconds() > 0 && !plog_job_is_settled();
+    owes_report = owes_report || has_reported;
+    return has_reported;
+}
+
+static void report_at_sigterm(void) {
+    end_serial_run();
+    print_report();
+}
+
 __attribute__((constructor)) static void prepare(void) {
     int error_number = errno;
     PLOG_SET_FUNCTION(next_exit, dlsym(RTLD_NEXT, "_exit"));
@@ -93,7 +106,7 @@ __attribute__((constructor)) static void prepare(void) {
         on_exit(print_report_last, NULL);
     }
     if (own_process && !has_seen_call && !has_own_run)
-        plog_serial_run_start();
+        plog_serial_run_start(report_at_sigterm);
     errno = error_number;
 }
 
@@ -136,9 +149,7 @@ void plog_notice_lose_sight(enum plog_mark cause, bool replaces_process) {
 
 /* One of several ranks is meant to start MPI, so it gets the notice as well as its report. */
 static void end_without_mpi(void) {
-    plog_serial_run_end();
-    bool has_reported = plog_job_is_first_process() && plog_job_reported_seconds() > 0 && !plog_job_is_settled();
-    owes_report = owes_report || has_reported;
+    bool has_reported = end_serial_run();
     if ((has_reported || has_own_run) && plog_job_has_one_rank())
         plog_job_add_mark(PLOG_MARK_SETTLED);
     else if (plog_job_is_first_process())

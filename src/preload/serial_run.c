@@ -41,7 +41,7 @@ static bool is_shell(void) {
     return strstr(" sh ash bash dash ksh ksh93 mksh zsh csh bsd-csh tcsh fish busybox ", word);
 }
 
-void plog_serial_run_start(void) {
+void plog_serial_run_start(void (*on_sigterm)(void)) {
     if (!(plog_job_is_first_process() || plog_job_has_one_rank()) || is_shell() || plog_job_is_settled() ||
         plog_loaded_any_mentions("PLogInitialize", NULL, NULL))
         return;
@@ -51,7 +51,7 @@ void plog_serial_run_start(void) {
     process = getpid();
     own_before = cpu_seconds(RUSAGE_SELF);
     childrens_before = cpu_seconds(RUSAGE_CHILDREN);
-    if (link && link->version == PLOG_LINK_VERSION && link->start())
+    if (link && link->version == PLOG_LINK_VERSION && link->start(on_sigterm))
         module = link;
 }
 

@@ -8,7 +8,7 @@
 /* Opens one of PLog's libraries, from the folder of the preloaded one. */
 void *plog_open_beside(const char *file);
 
-void plog_serial_run_start(void);
+void plog_serial_run_start(void (*on_sigterm)(void));
 /* Returns false if there was no run. */
 bool plog_serial_run_discard(void);
 /* Saves any report for the job's first process to print. */

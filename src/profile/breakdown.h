@@ -36,8 +36,8 @@ static inline enum plog_table_id plog_profile_fullest_tree(const struct plog_pro
  * it. A stack's self time includes the callees that were too small to keep. */
 double *plog_profile_self_times(const struct plog_profile *profile, enum plog_table_id table);
 
-/* A capture puts all time in MPI under transfer. This leaves `transfer` there, and moves the rest to waiting. No rank
- * may have less than `transfer`. */
+/* Without the sites collector, a capture puts all time in MPI under transfer. This leaves `transfer` there, and moves
+ * the rest to waiting. No rank may have less than `transfer`. */
 void plog_breakdown_split_mpi(struct plog_profile *profile, double transfer);
 
 #endif

@@ -18,6 +18,17 @@ void plog_fields_join(struct plog_buffer *name, const char *const fields[PLOG_MA
     }
 }
 
+void plog_list_add(struct plog_buffer *list, const char *item) {
+    plog_buffer_format(list, "%s%s", list->size ? PLOG_ITEM_SEPARATOR : "", item);
+}
+
+const char *plog_list_take(const char **list) {
+    char *rest = (char *)*list;
+    const char *item = rest && *rest ? plog_text_split(&rest, *PLOG_ITEM_SEPARATOR) : NULL;
+    *list = rest;
+    return item;
+}
+
 int plog_profile_joined_name(struct plog_profile *profile, const char *name, const char *second) {
     struct plog_buffer joined = {0};
     plog_fields_join(&joined, (const char *[PLOG_MAX_FIELDS]){name, second});
@@ -25,6 +36,11 @@ int plog_profile_joined_name(struct plog_profile *profile, const char *name, con
     int id = plog_profile_name(profile, plog_buffer_text(&joined));
     plog_buffer_free(&joined);
     return id;
+}
+
+bool plog_fields_start_alike(const char *one, const char *other) {
+    size_t length = strcspn(one, SEPARATOR);
+    return length == strcspn(other, SEPARATOR) && memcmp(one, other, length) == 0;
 }
 
 struct plog_fields plog_fields_split(const char *name) {

@@ -164,7 +164,8 @@ static void merge(struct plog_profile *into, const struct plog_profile *from, bo
         }
         into->incomplete |= !plog_step_history_merge(&into->history, &from->history, matching.rows) ||
                             !plog_map_merge(&into->map, &from->map) ||
-                            !plog_activity_merge(&into->activity, &from->activity);
+                            !plog_activity_merge(&into->activity, &from->activity) ||
+                            !plog_traffic_merge(&into->traffic, &from->traffic);
         join_stepping(&into->stepping, &from->stepping);
         into->ranks += same_rank ? 0 : from->ranks;
     }

@@ -57,6 +57,7 @@ void plog_profile_pack(const struct plog_profile *profile, struct plog_buffer *p
     plog_step_history_pack(&profile->history, packed);
     plog_map_pack(&profile->map, packed);
     plog_activity_pack(&profile->activity, packed);
+    plog_traffic_pack(&profile->traffic, packed);
 }
 
 static void unpack_table(struct plog_profile *profile, enum plog_table_id table, struct plog_reader *reader) {
@@ -111,5 +112,6 @@ bool plog_profile_unpack(struct plog_profile *profile, const struct plog_buffer 
     plog_step_history_unpack(&profile->history, &reader);
     plog_map_unpack(&profile->map, &reader);
     plog_activity_unpack(&profile->activity, &reader);
+    plog_traffic_unpack(&profile->traffic, &reader);
     return !reader.failed;
 }

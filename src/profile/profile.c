@@ -27,6 +27,7 @@ void plog_profile_free(struct plog_profile *profile) {
     plog_step_history_free(&profile->history);
     plog_map_free(&profile->map);
     plog_activity_free(&profile->activity);
+    free(profile->traffic.cells);
     plog_names_free(&profile->names);
     plog_profile_init(profile, 0);
 }

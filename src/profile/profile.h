@@ -13,6 +13,7 @@
  *   NOTES           a PLogSetInfo key                    the value
  *   WARNINGS        a cause            the error code    the explanation
  *   STACKS          a sampled path     the parent row
+ *   SITES           an MPI call's path                   the rank that comes last
  */
 #ifndef PLOG_PROFILE_PROFILE_H
 #define PLOG_PROFILE_PROFILE_H
@@ -24,6 +25,7 @@
 #include "profile/stat.h"
 #include "profile/step_history.h"
 #include "profile/team.h"
+#include "profile/traffic.h"
 #include "schema/counter_names.h"
 #include "schema/metrics.h"
 
@@ -100,6 +102,7 @@ struct plog_profile {
     struct plog_step_history history;
     struct plog_map map;
     struct plog_activity_bins activity;
+    struct plog_traffic_map traffic;
     /* The findings are made after the ranks are merged. The costliest comes first. */
     int finding_count;
     struct plog_finding findings[PLOG_MAX_FINDINGS];

@@ -5,6 +5,7 @@
 #include "collect/collector.h"
 #include "comm/comm.h"
 #include "comm/gather.h"
+#include "device/machine.h"
 #include "profile/pack.h"
 #include "runtime/network.h"
 #include "runtime/outputs.h"
@@ -38,7 +39,12 @@ static struct plan make_plan(const struct request *request) {
                         .tree = writes && needs.tree};
     for (int at = 0; plog_collectors[at]; at++)
         plan.agrees[at] = plog_collectors[at]->wants_to_agree && plog_collectors[at]->wants_to_agree();
+    bool awaits = request->final && plog_comm_joined();
+    if (awaits)
+        plog_run.awaits_ranks = plog_machine_thread_id();
     plog_comm_any(&plan, sizeof plan);
+    if (awaits)
+        plog_run.awaits_ranks = 0;
     return plan;
 }
 
@@ -81,7 +87,7 @@ static PLogErr report(const struct request *request, struct plan plan) {
                                                   .with_sections = plan.sections,
                                                   .with_tree = plan.tree,
                                                   .may_use_devices = plog_run_may_use_devices()});
-    profile.unfinished = plog_run.ending == PLOG_BY_EXIT || plog_run.ending == PLOG_BY_ABORT;
+    profile.unfinished = plog_run.ending != PLOG_IN_ORDER && plog_run.ending != PLOG_WITH_PROCESS;
     if (plan.sections)
         plog_network_judge_waiting(&profile);
     for (int at = 0; plan.metrics && plog_collectors[at]; at++)

@@ -211,11 +211,13 @@ void plog_run_discard(void) {
 static const char *call_that_ends(void) {
     if (plog_run.ending == PLOG_BY_ABORT)
         return "MPI_Abort";
+    if (plog_run.ending == PLOG_BY_SIGNAL)
+        return "SIGTERM";
     return plog_run.implicit ? "MPI_Finalize" : "PLogFinalize";
 }
 
 static PLogErr end(const char *lateness) {
-    int64_t reading = plog_clock_ticks();
+    int64_t reading = plog_run.last_reading = plog_clock_ticks();
     bool was_recording = plog_is_recording();
     if (!plog_run_is_forked_child())
         plog_wrappers_warn_of_missed_calls();

@@ -7,7 +7,7 @@
 #include "runtime/options.h"
 
 /* A provisional run is meant to last as long as its process, so ending with it is no sudden end. */
-enum plog_ending { PLOG_IN_ORDER, PLOG_WITH_PROCESS, PLOG_BY_EXIT, PLOG_BY_ABORT };
+enum plog_ending { PLOG_IN_ORDER, PLOG_WITH_PROCESS, PLOG_BY_EXIT, PLOG_BY_ABORT, PLOG_BY_SIGNAL };
 
 /* Guarded by the run's lock. */
 struct plog_run {
@@ -18,19 +18,23 @@ struct plog_run {
     /* The run began with its process, which may yet start MPI or prove to be a helper. Until it ends, it prints nothing
      * and touches no file. It is set before the run starts, and never cleared. */
     bool is_provisional;
-    FILE *standard_output; /* If set, reports for standard output go here. */
-    bool shown;            /* The program has itself sent a report to standard output. */
+    void (*end_with_process)(void); /* For such a run, what the process would do at its exit. */
+    FILE *standard_output;          /* If set, reports for standard output go here. */
+    bool shown;                     /* The program has itself sent a report to standard output. */
     enum plog_ending ending;
     struct plog_options options; /* For this run, or for the next. */
     struct plog_identity identity;
     /* This process's rank and the job's size. They come from the launcher until PLog has its communicator. */
     int rank, ranks;
-    bool shares_options; /* Every rank has rank 0's options. */
-    bool has_stopped;    /* Recording is over, and the helper thread has ended. */
+    bool shares_options;  /* Every rank has rank 0's options. */
+    bool has_stopped;     /* Recording is over, and the helper thread has ended. */
+    int64_t last_reading; /* When it stopped. */
     /* How long the process took to reach the wrapped MPI_Init, and then to get through it. They outlast a run. */
     _Atomic double seconds_before_init, seconds_in_init;
     /* True inside the wrapped MPI_Finalize, where ranks wait for each other before the run ends. */
     _Atomic bool is_in_mpi_finalize;
+    /* The thread that waits for the other ranks before the last report, with the run's lock held, or 0. */
+    _Atomic int awaits_ranks;
     _Atomic bool sync; /* Whether -log_sync is in effect. It is read without the lock. */
 };
 

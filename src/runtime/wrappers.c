@@ -1,5 +1,6 @@
 #include "runtime/wrappers.h"
 
+#include "base/lock.h"
 #include "base/text.h"
 #include "base/warnings.h"
 #include "comm/comm.h"
@@ -60,9 +61,11 @@ static PLogEvent register_counter(const char *name) {
     return event;
 }
 
-static void mpi_started(bool implicit, double seconds_in_init, void (*warner)(void)) {
+static void mpi_started(const struct plog_mpi_world *world, bool implicit, double seconds_in_init,
+                        void (*warner)(void)) {
     struct plog_guard guard;
     plog_run_enter(&guard);
+    plog_wrapped_world = world;
     plog_run.seconds_in_init = seconds_in_init;
     plog_run.seconds_before_init = fmax(plog_usage_age() - seconds_in_init, 0);
     warn_of_missed_calls = warner;
@@ -79,7 +82,11 @@ static void mpi_finishing(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
     plog_run.is_in_mpi_finalize = true;
-    bool some_rank_made_runs = plog_comm_any_in_world(program_makes_runs);
+    bool makes_runs = program_makes_runs;
+    /* This wait never ends in a job that hangs, and the report at SIGTERM needs the lock. */
+    plog_unlock(&plog_run_lock);
+    bool some_rank_made_runs = plog_comm_any_in_world(makes_runs);
+    plog_lock(&plog_run_lock);
     if (plog_run.implicit && some_rank_made_runs)
         plog_run_discard();
     else if (plog_run.implicit)
@@ -112,6 +119,7 @@ static const struct plog_link own_link = {.version = PLOG_LINK_VERSION,
                                           .begin = plog_wrapped_begin,
                                           .end = plog_wrapped_end,
                                           .note = plog_wrapped_note,
+                                          .moved = plog_wrapped_moved,
                                           .define = plog_listeners_define,
                                           .set_profiling = plog_pause_set_profiling,
                                           .mpi_started = mpi_started,

@@ -5,11 +5,12 @@
 #include "base/hash.h"
 #include "base/loaded.h"
 #include "schema/records.h"
+#include "schema/transfers.h"
 
 #include <plog/plog.h>
 
 /* Increment this whenever the interface in this file changes. */
-enum { PLOG_LINK_VERSION = 4 };
+enum { PLOG_LINK_VERSION = 5 };
 
 #define PLOG_PRELOADED_LIBRARY PLOG_LIBRARY_PREFIX "_preload.so"
 
@@ -31,7 +32,8 @@ struct plog_wrapped_call {
     struct plog_node *node, *counter;
     PLogEvent event; /* 0 if there is no event to end. */
     unsigned run;
-    bool is_traced; /* A timeline is being recorded, and needs the call's message details. */
+    bool is_traced;             /* A timeline is being recorded, and needs the call's message details. */
+    struct plog_intent *intent; /* Null unless the MPI listener follows the call. */
 };
 
 struct plog_link {
@@ -41,17 +43,21 @@ struct plog_link {
     /* These return 0 on an error. A counter's name must be one of TRUST's standard names. */
     PLogEvent (*register_call)(const char *name, PLogKind kind);
     PLogEvent (*register_counter)(const char *name);
-    /* `counter` may be 0. */
-    void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller);
+    /* The wrapper itself must call this, with its return address and its frame pointer. `counter` may be 0. */
+    void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller,
+                  const void *frame);
     void (*end)(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
     /* Adds a record to a traced call, before its end. It gets the current time if `is_late`, or else that of the
      * begin. */
     void (*note)(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late);
+    /* Tells the listener of a message that is not in the call's intent: a started send, or an arrival. */
+    void (*moved)(const struct plog_wrapped_call *call, const struct plog_transfer *transfer);
     void (*define)(const struct plog_record *record);
     void (*set_profiling)(bool on);
     /* Collective over MPI_COMM_WORLD. With `implicit`, a run begins unless the program has shown that it starts its
      * own. The library calls `warn_of_missed_calls` before the end of each run. */
-    void (*mpi_started)(bool implicit, double seconds_in_init, void (*warn_of_missed_calls)(void));
+    void (*mpi_started)(const struct plog_mpi_world *world, bool implicit, double seconds_in_init,
+                        void (*warn_of_missed_calls)(void));
     void (*mpi_finishing)(void);
     void (*mpi_aborting)(void);
     /* Prints that the current run will get no report. It is safe in a signal handler. */
@@ -70,8 +76,9 @@ struct plog_link {
 #define PLOG_SERIAL_MODULE PLOG_LIBRARY_PREFIX "_serial.so"
 struct plog_serial_link {
     int version;
-    /* Returns false if the options or the launcher rule a run out. */
-    bool (*start)(void);
+    /* Returns false if the options or the launcher rule a run out. `on_sigterm` is to end the run and print its report.
+     */
+    bool (*start)(void (*on_sigterm)(void));
     void (*discard)(void);
     /* Writes the reports, and returns the text of those for standard output, or null. It always returns. */
     const char *(*end)(void);

@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "schema/declarations.h"
 #include "schema/sampled.h"
+#include "schema/sites.h"
 
 enum {
     RUN = 1 << PLOG_TABLE_RUN,
@@ -64,6 +65,8 @@ const struct plog_table_info *plog_table_info(enum plog_table_id table) {
         [PLOG_TABLE_SECTION_EVENTS] = {PLOG_OWNED_BY(SECTIONS)},
         [PLOG_TABLE_SECTION_KINDS] = {PLOG_OWNED_BY(SECTIONS)}};
     enum plog_table_id next = PLOG_FIRST_COLLECTOR_TABLE;
+    if (table >= PLOG_TABLE_SITES && table < next)
+        return &plog_site_tables[table - PLOG_TABLE_SITES];
     if (table < next)
         return table < PLOG_FIRST_DECLARED_TABLE ? &own[table]
                                                  : &plog_sampled_tables[table - PLOG_FIRST_DECLARED_TABLE];

@@ -43,8 +43,8 @@ static inline bool plog_metric_is_counter(int metric) {
     return metric >= METRIC_COUNTER && metric <= METRIC_LAST_COUNTER;
 }
 
-/* A declared table has columns of its own, and its json and its text follow from its declaration. Those of sampled.c
- * come first, and the collectors' follow, up to PLOG_TABLES in all. */
+/* A declared table has columns of its own, and its json and its text follow from its declaration. Those that viewers
+ * read come first, and the collectors' follow, up to PLOG_TABLES in all. */
 enum plog_table_id {
     PLOG_TABLE_RUN,
     PLOG_TABLE_STAGES,
@@ -68,6 +68,9 @@ enum plog_table_id {
     PLOG_TABLE_REGIONS,
     PLOG_TABLE_SERIAL,
     PLOG_TABLE_PLACEMENTS,
+    PLOG_TABLE_SITES,
+    PLOG_TABLE_MPI_TIME,
+    PLOG_TABLE_STAGE_MPI_TIME,
     PLOG_FIRST_COLLECTOR_TABLE,
     PLOG_TABLES = 32
 };
@@ -92,6 +95,12 @@ struct plog_metric_info {
 
 enum { PLOG_MAX_FIELDS = 4 };
 
+/* One part of a row's name or detail. See profile/fields.h. A number is shown after the field before it. */
+struct plog_field_info {
+    const char *key;
+    bool is_number, is_list;
+};
+
 struct plog_table_info {
     const char *key;   /* Its key in json. */
     const char *title; /* The heading above the row names. Without one, the reports show no grid of the table. */
@@ -100,14 +109,13 @@ struct plog_table_info {
     enum plog_table_id owner;
     bool is_record;  /* It has one row, which json writes as an object. */
     bool is_sampled; /* Its first column is estimated from samples, and is shown with its share of them. */
+    bool is_pruned;  /* It keeps only its costliest rows, as a sampled table does, and json lists them by cost. */
     bool is_elapsed; /* Its times are not summed over threads, so that share is of the run time. */
     int text_rows;   /* If not 0, text reports show only this many rows. */
-    /* The parts of a row's name, unless it has only the one called "name". See profile/fields.h. A number is shown
-     * after the field before it. */
-    struct plog_field_info {
-        const char *key;
-        bool is_number;
-    } fields[PLOG_MAX_FIELDS];
+    struct plog_field_info fields[PLOG_MAX_FIELDS]; /* Those of its name, unless it has only the one called "name". */
+    /* If this is set, json writes a row's detail as an object with these fields. */
+    const char *detail_key;
+    struct plog_field_info detail_fields[PLOG_MAX_FIELDS];
     /* A collector's own columns, ended by an entry of zeros. The other tables have metrics as their columns. */
     const struct plog_metric_info *columns;
 };

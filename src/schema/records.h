@@ -39,7 +39,8 @@ enum plog_record_type {
     PLOG_RECORD_ALIGNMENT,
     PLOG_RECORD_COMM,
     PLOG_RECORD_FINISH,
-    PLOG_RECORD_FLUSH
+    PLOG_RECORD_FLUSH,
+    PLOG_RECORD_PENDING
 };
 
 enum {

@@ -38,6 +38,6 @@ enum { PLOG_SAMPLED_SECONDS };
 enum { PLOG_FIELD_NAME, PLOG_FIELD_MODULE, PLOG_FIELD_FILE, PLOG_FIELD_LINE };
 
 /* Indexed from PLOG_FIRST_DECLARED_TABLE. */
-extern const struct plog_table_info plog_sampled_tables[PLOG_FIRST_COLLECTOR_TABLE - PLOG_FIRST_DECLARED_TABLE];
+extern const struct plog_table_info plog_sampled_tables[PLOG_TABLE_SITES - PLOG_FIRST_DECLARED_TABLE];
 
 #endif

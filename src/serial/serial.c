@@ -27,12 +27,13 @@ static void warn_of_unused_options(void) {
 }
 
 /* One of several ranks that has an MPI library is about to start it. */
-static bool start(void) {
+static bool start(void (*on_sigterm)(void)) {
     struct plog_guard guard;
     if (plog_launcher().ranks > 1 && plog_loaded_function("PMPI_Init", NULL))
         return false;
     plog_run_enter(&guard);
     plog_run.is_provisional = true;
+    plog_run.end_with_process = on_sigterm;
     plog_run_start(NULL, NULL, false);
     warn_of_unused_options();
     if (!is_wanted() || !(plog_run.standard_output = open_memstream(&text, &text_size)))

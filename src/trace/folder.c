@@ -18,6 +18,7 @@ static void free_rank(struct plog_timeline_rank *rank) {
     free(rank->stages.items);
     free(rank->threads.items);
     plog_buffer_free(&rank->worker_blocks);
+    plog_buffer_free(&rank->pending);
 }
 
 /* Returns the rank in a timeline file's name, or -1 for any other file. */

@@ -84,13 +84,23 @@ static bool end_all(struct plog_lane *lane, const struct plog_merge *merge) {
     return good;
 }
 
-static bool give_mark(const struct plog_lane *lane, const struct plog_merge *merge, int name) {
+static bool give_mark(const struct plog_lane *lane, const struct plog_merge *merge, int name, const char *bytes,
+                      size_t size) {
     char given[PLOG_LONGEST_PAYLOAD + 1];
     char text[PLOG_REPAIR_GROWTH * PLOG_LONGEST_PAYLOAD + 1];
-    memcpy(given, lane->record.payload, lane->record.size);
-    given[lane->record.size] = '\0';
+    memcpy(given, bytes, size);
+    given[size] = '\0';
     plog_text_repair(given, text);
     return give(lane, merge, (struct plog_entry){.type = PLOG_ENTRY_MARK, .name = name, .text = text});
+}
+
+static bool give_pending(const struct plog_lane *lane, const struct plog_merge *merge) {
+    const struct plog_timeline_rank *rank = lane->cursor.rank;
+    bool good = true;
+    for (const char *word = NULL;
+         good && lane->is_at_end && lane->thread == 0 && (word = plog_buffer_next_word(&rank->pending, word));)
+        good = give_mark(lane, merge, rank->pending_name, word, strnlen(word, PLOG_LONGEST_PAYLOAD));
+    return good;
 }
 
 static bool give_parts(const struct plog_lane *lane, const struct plog_merge *merge) {
@@ -148,11 +158,11 @@ static bool give_record(struct plog_lane *lane, const struct plog_merge *merge) 
         lane->spill_end = plog_larger(lane->time, plog_timeline_time(rank, number));
         return begin_interval(lane, merge, &lane->is_spilling, &spills, lane->spill_end - lane->time);
     case PLOG_RECORD_THREAD_END:
-        return end_all(lane, merge);
+        return give_pending(lane, merge) && end_all(lane, merge);
     case PLOG_RECORD_RESET:
         return give(lane, merge, (struct plog_entry){.type = PLOG_ENTRY_RESET});
     case PLOG_RECORD_MARK:
-        return give_mark(lane, merge, event);
+        return give_mark(lane, merge, event, record->payload, record->size);
     case PLOG_RECORD_CALLS:
         return give(lane, merge, (struct plog_entry){.type = PLOG_ENTRY_CALLS, .name = event, .number = number});
     case PLOG_RECORD_LATE_END:

@@ -173,9 +173,15 @@ static bool take_definition(struct plog_timeline *timeline, struct plog_timeline
         rank->is_finished |= record->type == PLOG_RECORD_FINISH;
         rank->whole_until = record->ticks;
         return true;
+    case PLOG_RECORD_PENDING:
+        rank->pending.size = 0;
+        rank->pending_ticks = record->ticks;
+        rank->was_stuck = record->id & 1;
+        plog_buffer_add(&rank->pending, record->payload, record->size);
+        return plog_timeline_needs(timeline, !rank->pending.failed);
     default:
         /* A definition that a later version adds is skipped. */
-        return record->type > PLOG_RECORD_FLUSH;
+        return record->type > PLOG_RECORD_PENDING;
     }
 }
 
@@ -259,6 +265,14 @@ static void list_threads(struct plog_timeline *timeline, struct plog_timeline_ra
         add_thread(timeline, &rank->threads, places[at].thread);
 }
 
+/* Later records outdate what was pending, unless they only poll for it. */
+static void settle_pending(struct plog_timeline *timeline, struct plog_timeline_rank *rank) {
+    if (rank->pending_ticks != rank->whole_until || (rank->last_ticks > rank->whole_until && !rank->was_stuck))
+        rank->pending.size = 0;
+    if (rank->pending.size > 0)
+        rank->pending_name = intern(timeline, &timeline->names, (const char[]){PLOG_NAME_EVENT, '\0'}, "Pending");
+}
+
 int64_t plog_worker_block_from(const struct plog_timeline_rank *rank, struct plog_block_place from) {
     const struct plog_block_place *places = (const void *)rank->worker_blocks.bytes;
     size_t count = rank->worker_blocks.size / sizeof from, low = 0;
@@ -285,6 +299,7 @@ bool plog_timeline_scan(struct plog_timeline *timeline, struct plog_timeline_ran
         rank->file_size = status.st_size;
         scan_blocks(timeline, rank, descriptor);
         list_threads(timeline, rank);
+        settle_pending(timeline, rank);
     }
     close(descriptor);
     return !plog_timeline_has_failed(timeline);

@@ -39,6 +39,11 @@ struct plog_timeline_rank {
     bool is_finished;
     int64_t last_ticks;
     int64_t whole_until; /* Every thread's records are there up to this tick. */
+    /* What the first thread's MPI call was waiting for at the latest tick that says so, as a list of texts. */
+    struct plog_buffer pending;
+    int64_t pending_ticks;
+    bool was_stuck;
+    int pending_name;
     double rate;
     bool has_alignment;
     struct plog_alignment first_alignment, last_alignment;

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "collect/sample/sampler.h"
-#include "collect/sample/stack/rule.h"
+#include "stack/rule.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,52 +1,17 @@
 /* Describes the state of a job in words, from the marks in its snapshots. */
 #include "base/clock.h"
 #include "base/units.h"
+#include "cli/saved/rank_ranges.h"
 #include "cli/saved/snapshots.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_RANGES = 20, LARGEST_GROUPS = 4, SMALLEST_GROUPS = 8 };
+enum { LARGEST_GROUPS = 4, SMALLEST_GROUPS = 8 };
 
 static void add_duration(struct plog_buffer *text, double seconds) {
-    if (seconds < 1)
-        plog_buffer_add_text(text, plog_cell_seconds(fmax(seconds, 0)).text);
-    else if (seconds < 600)
-        plog_buffer_format(text, "%.0f s", seconds);
-    else
-        plog_buffer_format(text, seconds < 36000 ? "%.0f min" : "%.0f h", seconds / (seconds < 36000 ? 60 : 3600));
-}
-
-/* Collects ranks in ascending order, and formats them as "ranks 0-3, 7". */
-struct ranges {
-    struct plog_buffer text;
-    int count, ranges, first, last;
-};
-
-static void close_range(struct ranges *ranges) {
-    if (++ranges->ranges <= MAX_RANGES)
-        plog_buffer_format(&ranges->text, ranges->first < ranges->last ? "%s%d-%d" : "%s%d",
-                           ranges->ranges > 1 ? ", " : "", ranges->first, ranges->last);
-}
-
-static void add_ranks(struct ranges *ranges, int first, int last) {
-    if (first > last)
-        return;
-    bool goes_on = ranges->count > 0 && first == ranges->last + 1;
-    if (ranges->count > 0 && !goes_on)
-        close_range(ranges);
-    ranges->first = goes_on ? ranges->first : first;
-    ranges->last = last;
-    ranges->count += last - first + 1;
-}
-
-static void finish_ranges(struct ranges *ranges, struct plog_buffer *text) {
-    close_range(ranges);
-    plog_buffer_format(text, "rank%s %s", ranges->count > 1 ? "s" : "", plog_buffer_text(&ranges->text));
-    if (ranges->ranges > MAX_RANGES)
-        plog_buffer_format(text, " and others, %d in all", ranges->count);
-    plog_buffer_free(&ranges->text);
+    plog_buffer_add_text(text, plog_cell_duration(seconds).text);
 }
 
 static void tell_age(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
@@ -73,13 +38,13 @@ static void tell_age(const struct plog_snapshots *snapshots, struct plog_buffer 
 }
 
 static void tell_missing(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
-    struct ranges missing = {0};
+    struct plog_rank_ranges missing = {0};
     int next = 0;
     for (int at = 0; at < snapshots->count; next = snapshots->marks[at++].rank + 1)
-        add_ranks(&missing, next, snapshots->marks[at].rank - 1);
-    add_ranks(&missing, next, snapshots->marks[0].ranks - 1);
+        plog_ranges_add(&missing, next, snapshots->marks[at].rank - 1);
+    plog_ranges_add(&missing, next, snapshots->marks[0].ranks - 1);
     if (missing.count > 0)
-        finish_ranges(&missing, text);
+        plog_ranges_finish(&missing, text);
 }
 
 static void tell_left_out(const struct plog_snapshots *snapshots, struct plog_buffer *text) {
@@ -108,15 +73,15 @@ static int compare_groups(const void *first_group, const void *second_group) {
 
 /* The time shown is the shortest that any of the group's ranks has spent in that place. */
 static void tell_group(const struct plog_snapshots *snapshots, const char *place, struct plog_buffer *text) {
-    struct ranges ranks = {0};
+    struct plog_rank_ranges ranks = {0};
     double seconds = INFINITY;
     for (const struct plog_snapshot_mark *mark = snapshots->marks; mark < snapshots->marks + snapshots->count; mark++)
         if (strcmp(place_of(mark), place) == 0) {
-            add_ranks(&ranks, mark->rank, mark->rank);
+            plog_ranges_add(&ranks, mark->rank, mark->rank);
             seconds = fmin(seconds, mark->finished ? 0 : mark->open_seconds);
         }
     plog_buffer_add_text(text, text->size ? "; " : "");
-    finish_ranges(&ranks, text);
+    plog_ranges_finish(&ranks, text);
     plog_buffer_format(text, ": %s%s", place, seconds >= 1 ? " for " : "");
     if (seconds >= 1)
         add_duration(text, seconds);

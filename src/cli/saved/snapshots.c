@@ -15,12 +15,15 @@ struct snapshot {
     struct plog_document document;
     struct plog_snapshot_mark mark; /* Its strings belong to the document. */
     struct plog_profile profile;
+    struct plog_position position;
+    struct plog_names texts; /* Holds the position's strings, unless it is to be kept. */
 };
 
 static struct plog_snapshot_mark read_mark(const struct plog_item *item, int rank) {
     struct plog_snapshot_mark mark = {.run = plog_member_text(item, "run")};
     mark.run_is_shared = plog_member_flag_or(item, "run_is_shared", true);
     mark.finished = plog_member_flag_or(item, "finished", false);
+    mark.is_in_mpi_finalize = plog_member_flag_or(item, "in_mpi_finalize", false);
     mark.rank = plog_member_whole(item, "rank", rank, rank);
     mark.ranks = plog_member_whole(item, "ranks", rank + 1, PLOG_MAX_RANKS);
     mark.started = plog_member_number(item, "started");
@@ -32,13 +35,19 @@ static struct plog_snapshot_mark read_mark(const struct plog_item *item, int ran
 }
 
 /* The snapshot must be freed even if this fails. */
-static bool read_snapshot(struct snapshot *snapshot, const char *folder, int rank, struct plog_buffer *fault) {
+static bool read_snapshot(struct snapshot *snapshot, const char *folder, int rank, struct plog_buffer *fault,
+                          struct plog_names *kept_texts) {
     struct plog_buffer path = {0};
     plog_buffer_format(&path, "%s/" PLOG_SNAPSHOT_PREFIX "%d" PLOG_SNAPSHOT_SUFFIX, folder, rank);
     struct plog_item root = plog_document_read(&snapshot->document, plog_buffer_text(&path));
     plog_load_profile(&snapshot->profile, &root);
     struct plog_item mark = plog_item_required(&root, "snapshot");
     snapshot->mark = read_mark(&mark, rank);
+    struct plog_item position = plog_item_member(&mark, "position");
+    snapshot->texts = (struct plog_names){.capacity = 0};
+    snapshot->position = (struct plog_position){.texts = kept_texts ? kept_texts : &snapshot->texts};
+    if (position.value)
+        plog_load_position(&snapshot->position, &position);
     if (snapshot->profile.ranks != 1)
         plog_item_fail(&mark, "should be of one rank");
     if (snapshot->document.failed && fault && fault->size == 0)
@@ -49,6 +58,8 @@ static bool read_snapshot(struct snapshot *snapshot, const char *folder, int ran
 
 static void free_snapshot(struct snapshot *snapshot) {
     plog_profile_free(&snapshot->profile);
+    plog_position_free(&snapshot->position);
+    plog_names_free(&snapshot->texts);
     plog_document_free(&snapshot->document);
 }
 
@@ -85,7 +96,7 @@ static int list_marks(struct plog_snapshots *snapshots) {
         int rank = rank_named(entry->d_name);
         if (rank < 0)
             continue;
-        bool is_kept = read_snapshot(&snapshot, snapshots->folder, rank, &snapshots->first_fault) &&
+        bool is_kept = read_snapshot(&snapshot, snapshots->folder, rank, &snapshots->first_fault, NULL) &&
                        keep_mark(snapshots, snapshots->count, snapshot.mark);
         snapshots->count += is_kept;
         snapshots->unreadable += !is_kept;
@@ -124,16 +135,31 @@ static void keep_latest_run(struct plog_snapshots *snapshots) {
 }
 
 /* A new job may have taken over the folder since the marks were listed. */
-static bool read_again(struct snapshot *snapshot, const struct plog_snapshots *snapshots, int at) {
+static bool read_again(struct snapshot *snapshot, const struct plog_snapshots *snapshots, int at,
+                       struct plog_names *kept_texts) {
     const struct plog_snapshot_mark *mark = &snapshots->marks[at];
-    return read_snapshot(snapshot, snapshots->folder, mark->rank, NULL) && snapshot->mark.started == mark->started;
+    return read_snapshot(snapshot, snapshots->folder, mark->rank, NULL, kept_texts) &&
+           snapshot->mark.started == mark->started;
+}
+
+static struct plog_position *take_position(struct snapshot *snapshot) {
+    struct plog_position *kept = snapshot->position.call ? malloc(sizeof *kept) : NULL;
+    if (kept) {
+        *kept = snapshot->position;
+        snapshot->position = (struct plog_position){0};
+    }
+    return kept;
 }
 
 static void merge_files(struct plog_snapshots *snapshots, struct plog_profile *merged) {
     int kept = 0;
     for (int at = 0; at < snapshots->count; at++) {
         struct snapshot snapshot;
-        if (!read_again(&snapshot, snapshots, at) || !keep_mark(snapshots, kept, snapshot.mark)) {
+        bool is_kept =
+            read_again(&snapshot, snapshots, at, &snapshots->texts) && keep_mark(snapshots, kept, snapshot.mark);
+        if (is_kept)
+            snapshots->marks[kept].position = take_position(&snapshot);
+        if (!is_kept) {
             snapshots->of_other_runs++;
         } else if (kept++ > 0) {
             plog_profile_merge(merged, &snapshot.profile);
@@ -148,7 +174,7 @@ static void merge_files(struct plog_snapshots *snapshots, struct plog_profile *m
 
 static struct plog_whereabouts locate(void *context, int rank) {
     struct snapshot snapshot;
-    read_snapshot(&snapshot, ((const struct plog_snapshots *)context)->folder, rank, NULL);
+    read_snapshot(&snapshot, ((const struct plog_snapshots *)context)->folder, rank, NULL, NULL);
     struct plog_whereabouts place = plog_profile_whereabouts(&snapshot.profile);
     free_snapshot(&snapshot);
     return place;
@@ -165,7 +191,9 @@ bool plog_snapshots_merge(struct plog_snapshots *snapshots, const char *folder, 
     }
     if (snapshots->count > 0) {
         merged->unfinished = !plog_snapshots_are_whole(snapshots);
-        plog_breakdown_split_mpi(merged, plog_breakdown_part(merged, PLOG_PART_MPI_TRANSFER).min);
+        if (merged->tables[PLOG_TABLE_MPI_TIME].count == 0)
+            plog_breakdown_split_mpi(merged, plog_breakdown_part(merged, PLOG_PART_MPI_TRANSFER).min);
+        plog_snapshots_find_hang(snapshots, merged);
         plog_findings_make(merged, locate, snapshots);
         plog_snapshots_describe(snapshots, merged);
     } else if (snapshots->unreadable > 0) {
@@ -181,7 +209,7 @@ bool plog_snapshots_each_rank(const struct plog_snapshots *snapshots, plog_rank_
     bool complete = true;
     for (int at = 0; at < snapshots->count; at++) {
         struct snapshot snapshot;
-        if (read_again(&snapshot, snapshots, at))
+        if (read_again(&snapshot, snapshots, at, NULL))
             visit(context, &snapshot.profile);
         else
             complete = false;
@@ -206,6 +234,11 @@ bool plog_snapshots_own_file(const struct plog_snapshots *snapshots, const char 
 }
 
 void plog_snapshots_free(struct plog_snapshots *snapshots) {
+    for (int at = 0; at < snapshots->count; at++) {
+        if (snapshots->marks[at].position)
+            plog_position_free(snapshots->marks[at].position);
+        free(snapshots->marks[at].position);
+    }
     free(snapshots->marks);
     plog_buffer_free(&snapshots->first_fault);
     plog_buffer_free(&snapshots->status);

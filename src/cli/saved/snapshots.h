@@ -28,5 +28,7 @@ void plog_snapshots_free(struct plog_snapshots *snapshots);
 /* Adds the notes to the profile, and keeps them in `status` as pairs of a label and a text. It is defined in
  * snapshot_notes.c. */
 void plog_snapshots_describe(struct plog_snapshots *snapshots, struct plog_profile *profile);
+/* Makes the finding, if the job hangs. It is defined in hang.c. */
+void plog_snapshots_find_hang(const struct plog_snapshots *snapshots, struct plog_profile *profile);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/loaded.h"
 #include "collect/sample/files.h"
-#include "collect/sample/tick.h"
+#include "collect/signals.h"
 #include "profile/fields.h"
 
 #include <stdlib.h>
@@ -40,7 +40,10 @@ struct plog_function plog_folder_function(struct plog_folder *folder, int functi
 
 void plog_folder_start(struct plog_folder *folder, const bool *is_used, int last_node, bool is_alone) {
     memset(folder, 0, sizeof *folder);
-    folder->has_failed = !plog_naming_make(&folder->naming, is_used, last_node, is_alone);
+    for (int node = 1; node <= last_node; node++)
+        if (is_used[node] && plog_store_node(node).parent)
+            plog_naming_add(&folder->naming, plog_store_node(node).frame);
+    folder->has_failed = !plog_naming_make(&folder->naming, is_alone ? PLOG_NAMES_ONLY : PLOG_DEFINING_LINES);
     function_named(folder, mark_names[PLOG_MARK_NOT_SAMPLED], NULL);
     if (last_node == 0)
         return;

@@ -3,10 +3,11 @@
 #ifndef PLOG_COLLECT_SAMPLE_FOLDING_H
 #define PLOG_COLLECT_SAMPLE_FOLDING_H
 
-#include "collect/sample/names/naming.h"
-#include "collect/sample/names/roles.h"
+#include "collect/sample/landmarks.h"
 #include "collect/sample/store.h"
 #include "schema/sampled.h"
+#include "stack/naming.h"
+#include "symbols/roles.h"
 
 struct plog_function {
     enum plog_role role;
@@ -39,7 +40,7 @@ struct plog_path {
     int fortran_caller;
 };
 
-/* The arguments are those of plog_naming_make(). */
+/* Names the frames of the nodes up to `last_node` for which `is_used` is set. It is collective unless `is_alone`. */
 void plog_folder_start(struct plog_folder *folder, const bool *is_used, int last_node, bool is_alone);
 void plog_fold(struct plog_folder *folder, int node, struct plog_path *path);
 struct plog_function plog_folder_function(struct plog_folder *folder, int function);

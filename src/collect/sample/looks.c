@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "collect/sample/recent.h"
 #include "collect/sample/sampler.h"
 #include "collect/sample/timers.h"
 
@@ -72,6 +73,8 @@ static void charge(enum plog_trail_id trail, int node, int64_t nanoseconds, uint
     if (node == IN_PAUSE)
         return;
     plog_store_charge(node, nanoseconds);
+    if (trail == PLOG_TRAIL_BLOCKED)
+        plog_recent_add(node, nanoseconds);
     plog_trail_add(plog_sampler_trail(trail), node, nanoseconds, last.time,
                    (uint64_t)plog_larger((int64_t)span, nanoseconds));
 }

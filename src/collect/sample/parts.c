@@ -3,6 +3,7 @@
 #include "collect/sample/sampler.h"
 #include "comm/comm.h"
 #include "profile/breakdown.h"
+#include "profile/efficiency.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,6 +49,8 @@ static void fill_breakdown(struct plog_profile *profile, double mpi_seconds, con
     for (const struct plog_timed_node *node = nodes + 1; node <= nodes + last_node; node++)
         if (!node->is_workers && !node->is_in_wrapped_call && node->seconds > 0)
             parts[node->part] += node->seconds * (node->is_off_cpu ? off_scale : rest / on_cpu);
+    parts[PLOG_PART_MPI_WAIT] = fmin(plog_mpi_time(profile, PLOG_MPI_WAIT).sum, parts[PLOG_PART_MPI_TRANSFER]);
+    parts[PLOG_PART_MPI_TRANSFER] -= parts[PLOG_PART_MPI_WAIT];
     const struct plog_table_info *table = plog_table_info(PLOG_TABLE_BREAKDOWN);
     plog_profile_record(profile, table, PLOG_ABSENT, table->key, parts);
 }
@@ -73,7 +76,7 @@ static void fill_activity(struct plog_profile *profile, const struct plog_timed_
     }
 }
 
-/* The rank that spends least time in MPI is taken to wait for no other, so its time is what the transfers cost. */
+/* Without the sites' waiting, the rank that spends least time in MPI is taken to wait for no other. */
 void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run *run,
                      const struct plog_timed_node *nodes, int last_node) {
     fill_breakdown(profile, run->mpi_seconds, nodes, last_node);
@@ -83,5 +86,6 @@ void plog_parts_fill(struct plog_profile *profile, const struct plog_sampled_run
         return;
     double negated = -plog_breakdown_part(profile, PLOG_PART_MPI_TRANSFER).sum;
     plog_comm_maximum(&negated, 1);
-    plog_breakdown_split_mpi(profile, -negated);
+    if (!plog_profile_has_mpi_time(profile))
+        plog_breakdown_split_mpi(profile, -negated);
 }

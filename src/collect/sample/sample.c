@@ -1,17 +1,16 @@
 /* Implements -log_sample. This file decides whether a run is sampled, and starts and stops the parts. */
 #include "base/lock.h"
-#include "base/text.h"
 #include "base/warnings.h"
 #include "collect/collector.h"
 #include "collect/helper_thread.h"
 #include "collect/sample/looks.h"
+#include "collect/sample/recent.h"
 #include "collect/sample/sampler.h"
 #include "collect/sample/tables.h"
 #include "collect/sample/timers.h"
 #include "collect/sample/worker_looks.h"
 #include "event/listeners.h"
 #include "event/read_view.h"
-#include "schema/link.h"
 
 enum { DEFAULT_RATE = 200, DEFAULT_LEAST_RATE = 50, MILLISECOND = 1000000 };
 
@@ -33,11 +32,9 @@ static PLogErr prepare(void) {
     static const struct plog_listener listener = {.reset = reset};
     const struct plog_option_value *sample = plog_collector_option("sample");
     int64_t given_rate = plog_collector_option("sample_rate")->plain.count;
-    bool is_default = plog_environment(PLOG_RUN_VARIABLE) && !plog_run_option("basic")->plain.on &&
-                      !plog_run_option("disable")->plain.on;
     is_asked_for = sample->plain.on || given_rate > 0;
     rate = given_rate > 0 ? (int)given_rate : DEFAULT_RATE;
-    if (sample->source == PLOG_SOURCE_NONE ? !is_asked_for && !is_default : !sample->plain.on)
+    if (sample->source == PLOG_SOURCE_NONE ? !is_asked_for && !plog_collector_has_run_defaults() : !sample->plain.on)
         rate = 0;
     if (rate > 0)
         plog_listeners_add(&listener);
@@ -50,7 +47,7 @@ static uint64_t look_around(bool *may_be_last) {
     enum { SHORTEST = 10 * MILLISECOND, LONGEST = 200 * MILLISECOND, PATIENCE = 12 };
     static uint64_t last_news;
     uint64_t now = plog_clock_monotonic();
-    plog_sampler_keep_files();
+    plog_unwind_keep_files();
     enum plog_sight sight = plog_look();
     *may_be_last = sight == PLOG_SAW_NO_THREAD;
     bool have_threads_changed = plog_timers_tend();
@@ -66,8 +63,6 @@ static void warn_of_no_samples(const char *why, const char *advice) {
 }
 
 static const char *start_parts(void) {
-    if (!plog_processor_is_supported())
-        return "it is written for x86-64 and AArch64 only";
     const char *problem = plog_sampler_start();
     return problem ? problem
                    : plog_timers_start(
@@ -75,8 +70,8 @@ static const char *start_parts(void) {
 }
 
 static void release(void) {
-    plog_kept_close(&plog_memory_file);
-    plog_kept_close(&plog_maps_file);
+    plog_unwind_stop();
+    plog_recent_clear();
     has_store = false;
 }
 

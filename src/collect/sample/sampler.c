@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "collect/sample/files.h"
+#include "collect/sample/recent.h"
 #include "collect/sample/team.h"
 #include "event/recorder.h"
 
@@ -20,11 +21,6 @@ static struct {
 } * memory;
 static _Atomic bool is_on, is_taken[SCRATCHES];
 
-void plog_sampler_keep_files(void) {
-    plog_kept_open(&plog_memory_file, PLOG_MEMORY_PATH);
-    plog_kept_open(&plog_maps_file, PLOG_MAPS_PATH);
-}
-
 void plog_sampler_reset(void) {
     uint64_t now = plog_clock_monotonic();
     plog_store_reset();
@@ -33,11 +29,10 @@ void plog_sampler_reset(void) {
 }
 
 const char *plog_sampler_start(void) {
-    char byte;
-    plog_sampler_keep_files();
-    if (!plog_kept_is_open(&plog_maps_file) || !plog_memory_read((uintptr_t)&is_on, &byte, sizeof byte))
-        return "this process cannot read " PLOG_MEMORY_PATH " and " PLOG_MAPS_PATH;
-    if (!PLOG_MAP_ONCE(memory) || !plog_unwind_start() || !plog_store_start() || !plog_files_start())
+    const char *problem = plog_unwind_start();
+    if (problem)
+        return problem;
+    if (!PLOG_MAP_ONCE(memory) || !plog_store_start() || !plog_files_start())
         return "memory ran out";
     plog_sampler_reset();
     is_on = true;
@@ -109,6 +104,8 @@ bool plog_sampler_interrupted(const ucontext_t *interrupted, int slot, int64_t n
         int node = plog_store_stack(context, &scratch->walk,
                                     is_in_call ? plog_files_meant_by(arguments, scratch->path) : PLOG_NO_FILE);
         plog_store_charge(node, nanoseconds);
+        if (is_main)
+            plog_recent_add(node, nanoseconds);
         if (is_main)
             plog_trail_add(&memory->trails[PLOG_TRAIL_SAMPLED], node, nanoseconds, plog_clock_monotonic(),
                            (uint64_t)nanoseconds);

@@ -20,8 +20,6 @@ enum { PLOG_MAIN_SLOT = 0, PLOG_SLOTS = 4096 };
 
 /* Returns why there can be no samples, or null. */
 const char *plog_sampler_start(void);
-/* Opens the files of /proc again, if the program has closed them. */
-void plog_sampler_keep_files(void);
 void plog_sampler_reset(void);
 /* Waits for the samples that other threads are taking. No more are taken after it. */
 void plog_sampler_stop(void);

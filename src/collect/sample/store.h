@@ -3,8 +3,8 @@
 #ifndef PLOG_COLLECT_SAMPLE_STORE_H
 #define PLOG_COLLECT_SAMPLE_STORE_H
 
-#include "collect/sample/stack/unwind.h"
 #include "event/node.h"
+#include "stack/unwind.h"
 
 /* What the thread was doing. The first four are about the thread that initialized PLog. The last has the workers'
  * time once more, by OpenMP region and thread; see team.h. */

@@ -1,14 +1,26 @@
 #include "collect/sample/tables.h"
 
 #include "capture/capture.h"
+#include "collect/pruning.h"
 #include "collect/sample/files.h"
 #include "collect/sample/folding.h"
 #include "collect/sample/parts.h"
-#include "collect/sample/pruning.h"
 #include "collect/sample/regions.h"
 #include "profile/fields.h"
 
 #include <stdlib.h>
+
+static void name_other_files(struct plog_buffer *rest, const char *name) {
+    (void)name;
+    plog_buffer_add_text(rest, PLOG_OTHER_FILES_NAME);
+}
+
+static const struct plog_kept_table kept_tables[] = {{PLOG_TABLE_FUNCTIONS, PLOG_FUNCTION_TIME, 500, NULL},
+                                                     {PLOG_TABLE_MODULES, PLOG_SAMPLED_SECONDS, 64, NULL},
+                                                     {PLOG_TABLE_FILES, PLOG_SAMPLED_SECONDS, 64, name_other_files},
+                                                     {PLOG_TABLE_STACKS, PLOG_SAMPLED_SECONDS, 1500, NULL},
+                                                     {PLOG_TABLE_REGIONS, PLOG_SAMPLED_SECONDS, 200, NULL},
+                                                     {PLOG_TABLE_SERIAL, PLOG_SAMPLED_SECONDS, 25, NULL}};
 
 /* A function's rows in the whole tables, plus one. */
 struct function_rows {
@@ -123,7 +135,8 @@ static void fill(struct plog_profile *profile, const struct plog_sampled_run *ru
     plog_regions_fill(profile, &work->whole,
                       &(struct plog_judged_samples){&work->folder, &work->path, nodes, last_node});
     profile->incomplete |= work->folder.has_failed || work->whole.incomplete;
-    plog_copy_costliest_rows(profile, &work->whole, run->is_alone);
+    for (int at = 0; at < PLOG_COUNT_OF(kept_tables); at++)
+        plog_copy_costliest_rows(profile, &work->whole, &kept_tables[at], run->is_alone);
 }
 
 /* A rank that is out of memory still takes part, with no samples. */

@@ -1,11 +1,12 @@
-/* Implements -log_snapshot. The helper thread periodically writes this rank's profile to disk, together with the stages
- * and events that are open on the main thread. */
+/* Implements -log_snapshot. The helper thread periodically writes this rank's profile to disk, together with where the
+ * main thread is. */
 #include "base/clock.h"
 #include "base/lock.h"
 #include "base/safe_file.h"
 #include "base/warnings.h"
 #include "collect/collector.h"
 #include "collect/helper_thread.h"
+#include "collect/sites/locate.h"
 #include "device/machine.h"
 #include "event/overhead.h"
 #include "event/read_view.h"
@@ -60,11 +61,15 @@ static void copy_metadata(struct plog_profile *profile) {
 static void write_snapshot(int64_t reading) {
     struct plog_profile profile;
     struct plog_buffer where = {0};
+    struct plog_names texts = {.capacity = 0};
+    struct plog_position position = {.texts = &texts};
     struct plog_snapshot_mark mark = run_mark;
     mark.finished = plog_run.has_stopped && plog_run.ending == PLOG_IN_ORDER;
+    mark.is_in_mpi_finalize = plog_run.is_in_mpi_finalize;
     mark.written = plog_clock_date();
     mark.open_seconds = find_where(reading, &where);
     mark.where = plog_buffer_text(&where);
+    mark.position = plog_sites_locate(&position, reading, PLOG_WITH_ADDRESSES) ? &position : NULL;
     plog_capture(&profile, &(struct plog_capture){.rank = mark.rank,
                                                   .reading = reading,
                                                   .with_metrics = true,
@@ -79,6 +84,8 @@ static void write_snapshot(int64_t reading) {
                   path.bytes, strerror(error));
     plog_profile_free(&profile);
     plog_buffer_free(&where);
+    plog_position_free(&position);
+    plog_names_free(&texts);
 }
 
 static PLogErr prepare(void) {

@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "collect/counters/counters.h"
 #include "collect/timeline/file.h"
+#include "collect/timeline/pending.h"
 #include "event/listeners.h"
 #include "runtime/run.h"
 #include "schema/standard_names.h"
@@ -219,6 +220,7 @@ static int flush(int64_t reading, bool stops) {
 }
 
 void plog_trace_buffers_flush(int64_t reading) {
+    plog_timeline_define_pending(reading);
     plog_timeline_file_complain(flush(reading, false));
 }
 
@@ -227,6 +229,7 @@ void plog_trace_buffers_rescue(int64_t reading) {
 }
 
 void plog_trace_buffers_stop(int64_t reading, bool is_discarded) {
-    (void)is_discarded;
+    if (!is_discarded && plog_run.ending == PLOG_BY_SIGNAL)
+        plog_timeline_define_pending(reading);
     plog_timeline_file_complain(flush(reading, true));
 }

@@ -61,6 +61,31 @@ static struct plog_source_function function_of(Dwarf_Die *die) {
     return function;
 }
 
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(die, name, &attribute), &number);
+    return number;
+}
+
+static void tell_calling_line(const struct plog_dwarf_request *request, Dwarf_Die *inlined, int index) {
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    if (dwarf_diecu(inlined, &unit, NULL, NULL) && dwarf_getsrcfiles(&unit, &files, NULL) == 0)
+        request->found_line(request->context, index,
+                            dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL),
+                            (int)number_of(inlined, DW_AT_call_line));
+}
+
+static void tell_innermost_lines(const struct plog_dwarf_request *request, Dwarf_Die *unit) {
+    for (int at = 0, number = 0; request->found_line && at < request->count; at++) {
+        Dwarf_Addr address = request->addresses[at];
+        Dwarf_Line *line = dwarf_haspc(unit, address) > 0 ? dwarf_getsrc_die(unit, address) : NULL;
+        if (line && dwarf_lineno(line, &number) == 0)
+            request->found_line(request->context, at, dwarf_linesrc(line, NULL, NULL), number);
+    }
+}
+
 /* Returns true if the entry's code holds any of the addresses. A function is reported for each of them. */
 static bool match(const struct plog_dwarf_request *request, Dwarf_Die *die, bool is_function) {
     bool holds_any = false;
@@ -75,6 +100,8 @@ static bool match(const struct plog_dwarf_request *request, Dwarf_Die *die, bool
             if (!holds_any)
                 function = function_of(die);
             holds_any = true;
+            if (function.is_inlined && request->found_line)
+                tell_calling_line(request, die, at);
             request->found_function(request->context, at, &function);
         }
     }
@@ -107,8 +134,10 @@ static void describe(const struct plog_dwarf_request *request) {
         Dwarf *information = request->found_function ? dwfl_module_getdwarf(module, &bias) : NULL;
         Dwarf_Die unit;
         for (Dwarf_CU *next = NULL; information && !dwarf_get_units(information, next, &next, NULL, NULL, &unit, NULL);)
-            if (match(request, &unit, false))
+            if (match(request, &unit, false)) {
                 search(request, &unit, false, 0);
+                tell_innermost_lines(request, &unit);
+            }
         dwfl_module_getsymtab(module);
         dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_file);
         if (debug_file)

@@ -2,6 +2,7 @@
 #ifndef PLOG_PROFILE_JSON_FORMAT_H
 #define PLOG_PROFILE_JSON_FORMAT_H
 
+#include "profile/position.h"
 #include "schema/metrics.h"
 
 #define PLOG_PROFILE_FORMAT "plogperf-profile"
@@ -15,11 +16,12 @@ enum { PLOG_PROFILE_VERSION = 1 };
 struct plog_snapshot_mark {
     const char *run;
     bool run_is_shared; /* If false, the ranks could not agree on `run`, which then matches only within one host. */
-    bool finished;
+    bool finished, is_in_mpi_finalize;
     int rank, ranks;
     double started, written, period;
-    const char *where;   /* The main thread's open stages and events. */
-    double open_seconds; /* Seconds since the innermost of them began. */
+    const char *where;              /* The main thread's open stages and events. */
+    double open_seconds;            /* Seconds since the innermost of them began. */
+    struct plog_position *position; /* Null unless the MPI wrappers or the sampler ran. */
 };
 
 /* In a "per_rank" entry, the key "steps" names an object, so this metric is written as that object's "count". */
@@ -37,8 +39,8 @@ static inline const char *plog_json_metric_key(enum plog_table_id table, enum pl
     return is_untimed ? "untimed" : plog_column_info(table, metric)->key;
 }
 
-static inline const char *plog_json_field_key(enum plog_table_id table, int field) {
-    const char *key = plog_table_info(table)->fields[field].key;
+static inline const char *plog_json_field_key(const struct plog_field_info *fields, int field) {
+    const char *key = fields[field].key;
     return key || field > 0 ? key : "name";
 }
 

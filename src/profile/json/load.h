@@ -3,6 +3,7 @@
 #define PLOG_PROFILE_JSON_LOAD_H
 
 #include "profile/json/document.h"
+#include "profile/position.h"
 #include "profile/profile.h"
 
 #include <limits.h>
@@ -27,5 +28,9 @@ void plog_load_tables(struct plog_loading loading, const struct plog_item *paren
 
 /* load_why.c: the history, the activity, the map and the findings. */
 void plog_load_why(struct plog_profile *profile, const struct plog_item *root);
+
+/* These are in load_mpi.c. The position must have its `texts`. */
+void plog_load_traffic(struct plog_profile *profile, const struct plog_item *traffic);
+void plog_load_position(struct plog_position *position, const struct plog_item *parent);
 
 #endif

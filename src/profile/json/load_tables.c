@@ -282,21 +282,46 @@ static int find_owner(struct plog_loading loading, const struct plog_item *item,
     return row;
 }
 
-static void add_joined_name(struct plog_buffer *name, const struct plog_item *item, enum plog_table_id table) {
-    const char *fields[PLOG_MAX_FIELDS] = {plog_member_text(item, plog_json_field_key(table, 0))};
-    char numbers[PLOG_MAX_FIELDS][16];
-    for (int at = 1; at < PLOG_MAX_FIELDS && plog_json_field_key(table, at); at++) {
-        struct plog_item field = plog_item_member(item, plog_json_field_key(table, at));
-        bool is_number = plog_table_info(table)->fields[at].is_number;
-        if (field.value && is_number)
-            (void)snprintf(numbers[at], sizeof numbers[at], "%d", plog_item_whole(&field, 0, INT_MAX));
-        if (field.value)
-            fields[at] = is_number ? numbers[at] : plog_item_text(&field);
+static void add_field(struct plog_buffer *text, const struct plog_item *field, const struct plog_field_info *info) {
+    if (info->is_list)
+        for (struct plog_item item = {0}; plog_item_next(field, &item);)
+            plog_list_add(text, plog_item_text(&item));
+    else if (field->value && info->is_number)
+        plog_buffer_format(text, "%d", plog_item_whole(field, 0, INT_MAX));
+    else if (field->value)
+        plog_buffer_add_text(text, plog_item_text(field));
+}
+
+static void add_joined_name(struct plog_buffer *name, const struct plog_item *item,
+                            const struct plog_field_info *infos) {
+    struct plog_buffer texts[PLOG_MAX_FIELDS] = {{0}};
+    const char *fields[PLOG_MAX_FIELDS] = {""};
+    for (int at = 0; at < PLOG_MAX_FIELDS && plog_json_field_key(infos, at); at++) {
+        struct plog_item field =
+            (at == 0 ? plog_item_required : plog_item_member)(item, plog_json_field_key(infos, at));
+        add_field(&texts[at], &field, &infos[at]);
+        fields[at] = plog_buffer_text(&texts[at]);
     }
-    if (plog_table_info(table)->fields[0].key)
+    if (infos[0].key)
         plog_fields_join(name, fields);
     else
         plog_buffer_add_text(name, fields[0]);
+    for (int at = 0; at < PLOG_MAX_FIELDS; at++) {
+        name->failed |= texts[at].failed;
+        plog_buffer_free(&texts[at]);
+    }
+}
+
+static int load_detail(struct plog_profile *profile, const struct plog_item *row, const struct plog_table_info *info) {
+    struct plog_item item = plog_item_member(row, info->detail_key);
+    struct plog_buffer detail = {0};
+    if (!item.value)
+        return PLOG_ABSENT;
+    add_joined_name(&detail, &item, info->detail_fields);
+    int name = plog_profile_name(profile, plog_buffer_text(&detail));
+    profile->incomplete |= detail.failed;
+    plog_buffer_free(&detail);
+    return name;
 }
 
 /* A row's parent comes before it, and is given by its index. */
@@ -325,10 +350,12 @@ static void load_declared(struct plog_loading loading, const struct plog_item *p
     for (struct plog_item item = {0}; !info->is_record && plog_item_next(&rows, &item);) {
         struct plog_buffer name = {0};
         bool is_tree = plog_table_is_tree(table);
-        add_joined_name(&name, &item, table);
+        add_joined_name(&name, &item, info->fields);
         profile->incomplete |= name.failed;
         struct plog_row row =
             new_row(loading, &item, is_tree ? PLOG_ABSENT : find_owner(loading, &item, table), plog_buffer_text(&name));
+        if (info->detail_key)
+            row.detail = load_detail(profile, &item, info);
         if (is_tree)
             place_in_tree(profile, &item, table, &row);
         add_row(loading, &item, table, &row);

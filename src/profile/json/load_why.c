@@ -122,6 +122,9 @@ void plog_load_why(struct plog_profile *profile, const struct plog_item *root) {
     struct plog_item activity = plog_item_member(root, "activity");
     if (activity.value)
         load_activity(profile, &activity);
+    struct plog_item traffic = plog_item_member(root, "traffic");
+    if (traffic.value)
+        plog_load_traffic(profile, &traffic);
     struct plog_item history = plog_item_member(root, "history");
     struct plog_item variance = plog_item_member(root, "variance");
     struct plog_item findings = plog_item_member(root, "findings");

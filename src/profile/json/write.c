@@ -152,6 +152,8 @@ static void write_stage(const struct document *document, enum plog_table_id tabl
     plog_json_text(document->json, "name", plog_profile_text(document->profile, stage->name));
     plog_json_flag(document->json, "visible", !(stage->flags & PLOG_ROW_INVISIBLE));
     write_ranks_and_metrics(document, table, row);
+    if (!document->one_rank)
+        plog_json_efficiency(document->json, document->profile, row);
     write_rows_of(document, "events", PLOG_TABLE_EVENTS, row, write_event);
     write_rows_of(document, "objects", PLOG_TABLE_OBJECTS, row, write_class_or_kind);
     plog_json_close(document->json, '}');
@@ -246,8 +248,12 @@ static void write_mark(struct plog_json *json, const struct plog_snapshot_mark *
     plog_json_number(json, "written", mark->written);
     plog_json_number(json, "period", mark->period);
     plog_json_flag(json, "finished", mark->finished);
+    if (mark->is_in_mpi_finalize)
+        plog_json_flag(json, "in_mpi_finalize", true);
     plog_json_text(json, "where", mark->where);
     plog_json_number(json, "open_seconds", mark->open_seconds);
+    if (mark->position)
+        plog_json_position(json, mark->position);
     plog_json_close(json, '}');
 }
 
@@ -280,7 +286,8 @@ static void write_run(const struct document *document) {
 static void open_document(struct document *document) {
     PLOG_EACH_TABLE (table) {
         enum plog_order order = plog_table_info(table)->columns ? PLOG_ORDER_ARRIVAL_UNGROUPED : PLOG_ORDER_ARRIVAL;
-        order = plog_table_info(table)->is_sampled ? PLOG_ORDER_TIME_UNGROUPED : order;
+        order =
+            plog_table_info(table)->is_sampled || plog_table_info(table)->is_pruned ? PLOG_ORDER_TIME_UNGROUPED : order;
         plog_out_needs(document->json->out,
                        plog_listing_make(&document->listings[table], document->profile, table, order));
         document->columns[table] = plog_profile_columns(document->profile, table);
@@ -304,22 +311,30 @@ static void write_owners(const struct document *document, enum plog_table_id tab
                    plog_profile_row_name(document->profile, info->owner, owner));
 }
 
-static void write_fields(const struct document *document, enum plog_table_id table, int row) {
-    struct plog_fields fields = plog_profile_fields(document->profile, table, row);
-    for (int at = 0; at < PLOG_MAX_FIELDS; at++)
-        if (*fields.text[at] && plog_table_info(table)->fields[at].is_number)
-            plog_json_number(document->json, plog_json_field_key(table, at), strtod(fields.text[at], NULL));
-        else if (*fields.text[at] || at == 0)
-            plog_json_text(document->json, plog_json_field_key(table, at), fields.text[at]);
-    plog_out_needs(document->json->out, !fields.storage.failed);
+/* It frees the fields. */
+static void write_fields(struct plog_json *json, const struct plog_field_info *infos, struct plog_fields fields) {
+    for (int at = 0; at < PLOG_MAX_FIELDS; at++) {
+        if (infos[at].is_list) {
+            plog_json_open(json, infos[at].key, '[', PLOG_JSON_ONE_LINE);
+            for (const char *item; (item = plog_list_take(&fields.text[at]));)
+                plog_json_text(json, NULL, item);
+            plog_json_close(json, ']');
+        } else if (*fields.text[at] && infos[at].is_number) {
+            plog_json_number(json, infos[at].key, strtod(fields.text[at], NULL));
+        } else if (*fields.text[at] || at == 0) {
+            plog_json_text(json, plog_json_field_key(infos, at), fields.text[at]);
+        }
+    }
+    plog_out_needs(json->out, !fields.storage.failed);
     plog_buffer_free(&fields.storage);
 }
 
 static void write_declared_row(const struct document *document, enum plog_table_id table, int row) {
     const struct plog_row *written = plog_profile_at(document->profile, table, row);
-    bool is_brief = document->one_rank || plog_table_info(table)->is_sampled;
+    const struct plog_table_info *info = plog_table_info(table);
+    bool is_brief = document->one_rank || info->is_sampled || info->is_pruned;
     plog_json_open(document->json, NULL, '{', is_brief ? PLOG_JSON_ONE_LINE : PLOG_JSON_LINES);
-    write_fields(document, table, row);
+    write_fields(document->json, info->fields, plog_profile_fields(document->profile, table, row));
     if (!plog_table_is_tree(table))
         write_owners(document, table, row);
     else if (written->owner != PLOG_ABSENT)
@@ -328,6 +343,12 @@ static void write_declared_row(const struct document *document, enum plog_table_
         plog_json_flag(document->json, "is_stage", true);
     write_ranks_and_metrics(document, table, row);
     write_team(document, table, row);
+    if (info->detail_key && written->detail != PLOG_ABSENT) {
+        plog_json_open(document->json, info->detail_key, '{', PLOG_JSON_ONE_LINE);
+        write_fields(document->json, info->detail_fields,
+                     plog_fields_split(plog_profile_text(document->profile, written->detail)));
+        plog_json_close(document->json, '}');
+    }
     plog_json_close(document->json, '}');
 }
 
@@ -365,7 +386,7 @@ static void write_tables(const struct document *document) {
     for (enum plog_table_id table = PLOG_FIRST_DECLARED_TABLE; plog_table_info(table); table++)
         if (document->profile->tables[table].count > 0)
             write_declared(document, table);
-    plog_json_efficiency(document->json, document->profile);
+    plog_json_efficiency(document->json, document->profile, PLOG_ABSENT);
 }
 
 static void write_rank(void *json, const struct plog_profile *profile) {
@@ -397,6 +418,7 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     plog_json_history(&json, &view->profile->history);
     plog_json_map(&json, view->profile);
     plog_json_activity(&json, view->profile);
+    plog_json_traffic(&json, &view->profile->traffic, !view->mark);
     plog_json_findings(&json, view->profile);
     write_rows_of(&document, "warnings", PLOG_TABLE_WARNINGS, PLOG_ABSENT, write_warning);
     if (view->per_rank) {

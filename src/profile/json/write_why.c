@@ -2,6 +2,7 @@
 #include "profile/json/write_why.h"
 
 #include "profile/breakdown.h"
+#include "profile/efficiency.h"
 
 #include <math.h>
 
@@ -33,11 +34,19 @@ void plog_json_findings(struct plog_json *json, const struct plog_profile *profi
     plog_json_close(json, ']');
 }
 
-void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile) {
-    if (plog_openmp_stat(profile, PLOG_OPENMP_AVAILABLE).sum == 0)
+void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile, int stage) {
+    static const char *const keys[PLOG_EFFICIENCIES] = {"parallel", "load_balance", "communication", "serialization",
+                                                        "transfer"};
+    double values[PLOG_EFFICIENCIES];
+    bool has_ranks = plog_profile_efficiencies(profile, stage, values);
+    bool has_threads = stage == PLOG_ABSENT && plog_openmp_stat(profile, PLOG_OPENMP_AVAILABLE).sum > 0;
+    if (!has_ranks && !has_threads)
         return;
     plog_json_open(json, "efficiency", '{', PLOG_JSON_ONE_LINE);
-    plog_json_number(json, "threads", plog_thread_efficiency(profile));
+    for (int at = 0; has_ranks && at < PLOG_EFFICIENCIES; at++)
+        plog_json_number(json, keys[at], values[at]);
+    if (has_threads)
+        plog_json_number(json, "threads", plog_thread_efficiency(profile));
     plog_json_close(json, '}');
 }
 

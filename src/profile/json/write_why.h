@@ -4,12 +4,18 @@
 #define PLOG_PROFILE_JSON_WRITE_WHY_H
 
 #include "profile/json/writer.h"
+#include "profile/position.h"
 #include "profile/profile.h"
 
 void plog_json_findings(struct plog_json *json, const struct plog_profile *profile);
-void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile);
+/* `stage` is PLOG_ABSENT for the run's. */
+void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile, int stage);
 void plog_json_history(struct plog_json *json, const struct plog_step_history *history);
 void plog_json_activity(struct plog_json *json, const struct plog_profile *profile);
 void plog_json_map(struct plog_json *json, const struct plog_profile *profile);
+
+/* These are in write_mpi.c. Unless `is_whole`, the matrix has only the rows that are stored. */
+void plog_json_traffic(struct plog_json *json, const struct plog_traffic_map *map, bool is_whole);
+void plog_json_position(struct plog_json *json, const struct plog_position *position);
 
 #endif

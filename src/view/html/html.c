@@ -58,6 +58,15 @@ static void write_warnings(struct plog_out *out, const struct plog_profile *prof
     write_as_text(out, profile, plog_write_warnings);
 }
 
+static void write_mpi(struct plog_out *out, const struct plog_profile *profile) {
+    if (profile->tables[PLOG_TABLE_SITES].count == 0)
+        return;
+    plog_out_text(out, "<section id=\"sites\">\n<h2>MPI</h2>\n<div class=\"scroller\"><pre class=\"grid\">");
+    write_as_text(out, profile, plog_write_mpi);
+    write_as_text(out, profile, plog_write_sites_note);
+    plog_out_text(out, "</pre></div>\n</section>\n");
+}
+
 static void write_stages(struct plog_out *out, const struct plog_profile *profile) {
     plog_html_table(out, profile, PLOG_TABLE_STAGES);
 }
@@ -117,11 +126,12 @@ void plog_write_html(struct plog_out *out, const struct plog_view *view) {
         const char *name;
         part_writer *write;
         const unsigned char *text;
-    } slots[] = {{"{{title}}", write_title, NULL},     {"{{findings}}", write_findings, NULL},
-                 {"{{header}}", write_header, NULL},   {"{{stages}}", write_stages, NULL},
-                 {"{{events}}", write_events, NULL},   {"{{warnings}}", write_warnings, NULL},
-                 {"{{data}}", write_data, NULL},       {"{{declared}}", plog_write_declared_html, NULL},
-                 {"{{style}}", NULL, plog_html_style}, {"{{script}}", NULL, plog_html_script}};
+    } slots[] = {{"{{title}}", write_title, NULL},      {"{{findings}}", write_findings, NULL},
+                 {"{{header}}", write_header, NULL},    {"{{stages}}", write_stages, NULL},
+                 {"{{events}}", write_events, NULL},    {"{{warnings}}", write_warnings, NULL},
+                 {"{{data}}", write_data, NULL},        {"{{declared}}", plog_write_declared_html, NULL},
+                 {"{{mpi}}", write_mpi, NULL},          {"{{style}}", NULL, plog_html_style},
+                 {"{{script}}", NULL, plog_html_script}};
     for (const char *page = (const char *)plog_html_page; *page;) {
         const struct slot *slot = slots;
         while (slot < slots + PLOG_COUNT_OF(slots) && strncmp(page, slot->name, strlen(slot->name)) != 0)

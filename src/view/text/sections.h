@@ -45,6 +45,16 @@ void plog_add_team_row(struct plog_grid *grid, const struct plog_profile *profil
 struct plog_cell plog_team_cell(const struct plog_team *team, int part);
 void plog_write_thread_note(struct plog_out *out, const struct plog_profile *profile);
 
+/* mpi.c */
+/* Writes the header's lines on the efficiencies and the waiting. */
+void plog_write_efficiency(struct plog_out *out, const struct plog_profile *profile);
+/* Writes each stage's efficiencies, the call sites, the ranks that come last, and the traffic. */
+void plog_write_mpi(struct plog_out *out, const struct plog_profile *profile);
+void plog_write_sites_note(struct plog_out *out, const struct plog_profile *profile);
+
+/* traffic.c */
+void plog_write_traffic(struct plog_out *out, const struct plog_traffic_map *map);
+
 /* why.c */
 void plog_write_findings(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_map(struct plog_out *out, const struct plog_profile *profile);

@@ -20,5 +20,6 @@ void plog_write_summary(struct plog_out *out, const struct plog_view *view) {
         plog_out_text(out, "Counters are summed over threads and ranks.\n");
     plog_write_thread_note(out, profile);
     plog_write_sampling_note(out, profile);
+    plog_write_sites_note(out, profile);
     plog_write_warnings(out, profile);
 }

@@ -136,6 +136,7 @@ void plog_write_tables(struct plog_out *out, const struct plog_profile *profile)
             write_stage(out, profile, stages.entries[at].row, &events, &objects);
     plog_write_steps(out, profile, &stages, &events);
     plog_write_declared_text(out, profile);
+    plog_write_mpi(out, profile);
     plog_listing_free(&stages);
     plog_listing_free(&events);
     plog_listing_free(&objects);

@@ -1,0 +1,24 @@
+#include "collect/sample/recent.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+
+struct plog_recent plog_recent;
+
+void plog_recent_add(int node, int64_t nanoseconds) {
+    if (nanoseconds <= 0)
+        return;
+    uint64_t total = (uint64_t)(plog_recent.nanoseconds += nanoseconds);
+    uint64_t random = plog_clock_counter();
+    plog_recent.latest = node;
+    for (int at = 0; at < PLOG_RECENT_DRAWS; at++) {
+        random = plog_hash_pair(random, random);
+        if (random % total < (uint64_t)nanoseconds)
+            plog_recent.draws[at] = (uint16_t)node;
+    }
+}
+
+void plog_recent_clear(void) {
+    plog_recent.latest = 0;
+    plog_recent_restart();
+}

@@ -1,0 +1,31 @@
+/* Shares the sampler's signal with the program. It is SIGURG, which hardly any program uses. That signal is ignored by
+ * default, so a tick that comes after an exec, or after the handler is gone, does nothing.
+ *
+ * The program's own calls of sigaction and signal, and its waits that take signals or a mask, are redirected. A program
+ * that wants SIGURG then gets it to itself, one that waits for all signals is not woken, and no tick lands on a small
+ * alternate stack. */
+#ifndef PLOG_COLLECT_SIGNALS_H
+#define PLOG_COLLECT_SIGNALS_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { PLOG_TICK = SIGURG };
+
+/* Installs the handler, or returns false if the program has its own. `stop_ticks` is called, perhaps in a signal
+ * handler, just before the program gets the signal. */
+bool plog_tick_take(void (*handler)(int, siginfo_t *, void *), void (*stop_ticks)(void));
+/* Notices what a library has done without being redirected. Returns false once the program has taken the signal. */
+bool plog_tick_keep(void);
+void plog_tick_give_back(void);
+/* Returns true for the address of a function that a call is redirected to, which is no part of the program's stack. */
+bool plog_tick_is_redirection(uintptr_t function);
+
+/* Has the action, which must stay valid, stand in for SIGTERM's default. The program still sees the default, and any
+ * other choice of its own takes effect. The other two may be called in a signal handler. */
+void plog_sigterm_take(const struct sigaction *action);
+bool plog_sigterm_is_taken(void);
+void plog_sigterm_give_back(void);
+
+#endif

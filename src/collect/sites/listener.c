@@ -1,0 +1,121 @@
+/* What runs at every MPI call. */
+#include "collect/sites/record.h"
+
+PLOG_ALWAYS_INLINE bool is_on_stack(const struct plog_known_path *path) {
+    const struct plog_stack_word *word = path->words, *end = word + path->word_count;
+#pragma GCC unroll 4
+    for (; word != end; word++)
+        if (PLOG_UNLIKELY(plog_memory_word(word->address) != word->value))
+            return false;
+    return true;
+}
+
+PLOG_ALWAYS_INLINE struct plog_site *site_of(struct plog_mpi_record *record, const struct plog_node *node,
+                                             struct plog_wrapper_frame wrapper) {
+    for (const struct plog_known_path *path = *plog_record_bucket(record, node, wrapper); path; path = path->next)
+        if (PLOG_LIKELY(path->frame == wrapper.frame && path->node == node && is_on_stack(path)))
+            return path->site;
+    return plog_record_learn_path(record, node, wrapper);
+}
+
+static struct plog_intent *began(struct plog_thread *thread, const struct plog_node *node, const void *caller,
+                                 const void *frame, const void *inside) {
+    struct plog_mpi_record *record = PLOG_LOAD(thread->mpi_record);
+    if (PLOG_UNLIKELY(!record || record->generation != PLOG_LOAD(plog_sites_generation)) &&
+        !(record = plog_record_renew(thread)))
+        return NULL;
+    struct plog_site *site = node ? site_of(record, node, (struct plog_wrapper_frame){caller, frame, inside}) : NULL;
+    struct plog_intent *intent = &record->intent;
+    intent->waiting = PLOG_NEVER_WAITS;
+    intent->count = 0;
+    intent->watch = 0;
+    intent->watched_bytes = 0;
+    intent->origin = site;
+    PLOG_STORE(record->open_site, site);
+    return intent;
+}
+
+PLOG_ALWAYS_INLINE void add_message(struct plog_counted_flow *flow, double bytes) {
+    PLOG_OWNER_ADD(flow->messages, 1);
+    PLOG_OWNER_ADD(flow->bytes, bytes);
+}
+
+PLOG_ALWAYS_INLINE void count_send(struct plog_mpi_record *record, const struct plog_transfer *send) {
+    struct plog_peer *peer = send->peer == PLOG_ANY ? NULL : &record->peers[send->peer];
+    if (peer) {
+        PLOG_OWNER_ADD(peer->sent, 1);
+        PLOG_STORE(peer->last_tag, send->tag);
+    }
+    if (PLOG_UNLIKELY(plog_thread_is_frozen(record->thread)))
+        return;
+    add_message(&record->sizes[plog_size_class(send->bytes)], send->bytes);
+    if (peer)
+        add_message(&peer->flow, send->bytes);
+}
+
+static void moved(struct plog_intent *intent, const struct plog_transfer *transfer) {
+    struct plog_mpi_record *record = (struct plog_mpi_record *)intent;
+    if (transfer->direction == PLOG_SENDING)
+        count_send(record, transfer);
+    else if ((unsigned)transfer->peer < (unsigned)record->world_ranks)
+        PLOG_OWNER_ADD(record->peers[transfer->peer].received, 1);
+    else
+        PLOG_STORE(record->has_unknown_senders, true);
+}
+
+PLOG_ALWAYS_INLINE void offer(struct plog_mpi_record *record, const struct plog_node *node,
+                              const struct plog_traffic *traffic, const struct plog_site *site, int64_t now) {
+    const struct plog_intent *intent = &record->intent;
+    bool is_collective = plog_waits_in_collective(intent->waiting);
+    struct plog_selection *selection = &record->selections[is_collective ? PLOG_COLLECTIVE_CALLS : PLOG_MESSAGE_CALLS];
+    uint64_t key =
+        is_collective ? plog_hash_pair(intent->transfers->comm->id, intent->transfers->number) : ++record->draws;
+    key = plog_hash_pair(key, key);
+    int64_t interval = now > selection->last_end ? now - selection->last_end : 1;
+    selection->last_end = now;
+    if (PLOG_UNLIKELY(plog_draw_of(key) * selection->ticks_per_call < (double)interval))
+        plog_selection_keep(selection,
+                            (struct plog_kept_call){key, now - PLOG_LOAD(node->began), interval,
+                                                    .bytes = (float)(traffic->sent_bytes + traffic->received_bytes +
+                                                                     traffic->quantity + intent->watched_bytes),
+                                                    .site = (uint16_t)(site - record->sites),
+                                                    .waiting = (uint16_t)intent->waiting},
+                            record, node);
+    if (is_collective && record->thread->is_main)
+        plog_recent_restart();
+}
+
+static void ended(struct plog_intent *intent, const struct plog_node *node, const struct plog_traffic *traffic,
+                  int64_t now) {
+    struct plog_mpi_record *record = (struct plog_mpi_record *)intent;
+    struct plog_site *site = PLOG_LOAD(record->open_site);
+    PLOG_STORE(record->open_site, NULL);
+    if (traffic->sends > 0 && intent->count > 0 && intent->transfers->direction == PLOG_SENDING)
+        count_send(record, intent->transfers);
+    if (PLOG_UNLIKELY(!node || !site)) {
+        PLOG_STORE(record->polled_site, NULL);
+        PLOG_STORE(record->last_progress, PLOG_PROGRESS_UNKNOWN);
+        return;
+    }
+    int64_t ticks = now - PLOG_LOAD(node->began);
+    PLOG_OWNER_ADD(site->count, 1);
+    PLOG_OWNER_ADD(site->ticks, ticks);
+    if (intent->waiting == PLOG_POLLS) {
+        PLOG_OWNER_ADD(site->polling_ticks, ticks);
+        if (!PLOG_LOAD(record->polled_site))
+            record->first_poll = *intent;
+        PLOG_STORE(record->polled_site, site);
+        PLOG_STORE(record->last_poll, now);
+        return;
+    }
+    double given = traffic->sent_bytes + traffic->quantity;
+    PLOG_OWNER_ADD(site->bytes, given > 0 ? given : traffic->received_bytes);
+    PLOG_STORE(record->polled_site, NULL);
+    PLOG_STORE(record->last_progress, now);
+    if (intent->waiting == PLOG_NEVER_WAITS)
+        PLOG_OWNER_ADD(site->prompt_ticks, ticks);
+    else
+        offer(record, node, traffic, site, now);
+}
+
+const struct plog_mpi_listener plog_sites_listener = {began, moved, ended};

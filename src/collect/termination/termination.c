@@ -1,0 +1,139 @@
+/* Under plogperf run, a job that is sent SIGTERM, as at its time limit, first gets rank 0's own report. Every process
+ * then dies of that signal, as it would have at once. */
+#include "base/clock.h"
+#include "collect/collector.h"
+#include "collect/signals.h"
+#include "collect/sites/locate.h"
+#include "findings/findings.h"
+#include "runtime/sudden_end.h"
+#include "stack/unwind.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* In microseconds. A launcher kills the whole job once one rank is dead, so the others linger for rank 0. */
+enum { DEADLINE = 1700000, LINGERING = 1000000, RETRY_AFTER = 200, MAX_RETRIES = 200 };
+enum { IS_DEADLINE = 0x504c6f67, IS_RETRY };
+
+static uintptr_t allocator_start, allocator_end;
+
+static struct timespec in_microseconds(long count) {
+    return (struct timespec){count / 1000000, count % 1000000 * 1000};
+}
+
+/* The C library's timer_create may allocate. */
+static bool signal_again(int reason, long microseconds) {
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGTERM, .sigev_value.sival_int = reason};
+    int timer;
+    return syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 &&
+           syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value = in_microseconds(microseconds)},
+                   NULL) == 0;
+}
+
+static void die(void) {
+    sigset_t termination;
+    sigemptyset(&termination);
+    sigaddset(&termination, SIGTERM);
+    plog_sigterm_give_back();
+    pthread_sigmask(SIG_UNBLOCK, &termination, NULL);
+    (void)raise(SIGTERM);
+}
+
+/* A report needs the heap, so a thread that may hold its lock is left to run on for a moment. */
+static bool waits_for_allocator(const ucontext_t *interrupted) {
+    static _Atomic int retries;
+    struct plog_registers registers = {0};
+    plog_processor_registers(interrupted, &registers);
+    return registers.pc >= allocator_start && registers.pc < allocator_end &&
+           !plog_processor_may_be_in_system_call(interrupted) && retries++ < MAX_RETRIES &&
+           signal_again(IS_RETRY, RETRY_AFTER);
+}
+
+static void end_process(const ucontext_t *interrupted) {
+    static atomic_flag has_begun = ATOMIC_FLAG_INIT;
+    bool reports = plog_run.rank == 0;
+    /* A launcher and a batch system may both send the signal. */
+    if ((reports && waits_for_allocator(interrupted)) || atomic_flag_test_and_set(&has_begun))
+        return;
+    if (reports && signal_again(IS_DEADLINE, DEADLINE))
+        plog_run_end_by_signal();
+    for (struct timespec left = in_microseconds(LINGERING);
+         !reports && !plog_run.is_provisional && nanosleep(&left, &left) != 0 && errno == EINTR;)
+        continue;
+    die();
+}
+
+static void on_termination(int number, siginfo_t *info, void *interrupted) {
+    int error_number = errno;
+    (void)number;
+    /* A library that was loaded later may call the handler that it has replaced, which it would not do for the default.
+     */
+    if (!plog_sigterm_is_taken())
+        return;
+    if (plog_run_is_forked_child() || (info->si_code == SI_TIMER && info->si_value.sival_int == IS_DEADLINE))
+        die();
+    else
+        end_process(interrupted);
+    errno = error_number;
+}
+
+/* The handler leaves the signal unblocked, so that the deadline can interrupt it. */
+static void start(void) {
+    static const struct sigaction action = {.sa_sigaction = on_termination,
+                                            .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    struct plog_window window;
+    if (!plog_collector_has_run_defaults() || plog_clock_source() == PLOG_CLOCK_CALLER)
+        return;
+    const struct plog_object *allocator =
+        plog_run.rank != 0 || plog_unwind_start() ? NULL : plog_object_at((uintptr_t)malloc, &window);
+    allocator_start = allocator ? allocator->code_start : 0;
+    allocator_end = allocator ? allocator->code_end : 0;
+    plog_sigterm_take(&action);
+}
+
+static void release(void) {
+    plog_sigterm_give_back();
+    plog_unwind_stop();
+}
+
+static void tell_of_hang(struct plog_profile *profile, const struct plog_position *position, const char *where) {
+    const double least_seconds = 1, least_share = 0.1;
+    struct plog_buffer text = {0};
+    if (!*position->call || position->seconds < least_seconds ||
+        position->seconds < least_share * plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).sum)
+        return;
+    plog_buffer_format(&text,
+                       "When it was told to end, rank 0 had been %s. With --snapshot DIR, plogperf view DIR says where "
+                       "the other ranks were.",
+                       where);
+    plog_findings_declare_hang(profile, &text, position->seconds, 0,
+                               position->depth > 0 ? plog_position_places(position)->function : NULL);
+    plog_buffer_free(&text);
+}
+
+static void fill(struct plog_profile *profile, const struct plog_capture *capture) {
+    struct plog_names texts = {.capacity = 0};
+    struct plog_position position = {.texts = &texts};
+    struct plog_buffer where = {0};
+    if (plog_run.ending != PLOG_BY_SIGNAL || capture->is_snapshot)
+        return;
+    if (plog_run.is_in_mpi_finalize || plog_run.awaits_ranks) {
+        plog_buffer_add_text(&where, "at its end, waiting for the other ranks to reach theirs");
+    } else if (plog_sites_locate(&position, capture->reading, PLOG_WITH_LINES)) {
+        if (plog_run.ranks > 1 || *position.call)
+            plog_describe_position(&where, &position, NULL);
+        else
+            plog_describe_stack(&where, plog_position_places(&position), position.depth);
+        tell_of_hang(profile, &position, plog_buffer_text(&where));
+    }
+    if (where.size > 0)
+        plog_profile_set_note(profile, "Where", plog_buffer_text(&where) + (*where.bytes == ' '));
+    plog_buffer_free(&where);
+    plog_position_free(&position);
+    plog_names_free(&texts);
+}
+
+const struct plog_collector plog_termination_collector = {.start = start, .fill = fill, .release = release};
