@@ -13,8 +13,7 @@ endif()
 
 if(PLOGPERF_WITH_MPI)
   add_executable(mpi_cost mpi_cost.c)
-  target_link_libraries(mpi_cost PRIVATE MPI::MPI_C)
-  target_include_directories(mpi_cost PRIVATE ../include)
+  target_link_libraries(mpi_cost PRIVATE plogperf::plogperf MPI::MPI_C)
   target_compile_definitions(mpi_cost PRIVATE _GNU_SOURCE)
 
   add_executable(peer peer.c)
@@ -33,13 +32,20 @@ if(CMAKE_CUDA_COMPILER_LOADED)
 endif()
 
 if(CMAKE_C_COMPILER MATCHES "smpicc$")
-  add_executable(many_ranks many_ranks.c)
-  target_link_libraries(many_ranks PRIVATE plogperf::static)
-  target_compile_definitions(many_ranks PRIVATE _GNU_SOURCE)
-  # Each rank gets a copy of the file, so it is stripped.
-  target_link_options(many_ranks PRIVATE -s)
-  foreach(name malloc calloc aligned_alloc strdup realloc free pthread_getattr_np plog_loaded_any_mentions
-               PMPI_Send PMPI_Recv PMPI_Ibarrier PMPI_Bcast PMPI_Allreduce)
-    target_link_options(many_ranks PRIVATE LINKER:--wrap=${name})
+  foreach(program many_ranks many_sites)
+    add_executable(${program} many_ranks.c)
+    target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
+    # Each rank gets a copy of the file, so it is stripped.
+    target_link_options(${program} PRIVATE -s)
+    foreach(name malloc calloc aligned_alloc strdup realloc free pthread_getattr_np plog_loaded_any_mentions
+                 plog_loaded_function plog_unwind_start PMPI_Comm_get_parent PMPI_Send PMPI_Recv PMPI_Ibarrier
+                 PMPI_Bcast PMPI_Allreduce)
+      target_link_options(${program} PRIVATE LINKER:--wrap=${name})
+    endforeach()
   endforeach()
+  target_link_libraries(many_ranks PRIVATE plogperf::static)
+  target_link_libraries(many_sites PRIVATE plogperf::mpi)
+  # SMPI declares its calls weak, so none of them would draw the wrappers out of their archive.
+  target_link_options(many_sites PRIVATE LINKER:-u,MPI_Allreduce)
+  target_compile_definitions(many_sites PRIVATE WITH_SITES)
 endif()

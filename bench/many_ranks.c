@@ -1,5 +1,6 @@
 /* many_ranks EVENTS OPTIONS...: one run and its report, on SimGrid's SMPI. Rank 0 prints what the report took.
- * The linker sends the library's allocations and MPI calls through here. bench/smpi.py has the expected figures. */
+ * The linker sends the library's allocations and MPI calls through here. bench/smpi.py has the expected figures.
+ * many_sites is the same program with the MPI wrappers, and with calls for them to measure. */
 #include "../test/support/wrap.h"
 
 #include <errno.h>
@@ -14,6 +15,7 @@ enum { STEPS = 4, FAMILIES = 16, MILLISECOND = 1000000 };
 
 static long calls;
 static size_t heap, peak;
+static uint64_t now, in_allreduce;
 
 static void *counted(void *block) {
     heap += malloc_usable_size(block);
@@ -40,14 +42,25 @@ int __wrap_pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
 int __wrap_plog_loaded_any_mentions(void) {
     return 0;
 }
+/* So would the search for MPI's Fortran library, and the search for the code on a stack. */
+void *__wrap_plog_loaded_function(void) {
+    return NULL;
+}
+const char *__wrap_plog_unwind_start(void) {
+    return "the ranks are simulated";
+}
+/* SMPI lacks this call. */
+int __wrap_PMPI_Comm_get_parent(MPI_Comm *parent) {
+    *parent = MPI_COMM_NULL;
+    return MPI_SUCCESS;
+}
 COUNT(PMPI_Send, (const void *a, int b, MPI_Datatype c, int d, int e, MPI_Comm f), (a, b, c, d, e, f))
 COUNT(PMPI_Recv, (void *a, int b, MPI_Datatype c, int d, int e, MPI_Comm f, MPI_Status *g), (a, b, c, d, e, f, g))
 COUNT(PMPI_Ibarrier, (MPI_Comm a, MPI_Request *b), (a, b))
 COUNT(PMPI_Bcast, (void *a, int b, MPI_Datatype c, int d, MPI_Comm e), (a, b, c, d, e))
-COUNT(PMPI_Allreduce, (const void *a, void *b, int c, MPI_Datatype d, MPI_Op e, MPI_Comm f), (a, b, c, d, e, f))
+WRAP(int, PMPI_Allreduce, (const void *a, void *b, int c, MPI_Datatype d, MPI_Op e, MPI_Comm f), calls++;
+     now += in_allreduce; in_allreduce = 0; return __real_PMPI_Allreduce(a, b, c, d, e, f))
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
-
-static uint64_t now;
 
 static uint64_t read_clock(void *unused) {
     (void)unused;
@@ -63,6 +76,18 @@ static void spend(const char *kind, int number, int milliseconds) {
     PLogRegionEnd(name);
 }
 
+#ifdef WITH_SITES
+/* The last rank takes longest to reach the sum, whose transfer takes a millisecond. */
+static void communicate(int rank, int ranks) {
+    double out[3] = {0}, in[3];
+    spend("Uneven", 0, 1 + rank);
+    in_allreduce = (uint64_t)(ranks - rank) * MILLISECOND;
+    MPI_Allreduce(out, in, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Sendrecv(out, 1 + rank % 3, MPI_DOUBLE, (rank + 1) % ranks, 0, in, 3, MPI_DOUBLE, (rank + ranks - 1) % ranks, 0,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+#endif
+
 /* Each rank meets the shared names in an order of its own, and has names that most others lack. */
 static void take_step(int rank, int ranks, int events) {
     PLogStepBegin();
@@ -71,6 +96,9 @@ static void take_step(int rank, int ranks, int events) {
     spend("Family", rank % FAMILIES, 1 + rank);
     if (rank == ranks - 1)
         spend("Last", 0, 5);
+#ifdef WITH_SITES
+    communicate(rank, ranks);
+#endif
     PLogStepEnd();
 }
 

@@ -31,13 +31,14 @@ def check_output(*command, **options):
 
 def build():
     check_output("cmake", "--preset", "smpi", cwd=SOURCE)
-    check_output("cmake", "--build", "build/smpi", "--parallel", os.cpu_count(), "--target", "many_ranks", cwd=SOURCE)
+    check_output("cmake", "--build", "build/smpi", "--parallel", os.cpu_count(), "--target", "many_ranks",
+                 "many_sites", cwd=SOURCE)
 
 
-def run(folder, ranks, events, *options):
+def run(folder, ranks, events, *options, program="many_ranks"):
     (folder / "platform.xml").write_text(PLATFORM % (ranks - 1))
     text = check_output("smpirun", "-np", ranks, "-platform", "platform.xml", *(f"--cfg={each}" for each in SETTINGS),
-                        SOURCE / "build" / "smpi" / "bench" / "many_ranks", events, *options, cwd=folder)
+                        SOURCE / "build" / "smpi" / "bench" / program, events, *options, cwd=folder)
     calls, seconds, peak = re.search(r"^calls (\d+) seconds (\S+) bytes (\d+)$", text, re.M).groups()
     return Report(int(calls), round(float(seconds)), int(peak))
 
@@ -69,3 +70,25 @@ def wrong_figures(path, ranks, events):
                 math.isclose(*pair, rel_tol=1e-12, abs_tol=1e-15) for pair in rounded):
             wrong.append((name, exact, rounded))
     return wrong
+
+
+def wrong_site_figures(path, ranks):
+    """What many_sites does, worked out apart. Each rank has a host of its own."""
+    profile = json.loads(path.read_text())
+    sites, traffic = {site["call"]: site for site in profile["sites"]}, profile["traffic"]
+    width = math.ceil(ranks / 256)
+    matrix = [[0] * math.ceil(ranks / width) for _ in range(0, ranks, width)]
+    for rank in range(ranks):
+        matrix[rank // width][(rank + 1) % ranks // width] += STEPS * 8 * (1 + rank % 3)
+    wait = sites["MPI_Allreduce"]["wait"]
+    pairs = dict(
+        matrix=(traffic["bytes"], matrix), bands=(traffic["ranks_per_band"], width),
+        inside=(traffic["inside_hosts"]["messages"], 0),
+        sizes=([size["messages"] for size in traffic["sizes"]], [STEPS * len(range(at, ranks, 3)) for at in range(3)]),
+        counts=({call: site["count"]["sum"] for call, site in sites.items()},
+                dict(MPI_Allreduce=STEPS * ranks, MPI_Sendrecv=STEPS * ranks, MPI_Barrier=ranks)),
+        bytes=(sites["MPI_Sendrecv"]["bytes"]["sum"], sum(map(sum, matrix))),
+        wait=([round(wait[key] * 1e6) for key in ("min", "max", "sum")],
+              [0, STEPS * 1000 * (ranks - 1), STEPS * 500 * ranks * (ranks - 1)]),
+        last=([sites["MPI_Allreduce"]["last"][key] for key in ("rank", "percent")], [ranks - 1, 100]))
+    return [name for name, (found, expected) in pairs.items() if found != expected]

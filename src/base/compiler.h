@@ -12,6 +12,10 @@
 /* Makes access to a library-wide variable direct, not through the global offset table. */
 #define PLOG_HIDDEN __attribute__((visibility("hidden")))
 
+#ifndef PLOG_TLS_MODEL
+#define PLOG_TLS_MODEL "initial-exec"
+#endif
+
 #define PLOG_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define PLOG_CACHE_LINE 64
 

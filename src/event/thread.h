@@ -97,9 +97,6 @@ struct plog_thread {
     alignas(PLOG_CACHE_LINE) struct plog_node root;
 };
 
-#ifndef PLOG_TLS_MODEL
-#define PLOG_TLS_MODEL "initial-exec"
-#endif
 extern PLOG_HIDDEN _Thread_local struct plog_thread *plog_self __attribute__((tls_model(PLOG_TLS_MODEL)));
 
 /* The main thread's innermost stage node, under which workers record their calls. Null while that stage is inactive. */

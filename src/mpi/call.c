@@ -5,7 +5,7 @@
 const struct plog_link *PLogPrivateOffer;
 struct plog_mpi_tie plog_mpi_tie;
 struct plog_mpi_world plog_mpi_world;
-_Thread_local bool plog_mpi_busy __attribute__((tls_model("initial-exec")));
+_Thread_local bool plog_mpi_busy __attribute__((tls_model(PLOG_TLS_MODEL)));
 
 static const struct {
     const char *name;

@@ -53,7 +53,7 @@ extern PLOG_MPI_HIDDEN struct plog_mpi_world plog_mpi_world;
 
 /* True while this thread is inside a wrapped call. A nested call comes from the MPI library itself, so it goes straight
  * to PMPI. */
-extern PLOG_MPI_HIDDEN _Thread_local bool plog_mpi_busy __attribute__((tls_model("initial-exec")));
+extern PLOG_MPI_HIDDEN _Thread_local bool plog_mpi_busy __attribute__((tls_model(PLOG_TLS_MODEL)));
 
 /* Returns the library's table of functions without attaching to it. If the library is of another version than the
  * wrappers, the result is a stand-in whose version is 0. */

@@ -29,6 +29,12 @@ class Scale(Case):
             self.assertLessEqual(report.rounds, (4 + 2 + 5) * levels + 5 * 4)
         self.assertLessEqual(many.bytes, 2 * few.bytes)
 
+    def test_sites_are_exact_in_bands_and_take_log_rounds(self):
+        few, some, many = (smpi.run(self.folder, ranks, 2, "-log_sites", "-log_view", "json:out.json",
+                                    program="many_sites") for ranks in (32, 128, 512))
+        self.assertEqual(smpi.wrong_site_figures(self.folder / "out.json", 512), [])
+        self.assertEqual(many.calls - some.calls, some.calls - few.calls)
+
     def test_the_calls_of_a_report_do_not_depend_on_its_events(self):
         for views in "summary:summary.txt", "tu:case,detail:detail.txt":
             self.assertEqual(*(smpi.run(self.folder, 16, events, "-log_view", views).calls for events in (10, 2000)))

@@ -6,7 +6,7 @@
 struct plog_recent plog_recent;
 
 void plog_recent_add(int node, int64_t nanoseconds) {
-    if (nanoseconds <= 0)
+    if (nanoseconds <= 0 || plog_recent.is_over)
         return;
     uint64_t total = (uint64_t)(plog_recent.nanoseconds += nanoseconds);
     uint64_t random = plog_clock_counter();

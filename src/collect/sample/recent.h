@@ -4,6 +4,7 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { PLOG_RECENT_DRAWS = 4 };
@@ -12,6 +13,7 @@ enum { PLOG_RECENT_DRAWS = 4 };
 struct plog_recent {
     _Atomic int64_t nanoseconds; /* Sampled since the last restart. */
     _Atomic int latest;
+    _Atomic bool is_over; /* The thread has left the program for PLog's last report. */
     /* Each is one of the samples since then, drawn in proportion to their times. */
     _Atomic uint16_t draws[PLOG_RECENT_DRAWS];
 };

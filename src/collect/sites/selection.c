@@ -30,12 +30,12 @@ static int64_t last_length(const struct plog_node *node, int64_t until) {
     return length < PLOG_LOAD(node->ticks) ? length : PLOG_LOAD(node->ticks);
 }
 
-/* Returns the longest event that began since then, beside the call or beside what encloses it. If there was none, it
- * returns the innermost open one. */
+/* Returns the longest event that began since then, beside the call or beside what encloses it. If none took a tenth of
+ * that time, it returns the innermost open one. */
 static const char *longest_event(const struct plog_node *call, int64_t since) {
     const char *name =
         call->parent->key > 0 && plog_node_type(call->parent) == PLOG_NODE_EVENT ? call->parent->name : NULL;
-    int64_t longest = 0;
+    int64_t longest = (PLOG_LOAD(call->began) - since) / 10;
     for (const struct plog_node *open = call; plog_node_below(open) && PLOG_LOAD(open->began) >= since;
          open = open->parent) {
         int searched = 0;

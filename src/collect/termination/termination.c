@@ -2,6 +2,7 @@
  * then dies of that signal, as it would have at once. */
 #include "base/clock.h"
 #include "collect/collector.h"
+#include "collect/sample/recent.h"
 #include "collect/signals.h"
 #include "collect/sites/locate.h"
 #include "findings/findings.h"
@@ -58,6 +59,7 @@ static void end_process(const ucontext_t *interrupted) {
     /* A launcher and a batch system may both send the signal. */
     if ((reports && waits_for_allocator(interrupted)) || atomic_flag_test_and_set(&has_begun))
         return;
+    plog_recent.is_over = true;
     if (reports && signal_again(IS_DEADLINE, DEADLINE))
         plog_run_end_by_signal();
     for (struct timespec left = in_microseconds(LINGERING);

@@ -344,9 +344,11 @@ static void load_declared(struct plog_loading loading, const struct plog_item *p
     struct plog_profile *profile = loading.profile;
     const struct plog_table_info *info = plog_table_info(table);
     struct plog_item rows = plog_item_member(parent, info->key);
-    if (info->is_record && rows.value)
-        plog_load_metrics(loading, &rows, table,
-                          plog_profile_row(profile, table, PLOG_ABSENT, plog_profile_name(profile, info->key), 0));
+    if (info->is_record && rows.value) {
+        const struct plog_row record = {PLOG_ABSENT, plog_profile_name(profile, info->key), PLOG_ABSENT,
+                                        .ranks = profile->ranks, .first_rank = profile->first_rank};
+        plog_load_metrics(loading, &rows, table, plog_profile_insert(profile, table, &record));
+    }
     for (struct plog_item item = {0}; !info->is_record && plog_item_next(&rows, &item);) {
         struct plog_buffer name = {0};
         bool is_tree = plog_table_is_tree(table);

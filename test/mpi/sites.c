@@ -1,0 +1,174 @@
+/* sites CASE: MPI calls from known places. test_sites.py finds the lines by the comments at their ends. */
+#include <mpi.h>
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+#define OWN_FUNCTION static __attribute__((noinline))
+
+static int rank, ranks;
+static char out[4096], in[4096];
+static volatile int side_effect; /* Keeps the compiler from merging functions that look alike. */
+
+OWN_FUNCTION void shift(MPI_Comm comm, int bytes) {
+    int own, size;
+    MPI_Comm_rank(comm, &own);
+    MPI_Comm_size(comm, &size);
+    int next = (own + 1) % size, previous = (own + size - 1) % size;
+    MPI_Sendrecv(out, bytes, MPI_BYTE, next, 0, in, sizeof in, MPI_BYTE, previous, 0, comm, MPI_STATUS_IGNORE); /* A */
+}
+
+OWN_FUNCTION void halo(void) {
+    shift(MPI_COMM_WORLD, 100);
+}
+
+OWN_FUNCTION void transpose(void) {
+    shift(MPI_COMM_WORLD, 1024);
+}
+
+static inline __attribute__((always_inline)) void inlined_sum(void) {
+    MPI_Allreduce(out, in, 3, MPI_INT, MPI_SUM, MPI_COMM_WORLD); /* B */
+}
+
+/* Its frame has another size at each call. */
+OWN_FUNCTION void with_array(int length, void (*callee)(void)) {
+    volatile char array[length];
+    array[0] = 0;
+    callee();
+    side_effect = array[0];
+}
+
+OWN_FUNCTION void paths(void) {
+    for (int step = 0; step < 30; step++) {
+        halo();
+        if (step % 3 == 0)
+            transpose();
+        with_array(1 + step % 7 * 40, step % 2 ? halo : transpose);
+        inlined_sum();
+    }
+}
+
+OWN_FUNCTION void in_split(int colour, int key, int bytes) {
+    MPI_Comm part, copy;
+    MPI_Comm_split(MPI_COMM_WORLD, colour, key, &part);
+    MPI_Comm_dup(part, &copy);
+    MPI_Comm_free(&part);
+    shift(copy, bytes);
+    MPI_Comm_free(&copy);
+}
+
+/* Each even rank sends to every odd one. */
+OWN_FUNCTION void across(int bytes) {
+    MPI_Comm half, both;
+    int others;
+    MPI_Comm_split(MPI_COMM_WORLD, rank % 2, 0, &half);
+    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - rank % 2, 0, &both);
+    MPI_Comm_remote_size(both, &others);
+    for (int other = 0; other < others; other++)
+        if (rank % 2 == 0)
+            MPI_Send(out, bytes, MPI_BYTE, other, 0, both);
+        else
+            MPI_Recv(in, sizeof in, MPI_BYTE, MPI_ANY_SOURCE, 0, both, MPI_STATUS_IGNORE);
+    MPI_Barrier(both);
+    MPI_Comm_free(&both);
+    MPI_Comm_free(&half);
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows no persistent requests. */
+OWN_FUNCTION void persistently_to_rank_0(int bytes, int times) {
+    MPI_Request request;
+    MPI_Send_init(out, bytes, MPI_BYTE, rank > 0 ? 0 : MPI_PROC_NULL, 1, MPI_COMM_WORLD, &request);
+    for (int time = 0; time < times; time++) {
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        for (int other = 1; rank == 0 && other < ranks; other++)
+            MPI_Recv(in, sizeof in, MPI_BYTE, other, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Request_free(&request);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+OWN_FUNCTION void traffic(void) {
+    shift(MPI_COMM_WORLD, 0);
+    in_split(0, -rank, 1);
+    in_split(rank % 2, 0, 1024);
+    across(1025);
+    persistently_to_rank_0(24, 3);
+    MPI_Pcontrol(0);
+    shift(MPI_COMM_WORLD, 77);
+    MPI_Pcontrol(1);
+}
+
+static void descend(int levels);
+
+OWN_FUNCTION void left(int levels) {
+    descend(levels);
+    side_effect = 1;
+}
+
+OWN_FUNCTION void right(int levels) {
+    descend(levels);
+    side_effect = 2;
+}
+
+OWN_FUNCTION void descend(int levels) {
+    if (levels == 0) {
+        MPI_Send(out, 0, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+        return;
+    }
+    left(levels - 1);
+    right(levels - 1);
+}
+
+OWN_FUNCTION void *on_thread(void *unused) {
+    for (int call = 0; call < 1000; call++)
+        MPI_Barrier(MPI_COMM_SELF);
+    return unused;
+}
+
+static void threads(void) {
+    pthread_t thread[3];
+    for (int at = 0; at < 3; at++)
+        pthread_create(&thread[at], NULL, on_thread, NULL);
+    for (int at = 0; at < 3; at++)
+        pthread_join(thread[at], NULL);
+}
+
+OWN_FUNCTION void dawdle(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+}
+
+/* Rank 1 is late for rank 0, in three kinds of call. */
+OWN_FUNCTION void late(void) {
+    for (int step = 0; step < 12; step++) {
+        if (rank == 1)
+            dawdle();
+        if (step % 3 == 0)
+            MPI_Barrier(MPI_COMM_WORLD);
+        else if (step % 3 == 1)
+            MPI_Reduce(out, in, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD);
+        else if (rank == 1)
+            MPI_Send(out, 8, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+        else
+            MPI_Recv(in, 8, MPI_BYTE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+}
+
+int main(int argc, char **argv) {
+    int provided;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    const char *name = argc > 1 ? argv[1] : "";
+    if (strcmp(name, "paths") == 0)
+        paths();
+    if (strcmp(name, "traffic") == 0)
+        traffic();
+    for (volatile int time = 0; time < 2 && strcmp(name, "many") == 0; time++)
+        descend(13);
+    if (strcmp(name, "threads") == 0)
+        threads();
+    if (strcmp(name, "late") == 0)
+        late();
+    return MPI_Finalize();
+}
