@@ -123,7 +123,9 @@ with tempfile.TemporaryDirectory() as folder:
     pathlib.Path("liquid").write_text(LIQUID)
     heading("% error of the estimated waiting")
     heat("as it is", 2)
-    HEATS
+    heat("small", 2, "-n", 64, "-steps", 3000)
+    heat("odd rows", 2, "-n", 17, "-steps", 20000)
+    heat("3 ranks on 2 cores", 3, "-n", 256, "-steps", 8)
     lammps("even")
     lammps("uneven", length=30)
     lammps("one side empty", length=44)

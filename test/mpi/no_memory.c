@@ -20,6 +20,7 @@ static bool exchange(int rank, int ranks) {
     MPI_Irecv(&heard, 1, MPI_INT, MPI_ANY_SOURCE, 0, reversed, &requests[0]);
     MPI_Isend(&rank, 1, MPI_INT, (ranks - rank) % ranks, 0, reversed, &requests[1]);
     MPI_Waitall(2, requests, statuses);
+    MPI_Barrier(reversed);
     MPI_Comm_free(&reversed);
     return heard == (rank + 1) % ranks;
 }
@@ -28,6 +29,7 @@ static bool run(int rank, int ranks) {
     PLogSetOption("view", "summary:/dev/null,detail:/dev/null,tu:/dev/null");
     PLogSetOption("timeline", "trace");
     PLogSetOption("variance", "on");
+    PLogSetOption("sites", "on");
     PLogInitialize(NULL, NULL);
     PLogStepBegin();
     PLogRegionBegin(rank ? "Other" : "First");
