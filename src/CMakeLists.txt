@@ -1,4 +1,5 @@
 include(CheckCCompilerFlag)
+include(${PROJECT_SOURCE_DIR}/cmake/Size.cmake)
 
 # Gives a target of PLog's own C its flags. A solver's often come here through CFLAGS, and PLog must still see NaN for
 # what it is.
@@ -49,7 +50,7 @@ file(GLOB shared_parts CONFIGURE_DEPENDS profile/json/write*.c collect/*/schema.
 add_library(plogperf_common OBJECT ${common} ${shared_parts})
 plogperf_compile(plogperf_common)
 # None of this is on a fast path, so -O3 would only make the library larger.
-target_compile_options(plogperf_common PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(plogperf_common PRIVATE ${compact})
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/view/html)
 add_custom_command(OUTPUT html_page.c
                    COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} -DOUTPUT=html_page.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
@@ -88,7 +89,9 @@ endif()
 set(PLOGPERF_DEPENDENCIES ${dependencies} PARENT_SCOPE)
 
 plogperf_glob(lukewarm stack capture collect/*)
-set_source_files_properties(${lukewarm} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+list(APPEND lukewarm device/gpu_runtime.c device/gpu_timers.c event/events.c event/tally.c stage/device_steps.c
+     stage/section_tally.c)
+set_source_files_properties(${lukewarm} PROPERTIES COMPILE_OPTIONS "${compact}")
 # Starting and ending a run, the findings, and the formats that no benchmark times, are compiled for size.
 plogperf_glob(cold collect collect/binding collect/sample symbols collect/snapshot collect/usage comm runtime
               findings findings/rules profile/json view view/html view/petsc view/trust)
@@ -96,7 +99,11 @@ list(APPEND cold base/claims.c base/launcher.c base/loaded.c base/safe_file.c ba
      collect/timeline/file.c device/machine.c device/module.c view/text/detail.c view/text/device_tables.c
      view/text/header.c view/text/steps_table.c view/text/threads.c view/text/tree.c view/text/usage.c view/text/why.c
      profile/team.c)
-set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+list(APPEND cold base/errors.c base/files.c base/guard.c base/own_stack.c base/streams.c capture/getters.c
+     capture/history.c capture/notes.c collect/counters/counters.c collect/variance/map.c collect/variance/survey.c
+     device/counters.c device/topology_hwloc.c device/usage.c event/overhead.c event/overlap.c profile/activity.c
+     profile/breakdown.c profile/step_history.c schema/option_table.c stage/stages.c)
+set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS "${for_size}")
 
 if(PLOGPERF_WITH_FORTRAN)
   add_subdirectory(fortran)

@@ -1,0 +1,16 @@
+# The options of a release build for code that is off the fast paths: `compact` if a benchmark times it, and otherwise
+# `for_size`. That is not -Oz, whose pushes and pops of constants are missing from gcc's unwind tables.
+set(for_size $<$<CONFIG:Release>:-Os>)
+set(compact -O2)
+# Clang reads some of these otherwise.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # No padding, and no copies of blocks, or of functions that are not marked inline.
+  set(unpadded -fno-align-functions -fno-align-jumps -fno-align-loops -freorder-blocks-algorithm=simple
+               -fno-inline-functions -fno-partial-inlining -fno-tree-vectorize)
+  list(JOIN unpadded " " flags)
+  check_c_compiler_flag("${flags}" PLOGPERF_HAS_UNPADDED)
+  if(PLOGPERF_HAS_UNPADDED)
+    list(APPEND compact ${unpadded})
+  endif()
+endif()
+list(TRANSFORM compact REPLACE ".+" "$<$<CONFIG:Release>:\\0>")
