@@ -5,8 +5,9 @@
 #include <sched.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
-enum { POLLS_BEFORE_SLEEPING = 20, NAP_NANOSECONDS = 100000 };
+enum { POLLS_BEFORE_SLEEPING = 200, NAP_NANOSECONDS = 100000 };
 
 unsigned ucp_worker_progress(void *worker);
 
@@ -25,4 +26,10 @@ unsigned ucp_worker_progress(void *worker) {
     else if (empty_polls > 0)
         sched_yield();
     return events;
+}
+
+/* MPICH starts each rank in a session of its own. Linux may share the cores out between sessions first, and a rank then
+ * has no one to yield to. A process group serves MPICH as well. */
+pid_t setsid(void) {
+    return setpgid(0, 0) == 0 ? getpid() : -1;
 }
