@@ -46,6 +46,11 @@ need_to_test() {
     fi
 }
 
+need_to_lint() {
+    need_to_test
+    need clang-format clang-tidy flake8 shellcheck
+}
+
 # The tests build the library several times, mostly with the same flags. From here on, ccache makes each distinct
 # compilation once. It compares paths relative to CCACHE_BASEDIR, which a test that builds in another folder sets too.
 share_compilations() {
@@ -80,6 +85,26 @@ quietly() {
     if ((status != 0)) || grep -q 'warning:' <<<"$output"; then
         echo "$output" >&2
     fi
+    return "$status"
+}
+
+# Starts one command in the background, where it gets a core only while nothing else wants it. It has a session of its
+# own, because Linux may share the cores out between sessions first, and an MPI rank yields within its session.
+in_spare_time() {
+    spare_output=$(mktemp)
+    setsid bash -c '{ echo 19 >/proc/self/autogroup; chrt --idle --pid 0 $$; } 2>/dev/null; exec "$@"' - "$@" \
+        >"$spare_output" 2>&1 &
+    spare_job=$!
+    trap 'kill -- "-$spare_job" 2>/dev/null || true; rm -f "$spare_output"' EXIT
+}
+
+# Waits for that command, shows its output, and fails if it did.
+finish_spare_time() {
+    local status=0
+    wait "$spare_job" || status=$?
+    trap - EXIT
+    cat "$spare_output"
+    rm "$spare_output"
     return "$status"
 }
 
