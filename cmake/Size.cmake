@@ -14,3 +14,14 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   endif()
 endif()
 list(TRANSFORM compact REPLACE ".+" "$<$<CONFIG:Release>:\\0>")
+
+# Packed relocations are a twentieth of the usual size. They need the linker's support, and glibc 2.36.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:--fatal-warnings,-z,pack-relative-relocs)
+check_c_source_compiles("#include <features.h>
+                         int main(void) { return sizeof(char[__GLIBC_PREREQ(2, 36) ? 1 : -1]) - 1; }"
+                        PLOGPERF_HAS_PACKED_RELOCATIONS)
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
+if(PLOGPERF_HAS_PACKED_RELOCATIONS)
+  set(packed_relocations LINKER:-z,pack-relative-relocs)
+endif()

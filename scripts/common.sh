@@ -92,7 +92,7 @@ quietly() {
 # own, because Linux may share the cores out between sessions first, and an MPI rank yields within its session.
 in_spare_time() {
     spare_output=$(mktemp)
-    setsid bash -c '{ echo 19 >/proc/self/autogroup; chrt --idle --pid 0 $$; } 2>/dev/null; exec "$@"' - "$@" \
+    setsid --wait bash -c '{ echo 19 >/proc/self/autogroup; chrt --idle --pid 0 $$; } 2>/dev/null; exec "$@"' - "$@" \
         >"$spare_output" 2>&1 &
     spare_job=$!
     trap 'kill -- "-$spare_job" 2>/dev/null || true; rm -f "$spare_output"' EXIT

@@ -21,6 +21,7 @@ function(plogperf_share target)
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
   # Threads and MPI keep callbacks into it, so dlclose must leave it mapped.
   target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  target_link_options(${target} PRIVATE ${packed_relocations})
   get_target_property(type ${target} TYPE)
   if(type STREQUAL SHARED_LIBRARY)
     set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -93,7 +94,7 @@ list(APPEND lukewarm device/gpu_runtime.c device/gpu_timers.c event/events.c eve
      stage/section_tally.c)
 set_source_files_properties(${lukewarm} PROPERTIES COMPILE_OPTIONS "${compact}")
 # Starting and ending a run, the findings, and the formats that no benchmark times, are compiled for size.
-plogperf_glob(cold collect collect/binding collect/sample symbols collect/snapshot collect/usage comm runtime
+plogperf_glob(cold collect collect/binding collect/sample symbols collect/sites collect/snapshot collect/termination collect/usage comm runtime
               findings findings/rules profile/json view view/html view/petsc view/trust)
 list(APPEND cold base/claims.c base/launcher.c base/loaded.c base/safe_file.c base/warnings.c base/watchdog.c
      collect/timeline/file.c device/machine.c device/module.c view/text/detail.c view/text/device_tables.c
@@ -103,7 +104,11 @@ list(APPEND cold base/errors.c base/files.c base/guard.c base/own_stack.c base/s
      capture/history.c capture/notes.c collect/counters/counters.c collect/variance/map.c collect/variance/survey.c
      device/counters.c device/topology_hwloc.c device/usage.c event/overhead.c event/overlap.c profile/activity.c
      profile/breakdown.c profile/step_history.c schema/option_table.c stage/stages.c)
+list(APPEND cold collect/timeline/pending.c profile/efficiency.c profile/fields.c profile/position.c profile/traffic.c
+     stack/naming.c view/text/mpi.c view/text/traffic.c)
+list(FILTER cold EXCLUDE REGEX "/sites/listener\\.c$")
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS "${for_size}")
+set_source_files_properties(collect/sites/listener.c PROPERTIES COMPILE_OPTIONS "")
 
 if(PLOGPERF_WITH_FORTRAN)
   add_subdirectory(fortran)
