@@ -20,6 +20,15 @@ PLOG_ALWAYS_INLINE uint64_t plog_hash_pair(uint64_t first, uint64_t second) {
 #endif
 }
 
+/* Takes the hash as a fraction from 0 up to 1, and returns that part of the whole. */
+PLOG_ALWAYS_INLINE uint64_t plog_hash_fraction_of(uint64_t hash, uint64_t whole) {
+#ifdef __SIZEOF_INT128__
+    return (uint64_t)(__extension__(unsigned __int128) hash * whole >> 64);
+#else
+    return (uint64_t)((double)hash * 0x1p-64 * (double)whole);
+#endif
+}
+
 /* A hash that is wide enough to stand for the bytes. */
 static inline uint64_t plog_hash_bytes(const void *bytes, size_t size) {
     uint64_t hash = size;

@@ -79,13 +79,13 @@ void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEve
         begin_general(call, event, counter, caller, frame, inside);
         return;
     }
-    *call = (struct plog_wrapped_call){
-        node, leaf, event, PLOG_LOAD(thread->run), false, tell_of_begin(thread, node, caller, frame, inside)};
     int64_t now = plog_thread_fast_now(thread);
+    *call = (struct plog_wrapped_call){node, leaf, event, .run = PLOG_LOAD(thread->run)};
     PLOG_OWNER_ADD(node->calls, 1);
     plog_thread_open(thread, node, now);
     if (leaf)
         open_counter(leaf, now);
+    call->intent = tell_of_begin(thread, node, caller, frame, inside);
 }
 
 void plog_wrapped_note(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late) {

@@ -4,6 +4,7 @@
 #ifndef PLOG_MPI_AMOUNTS_H
 #define PLOG_MPI_AMOUNTS_H
 
+#include "mpi/communicators.h"
 #include "mpi/sizes.h"
 
 /* One buffer of a collective, which holds a block for each rank or neighbour. */
@@ -42,7 +43,8 @@ void plog_mpi_add_traffic(struct plog_traffic *sum, const struct plog_traffic *m
 
 /* As in PETSc, a collective on a communicator of one rank does not count as communication. */
 PLOG_MPI_INLINE struct plog_traffic plog_mpi_among(MPI_Comm comm, struct plog_traffic traffic) {
-    traffic.is_local = comm == MPI_COMM_WORLD ? plog_mpi_sizes.world == 1 : plog_mpi_is_one_rank(comm);
+    const struct plog_mpi_comm *known = plog_mpi_comm_of(comm);
+    traffic.is_local = known ? known->shared.members == 1 : plog_mpi_is_one_rank(comm);
     if (traffic.is_local)
         traffic.reductions = 0;
     return traffic;

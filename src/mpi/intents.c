@@ -30,7 +30,7 @@ void plog_mpi_intend_collective(struct plog_mpi_how how, MPI_Comm handle, enum p
     if (!intent || how.flags & PLOG_NOTE_PREPARED)
         return;
     /* On an intercommunicator, some ranks may pass any count and type. */
-    double bytes = count < 0 || comm->peers < comm->shared.members ? -1 : plog_mpi_bytes(count, type);
+    int64_t bytes = count < 0 || comm->peers < comm->shared.members ? -1 : plog_mpi_whole_bytes(count, type);
     intent->transfers[intent->count++] =
         (struct plog_transfer){&comm->shared, PLOG_COLLECTING, PLOG_ANY, PLOG_ANY, bytes, number};
     if (!how.request)

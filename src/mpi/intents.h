@@ -19,24 +19,32 @@ PLOG_MPI_INLINE void plog_mpi_may_wait(const struct plog_mpi_call *call, enum pl
         call->intent->waiting = waiting;
 }
 
-PLOG_MPI_INLINE void plog_mpi_intend(struct plog_mpi_how how, enum plog_direction direction,
-                                     struct plog_mpi_envelope envelope) {
-    struct plog_intent *intent = plog_mpi_intent_for(how);
-    struct plog_mpi_comm *comm = intent && envelope.peer != MPI_PROC_NULL ? plog_mpi_comm_of(envelope.comm) : NULL;
-    if (!comm)
-        return;
-    struct plog_transfer *transfer = &intent->transfers[intent->count++];
+/* Returns 1 if there is a transfer, and 0 if not. */
+PLOG_MPI_INLINE int plog_mpi_describe(struct plog_transfer *transfer, struct plog_mpi_comm *comm,
+                                      enum plog_direction direction, const struct plog_mpi_envelope *envelope) {
+    if (!envelope || envelope->peer == MPI_PROC_NULL)
+        return 0;
     transfer->comm = &comm->shared;
     transfer->direction = direction;
-    transfer->peer = plog_mpi_world_rank(comm, envelope.peer);
-    transfer->tag = envelope.tag == MPI_ANY_TAG ? PLOG_ANY : envelope.tag;
-    transfer->bytes = plog_mpi_bytes(envelope.count, envelope.type);
-    if (how.request || how.flags & PLOG_NOTE_BUFFERED)
+    transfer->peer = plog_mpi_world_rank(comm, envelope->peer);
+    transfer->tag = envelope->tag == MPI_ANY_TAG ? PLOG_ANY : envelope->tag;
+    transfer->bytes = plog_mpi_whole_bytes(envelope->count, envelope->type);
+    return 1;
+}
+
+/* Either envelope may be null. */
+PLOG_MPI_INLINE void plog_mpi_intend(struct plog_mpi_how how, const struct plog_mpi_envelope *send,
+                                     const struct plog_mpi_envelope *receive) {
+    struct plog_intent *intent = plog_mpi_intent_for(how);
+    struct plog_mpi_comm *comm = intent ? plog_mpi_comm_of((send ? send : receive)->comm) : NULL;
+    if (!comm)
         return;
-    if (direction == PLOG_SENDING)
-        intent->waiting = PLOG_WAITS_TO_SEND;
-    else
-        intent->waiting = intent->count > 1 ? PLOG_WAITS_TO_EXCHANGE : PLOG_WAITS_TO_RECEIVE;
+    int sends = plog_mpi_describe(intent->transfers, comm, PLOG_SENDING, send);
+    int receives = plog_mpi_describe(intent->transfers + sends, comm, PLOG_RECEIVING, receive);
+    intent->count = sends + receives;
+    if (how.request || how.flags & PLOG_NOTE_BUFFERED || sends + receives == 0)
+        return;
+    intent->waiting = !receives ? PLOG_WAITS_TO_SEND : sends ? PLOG_WAITS_TO_EXCHANGE : PLOG_WAITS_TO_RECEIVE;
 }
 
 /* Collectives are numbered even if no one listens, because ranks start and pause their runs at different times. A

@@ -28,7 +28,7 @@ void plog_mpi_note_send(struct plog_mpi_how how, struct plog_mpi_envelope envelo
     if (goes_nowhere(&how, &envelope))
         return;
     struct plog_note note = addressed(how, envelope);
-    note.sent = (int64_t)plog_mpi_bytes(envelope.count, envelope.type);
+    note.sent = plog_mpi_whole_bytes(envelope.count, envelope.type);
     plog_mpi_note(how, PLOG_RECORD_SEND, note, false);
 }
 
@@ -36,7 +36,7 @@ void plog_mpi_note_posted_receive(struct plog_mpi_how how, struct plog_mpi_envel
     if (goes_nowhere(&how, &envelope))
         return;
     struct plog_note note = addressed(how, envelope);
-    note.received = (int64_t)plog_mpi_bytes(envelope.count, envelope.type);
+    note.received = plog_mpi_whole_bytes(envelope.count, envelope.type);
     plog_mpi_note(how, PLOG_RECORD_RECEIVE, note, false);
 }
 

@@ -171,7 +171,7 @@ void plog_mpi_requests_visit(void (*visit)(void *context, const struct plog_open
 enum plog_mpi_found plog_mpi_requests_look_up(struct plog_mpi_watched *watched, int count, const MPI_Request *handles,
                                               struct plog_intent *intent) {
     bool any = false, any_receives = false;
-    double sent = 0;
+    int64_t sent = 0;
     lock();
     uint64_t watch = ++table.serial;
     for (int at = 0; table.count && at < count; at++) {

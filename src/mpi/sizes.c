@@ -2,12 +2,12 @@
 
 struct plog_mpi_sizes plog_mpi_sizes;
 
-double plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type) {
+int64_t plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type) {
     MPI_Count size = 0;
     /* With a count of zero, the program may pass any value as the type. */
     if (count <= 0 || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
         return 0;
-    return (double)count * (double)size;
+    return (int64_t)((uint64_t)count * (uint64_t)size);
 }
 
 double plog_mpi_ask_bytes_in(const MPI_Status *status) {
@@ -47,6 +47,5 @@ void plog_mpi_learn_sizes(void) {
         plog_mpi_sizes.types[place].type = types[at];
         plog_mpi_sizes.types[place].size = (int)plog_mpi_ask_bytes(1, types[at]);
     }
-    PMPI_Comm_size(MPI_COMM_WORLD, &plog_mpi_sizes.world);
     plog_mpi_sizes.knows_status = status_is_as_expected();
 }

@@ -14,14 +14,13 @@ struct plog_mpi_sizes {
         MPI_Datatype type;
         int size; /* 0 marks an empty entry. */
     } types[1 << PLOG_MPI_TYPE_BITS];
-    int world;         /* The size of MPI_COMM_WORLD. */
     bool knows_status; /* MPI_Status was checked to have the layout that the macros below assume. */
 };
 
 extern PLOG_MPI_HIDDEN struct plog_mpi_sizes plog_mpi_sizes;
 
 void plog_mpi_learn_sizes(void);
-double plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type);
+int64_t plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type);
 double plog_mpi_ask_bytes_in(const MPI_Status *status);
 bool plog_mpi_ask_cancelled(const MPI_Status *status);
 
@@ -29,11 +28,15 @@ PLOG_MPI_INLINE size_t plog_mpi_type_place(MPI_Datatype type) {
     return (size_t)(((uintptr_t)type * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - PLOG_MPI_TYPE_BITS));
 }
 
-PLOG_MPI_INLINE double plog_mpi_bytes(MPI_Count count, MPI_Datatype type) {
+PLOG_MPI_INLINE int64_t plog_mpi_whole_bytes(MPI_Count count, MPI_Datatype type) {
     size_t place = plog_mpi_type_place(type);
     if (plog_mpi_sizes.types[place].type == type && plog_mpi_sizes.types[place].size)
-        return (double)count * plog_mpi_sizes.types[place].size;
+        return (int64_t)((uint64_t)count * (uint64_t)plog_mpi_sizes.types[place].size);
     return plog_mpi_ask_bytes(count, type);
+}
+
+PLOG_MPI_INLINE double plog_mpi_bytes(MPI_Count count, MPI_Datatype type) {
+    return (double)plog_mpi_whole_bytes(count, type);
 }
 
 /* These private fields of MPI_Status are part of each MPI's binary interface. */

@@ -11,17 +11,18 @@
 #define to_neighbours plog_mpi_to_neighbours
 #define counter_of plog_mpi_counter_of
 
-static const struct plog_traffic nothing;
+#define nothing ((struct plog_traffic){0})
 
 PLOG_MPI_INLINE struct plog_traffic sent(MPI_Count count, MPI_Datatype type, int peer) {
-    return peer == MPI_PROC_NULL ? nothing
-                                 : (struct plog_traffic){.sends = 1, .sent_bytes = bytes(count, type), .peer = peer};
+    bool is_real = peer != MPI_PROC_NULL;
+    return (struct plog_traffic){
+        .sends = is_real, .sent_bytes = is_real ? bytes(count, type) : 0, .peer = is_real ? peer : 0};
 }
 
 PLOG_MPI_INLINE struct plog_traffic received(MPI_Count count, MPI_Datatype type, int peer) {
-    return peer == MPI_PROC_NULL
-               ? nothing
-               : (struct plog_traffic){.receives = 1, .received_bytes = bytes(count, type), .peer = peer};
+    bool is_real = peer != MPI_PROC_NULL;
+    return (struct plog_traffic){
+        .receives = is_real, .received_bytes = is_real ? bytes(count, type) : 0, .peer = is_real ? peer : 0};
 }
 
 static struct plog_traffic fetched(MPI_Count count, MPI_Datatype type, MPI_Count in_count, MPI_Datatype in_type,
@@ -168,7 +169,7 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     ON_SUCCESS(IF_TRACED(plog_mpi_note_matched_receive(how, matched, arrival)))
 
 #define BEFORE_PROBES(found, message)                                                                                  \
-    plog_mpi_intend(AT_ONCE(0), PLOG_RECEIVING, ENVELOPE(0, MPI_BYTE, peer, tag));                                     \
+    plog_mpi_intend(AT_ONCE(0), NULL, &ENVELOPE(0, MPI_BYTE, peer, tag));                                              \
     NEED_STATUS
 #define AFTER_PROBES(found, message) ON_SUCCESS(IF_TRACED(if (found) plog_mpi_note_probe(&call, comm, message, status)))
 
@@ -189,17 +190,17 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
  * NOTE_NAME writes to the timeline after it. */
 
 #define ENVELOPE(count, type, peer, tag) ((struct plog_mpi_envelope){count, type, peer, tag, comm})
-#define INTEND_A_SEND(how) plog_mpi_intend(how, PLOG_SENDING, ENVELOPE(count, type, peer, tag))
+#define INTEND_A_SEND(how) plog_mpi_intend(how, &ENVELOPE(count, type, peer, tag), NULL)
 #define NOTE_A_SEND(how) plog_mpi_note_send(how, ENVELOPE(count, type, peer, tag))
 
-#define INTEND_A_POST(how) plog_mpi_intend(how, PLOG_RECEIVING, ENVELOPE(count, type, peer, tag))
+#define INTEND_A_POST(how) plog_mpi_intend(how, NULL, &ENVELOPE(count, type, peer, tag))
 #define NOTE_A_POST(how) plog_mpi_note_posted_receive(how, ENVELOPE(count, type, peer, tag))
 
 #define INTEND_AN_ARRIVAL INTEND_A_POST(AT_ONCE(0))
 #define NOTE_AN_ARRIVAL plog_mpi_note_arrival(&call, comm, status)
 
 #define INTEND_BOTH(how, in_count, in_type)                                                                            \
-    (INTEND_A_SEND(how), plog_mpi_intend(how, PLOG_RECEIVING, ENVELOPE(in_count, in_type, source, in_tag)))
+    plog_mpi_intend(how, &ENVELOPE(count, type, peer, tag), &ENVELOPE(in_count, in_type, source, in_tag))
 #define INTEND_AN_EXCHANGE(in_count, in_type) INTEND_BOTH(AT_ONCE(0), in_count, in_type)
 #define NOTE_AN_EXCHANGE(in_count, in_type)                                                                            \
     (NOTE_A_SEND(AT_ONCE(source == MPI_PROC_NULL ? 0 : PLOG_NOTE_EXCHANGE)), NOTE_AN_ARRIVAL)
@@ -210,8 +211,10 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     (NOTE_A_SEND(source == MPI_PROC_NULL ? POSTED(0) : AT_ONCE(BUFFERED)),                                             \
      plog_mpi_note_posted_receive(POSTED(PLOG_NOTE_EXCHANGE), ENVELOPE(in_count, in_type, source, in_tag)))
 
-#define INTEND_PARTITIONS(direction) plog_mpi_intend(PREPARED(0), direction, ENVELOPE(parts *count, type, peer, tag))
-#define NOTE_PARTITIONS(direction)
+#define INTEND_SENT_PARTS plog_mpi_intend(PREPARED(0), &ENVELOPE(parts *count, type, peer, tag), NULL)
+#define NOTE_SENT_PARTS
+#define INTEND_RECEIVED_PARTS plog_mpi_intend(PREPARED(0), NULL, &ENVELOPE(parts *count, type, peer, tag))
+#define NOTE_RECEIVED_PARTS
 
 #define INTEND_STARTS(count)
 #define NOTE_STARTS(count) plog_mpi_note_starts(&call, count, requests)

@@ -31,10 +31,9 @@ static inline int plog_traffic_bands(const struct plog_traffic_map *map) {
 }
 
 /* Class 0 is for empty messages, and class n for those of up to 2^(n-1) bytes. The last takes all larger ones too. */
-PLOG_ALWAYS_INLINE int plog_size_class(double bytes) {
-    int64_t whole = bytes < (double)(INT64_C(1) << (PLOG_SIZE_CLASSES - 2)) ? (int64_t)bytes
-                                                                            : INT64_C(1) << (PLOG_SIZE_CLASSES - 2);
-    return whole <= 0 ? 0 : 64 - __builtin_clzll(2 * (uint64_t)whole - 1);
+PLOG_ALWAYS_INLINE int plog_size_class(int64_t bytes) {
+    int size_class = bytes <= 0 ? 0 : 64 - __builtin_clzll(2 * (uint64_t)bytes - 1);
+    return size_class < PLOG_SIZE_CLASSES ? size_class : PLOG_SIZE_CLASSES - 1;
 }
 
 static inline double plog_size_class_limit(int size_class) {

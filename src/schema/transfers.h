@@ -25,7 +25,7 @@ struct plog_transfer {
     const struct plog_communicator *comm; /* Null if there is no transfer. */
     enum plog_direction direction;
     int peer, tag;
-    double bytes;    /* Negative if it is not known. */
+    int64_t bytes;   /* Negative if it is not known. */
     uint64_t number; /* A collective's place among those on its communicator, from 1. */
 };
 
@@ -54,8 +54,8 @@ struct plog_intent {
     enum plog_waiting waiting;
     int count;
     struct plog_transfer transfers[2];
-    uint64_t watch;       /* The requests that the call may complete carry this number. 0 if there are none. */
-    double watched_bytes; /* What those requests send. */
+    uint64_t watch;        /* The requests that the call may complete carry this number. 0 if there are none. */
+    int64_t watched_bytes; /* What those requests send. */
     /* The listener sets these two. */
     const void *origin; /* Stands for the call's site. */
     bool counts_arrivals;

@@ -35,7 +35,7 @@ static struct plog_intent *began(struct plog_thread *thread, const struct plog_n
     return intent;
 }
 
-PLOG_ALWAYS_INLINE void add_message(struct plog_counted_flow *flow, double bytes) {
+PLOG_ALWAYS_INLINE void add_message(struct plog_counted_flow *flow, int64_t bytes) {
     PLOG_OWNER_ADD(flow->messages, 1);
     PLOG_OWNER_ADD(flow->bytes, bytes);
 }
@@ -63,25 +63,34 @@ static void moved(struct plog_intent *intent, const struct plog_transfer *transf
         PLOG_STORE(record->has_unknown_senders, true);
 }
 
-PLOG_ALWAYS_INLINE void offer(struct plog_mpi_record *record, const struct plog_node *node,
-                              const struct plog_traffic *traffic, const struct plog_site *site, int64_t now) {
+static PLOG_NOINLINE void keep(struct plog_mpi_record *record, struct plog_selection *selection,
+                               const struct plog_node *node, const struct plog_traffic *traffic, uint64_t key,
+                               int64_t interval) {
     const struct plog_intent *intent = &record->intent;
-    bool is_collective = plog_waits_in_collective(intent->waiting);
-    struct plog_selection *selection = &record->selections[is_collective ? PLOG_COLLECTIVE_CALLS : PLOG_MESSAGE_CALLS];
-    uint64_t key =
-        is_collective ? plog_hash_pair(intent->transfers->comm->id, intent->transfers->number) : ++record->draws;
-    key = plog_hash_pair(key, key);
+    const struct plog_site *site = intent->origin;
+    double bytes = traffic->sent_bytes + traffic->received_bytes + traffic->quantity + (double)intent->watched_bytes;
+    plog_selection_keep(selection,
+                        (struct plog_kept_call){key, selection->last_end - PLOG_LOAD(node->began), interval,
+                                                .bytes = (float)bytes, .site = (uint16_t)(site - record->sites),
+                                                .waiting = (uint16_t)intent->waiting},
+                        record, node);
+}
+
+PLOG_ALWAYS_INLINE void offer(struct plog_mpi_record *record, struct plog_selection *selection,
+                              const struct plog_node *node, const struct plog_traffic *traffic, uint64_t key,
+                              int64_t now) {
     int64_t interval = now > selection->last_end ? now - selection->last_end : 1;
     selection->last_end = now;
-    if (PLOG_UNLIKELY(plog_draw_of(key) * selection->ticks_per_call < (double)interval))
-        plog_selection_keep(selection,
-                            (struct plog_kept_call){key, now - PLOG_LOAD(node->began), interval,
-                                                    .bytes = (float)(traffic->sent_bytes + traffic->received_bytes +
-                                                                     traffic->quantity + intent->watched_bytes),
-                                                    .site = (uint16_t)(site - record->sites),
-                                                    .waiting = (uint16_t)intent->waiting},
-                            record, node);
-    if (is_collective && record->thread->is_main)
+    if (PLOG_UNLIKELY(plog_selection_takes(selection, key, interval)))
+        keep(record, selection, node, traffic, key, interval);
+}
+
+static PLOG_NOINLINE void offer_collective(struct plog_mpi_record *record, const struct plog_node *node,
+                                           const struct plog_traffic *traffic, int64_t now) {
+    const struct plog_transfer *transfer = record->intent.transfers;
+    uint64_t key = plog_hash_pair(transfer->comm->id, transfer->number);
+    offer(record, &record->selections[PLOG_COLLECTIVE_CALLS], node, traffic, plog_hash_pair(key, key), now);
+    if (record->thread->is_main)
         plog_recent_restart();
 }
 
@@ -90,7 +99,7 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
     struct plog_mpi_record *record = (struct plog_mpi_record *)intent;
     struct plog_site *site = PLOG_LOAD(record->open_site);
     PLOG_STORE(record->open_site, NULL);
-    if (traffic->sends > 0 && intent->count > 0 && intent->transfers->direction == PLOG_SENDING)
+    if (intent->count > 0 && intent->transfers->direction == PLOG_SENDING && traffic->sends > 0)
         count_send(record, intent->transfers);
     if (PLOG_UNLIKELY(!node || !site)) {
         PLOG_STORE(record->polled_site, NULL);
@@ -114,8 +123,11 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
     PLOG_STORE(record->last_progress, now);
     if (intent->waiting == PLOG_NEVER_WAITS)
         PLOG_OWNER_ADD(site->prompt_ticks, ticks);
-    else
-        offer(record, node, traffic, site, now);
+    else if (plog_waits_in_collective(intent->waiting))
+        offer_collective(record, node, traffic, now);
+    else /* Multiples of the golden ratio are spread evenly, whatever the period of the program's loop. */
+        offer(record, &record->selections[PLOG_MESSAGE_CALLS], node, traffic,
+              record->draws += UINT64_C(0x9e3779b97f4a7c15), now);
 }
 
 const struct plog_mpi_listener plog_sites_listener = {began, moved, ended};

@@ -49,7 +49,7 @@ static void add_pending(struct search *search, struct plog_transfer transfer, en
                                    state,
                                    transfer.peer,
                                    transfer.tag,
-                                   transfer.bytes,
+                                   (double)transfer.bytes,
                                    (double)transfer.number,
                                    transfer.comm->id,
                                    plog_position_text(search->position, name),

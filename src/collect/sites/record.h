@@ -62,15 +62,19 @@ struct plog_kept_call {
  * collective has about the same interval as those that wait for it, and the same draw, so they all keep it or none
  * does. Every long wait is kept. */
 struct plog_selection {
-    double ticks_per_call; /* 0 while every call is kept. */
+    int64_t ticks_per_call; /* 0 while every call is kept. */
     int64_t last_end;
     _Atomic int count;
     struct plog_kept_call calls[PLOG_KEPT_CALLS];
 };
 
-/* Returns a number from 0 up to 1. A call is kept if this is less than its chance. */
-PLOG_ALWAYS_INLINE double plog_draw_of(uint64_t key) {
-    return (double)(int64_t)(key >> 11) * 0x1p-53;
+/* A key stands for a number from 0 up to 1. A call is kept if that is less than its chance. */
+static inline double plog_draw_of(uint64_t key) {
+    return (double)key * 0x1p-64;
+}
+
+PLOG_ALWAYS_INLINE bool plog_selection_takes(const struct plog_selection *selection, uint64_t key, int64_t interval) {
+    return plog_hash_fraction_of(key, (uint64_t)selection->ticks_per_call) < (uint64_t)interval;
 }
 
 /* The last call was excluded or paused, and so has no time. */
@@ -79,7 +83,7 @@ enum { PLOG_PROGRESS_UNKNOWN = -1 };
 enum { PLOG_MESSAGE_CALLS, PLOG_COLLECTIVE_CALLS, PLOG_SELECTIONS };
 
 struct plog_counted_flow {
-    _Atomic double messages, bytes;
+    _Atomic int64_t messages, bytes;
 };
 
 struct plog_peer {

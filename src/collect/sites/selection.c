@@ -4,15 +4,14 @@
 enum { MAX_SEARCHED_EVENTS = 64 };
 
 static void thin(struct plog_selection *selection) {
-    const double growth = 1.4;
     int count = PLOG_KEPT_CALLS;
     plog_lock(&plog_sites_lock);
     while (count > PLOG_KEPT_CALLS / 4 * 3) {
         const struct plog_kept_call *end = selection->calls + count;
-        selection->ticks_per_call = selection->ticks_per_call * growth + 1;
+        selection->ticks_per_call += selection->ticks_per_call / 3 + 1;
         count = 0;
         for (const struct plog_kept_call *call = selection->calls; call < end; call++)
-            if (plog_draw_of(call->key) * selection->ticks_per_call < (double)call->interval)
+            if (plog_selection_takes(selection, call->key, call->interval))
                 selection->calls[count++] = *call;
     }
     selection->count = count;

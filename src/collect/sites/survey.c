@@ -28,9 +28,8 @@ static void copy_calls(struct plog_survey *survey, const struct plog_selection *
                        int site_count) {
     for (const struct plog_kept_call *kept = selection->calls, *end = kept + selection->count; kept < end; kept++) {
         struct plog_seen_call call = {*kept, sites + kept->site, (double)kept->ticks / survey->rate,
-                                      .chance = selection->ticks_per_call > 0
-                                                    ? (double)kept->interval / selection->ticks_per_call
-                                                    : (double)kept->interval * 0x1p64};
+                                      .chance =
+                                          (double)kept->interval / fmax((double)selection->ticks_per_call, 0x1p-64)};
         if (kept->site < site_count)
             PLOG_PACK(&survey->calls, call);
     }

@@ -84,7 +84,7 @@ static void add_mpi_time(struct plog_profile *profile, const struct plog_survey 
 }
 
 static struct plog_flow read_flow(const struct plog_counted_flow *flow) {
-    return (struct plog_flow){PLOG_LOAD(flow->messages), PLOG_LOAD(flow->bytes)};
+    return (struct plog_flow){(double)PLOG_LOAD(flow->messages), (double)PLOG_LOAD(flow->bytes)};
 }
 
 static void add_neighbour(void *context, int world_rank) {

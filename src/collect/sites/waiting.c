@@ -13,7 +13,7 @@ static const double prompt_share = 1.0 / 3;
 static const double slowest_latency = 20e-6, slowest_bandwidth = 500e6;
 
 static int class_of(const struct plog_seen_call *call) {
-    return call->kept.waiting * PLOG_SIZE_CLASSES + plog_size_class(call->kept.bytes);
+    return call->kept.waiting * PLOG_SIZE_CLASSES + plog_size_class((int64_t)fmin(call->kept.bytes, 1e18));
 }
 
 static int compare_calls(const void *first, const void *second) {

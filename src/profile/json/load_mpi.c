@@ -1,6 +1,7 @@
 /* Reads the traffic, and a snapshot's position. */
 #include "profile/json/load.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,7 +40,7 @@ void plog_load_traffic(struct plog_profile *profile, const struct plog_item *tra
     if (inside.value)
         map->inside_hosts = flow_of(&inside);
     for (struct plog_item size = {0}; plog_item_next(&sizes, &size);)
-        map->sizes[plog_size_class(plog_member_number(&size, "up_to"))] = flow_of(&size);
+        map->sizes[plog_size_class((int64_t)fmin(plog_member_number(&size, "up_to"), 1e18))] = flow_of(&size);
 }
 
 static uint64_t id_of(const struct plog_item *item, const char *key) {
