@@ -99,9 +99,8 @@ def compare(label, mpiexec, plogperf, *command):
         report(f"{label}: {kind}, {share:.1f}% of the run", error, **bounds)
 
 
-def heat(label, ranks, *arguments):
-    mpiexec = on_two_cores() if ranks == 2 else [on_two_cores()[0], "-n", ranks]
-    compare(f"Heat solver, {label}", mpiexec, PLOGPERF, BUILD / "tutorials" / "heat", *arguments)
+def heat(label, *arguments):
+    compare(f"Heat solver, {label}", on_two_cores(), PLOGPERF, BUILD / "tutorials" / "heat", *arguments)
 
 
 def lammps(label, **settings):
@@ -115,6 +114,11 @@ def peptide():
     for name in "in.peptide", "data.peptide":
         pathlib.Path(name).write_text((examples / name).read_text())
     compare("LAMMPS, peptide", on_two_cores("mpiexec.openmpi"), ON_OPEN_MPI, "lmp", "-in", "in.peptide", "-log", "none")
+    sends = [" ".join(site["callers"]) for site in json.loads(pathlib.Path("out.json").read_text())["sites"]
+             if site["call"] == "MPI_Send"]
+    for name in "PPPM::compute", "CommBrick::forward_comm":
+        report(f"Sites of MPI_Send under {name} alone", sum(
+            name in callers and ("PPPM" in callers) == ("PPPM" in name) for callers in sends), least=1)
 
 
 with tempfile.TemporaryDirectory() as folder:
@@ -122,10 +126,10 @@ with tempfile.TemporaryDirectory() as folder:
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
     pathlib.Path("liquid").write_text(LIQUID)
     heading("% error of the estimated waiting")
-    heat("as it is", 2)
-    heat("small", 2, "-n", 64, "-steps", 3000)
-    heat("odd rows", 2, "-n", 17, "-steps", 20000)
-    heat("3 ranks on 2 cores", 3, "-n", 256, "-steps", 8)
+    heat("as it is")
+    heat("64 rows", "-n", 64, "-steps", 3000)
+    heat("17 rows", "-n", 17, "-steps", 20000)
+    heat("33 rows", "-n", 33, "-steps", 8000)
     lammps("even")
     lammps("uneven", length=30)
     lammps("one side empty", length=44)

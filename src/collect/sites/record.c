@@ -26,6 +26,16 @@ void plog_records_start(bool counts_arrivals) {
     plog_unlock(&plog_sites_lock);
 }
 
+void plog_records_prepare_walks(void) {
+    plog_lock(&plog_sites_lock);
+    const char *problem = has_tried_stacks ? NULL : plog_unwind_start();
+    can_walk = has_tried_stacks ? can_walk : !problem;
+    has_tried_stacks = true;
+    plog_unlock(&plog_sites_lock);
+    if (problem)
+        plog_warn(PLOG_ERR_LIMIT, "MPI call sites", "have no callers, because %s", problem);
+}
+
 static struct plog_mpi_record *new_record(struct plog_thread *thread, int world_ranks) {
     struct plog_mpi_record *record = plog_map_sparse(sizeof *record + (size_t)world_ranks * sizeof *record->peers);
     if (!record)
@@ -71,18 +81,14 @@ struct plog_mpi_record *plog_record_renew(struct plog_thread *thread) {
     if (!world)
         return NULL;
     plog_guard_enter(&guard);
+    plog_records_prepare_walks();
     plog_lock(&plog_sites_lock);
-    const char *problem = has_tried_stacks ? NULL : plog_unwind_start();
-    can_walk = has_tried_stacks ? can_walk : !problem;
-    has_tried_stacks = true;
     struct plog_mpi_record *record = thread->mpi_record ? thread->mpi_record : new_record(thread, world->ranks);
     if (record) {
         clear(record);
         record->generation = plog_sites_generation;
     }
     plog_unlock(&plog_sites_lock);
-    if (problem)
-        plog_warn(PLOG_ERR_LIMIT, "MPI call sites", "have no callers, because %s", problem);
     if (!record)
         plog_warn_no_memory("MPI call sites");
     plog_guard_leave(&guard);

@@ -123,6 +123,8 @@ extern PLOG_HIDDEN _Atomic unsigned plog_sites_generation;
 
 /* Starts the generation of a new run. Counting arrivals costs time, and only snapshots need it. */
 void plog_records_start(bool counts_arrivals);
+/* This takes about a millisecond once in a run, which the first MPI call would otherwise pay. */
+void plog_records_prepare_walks(void);
 /* Returns the thread's record for this generation, or null if there can be none. */
 struct plog_mpi_record *plog_record_renew(struct plog_thread *thread);
 /* Iterates over this generation's records. Pass null to get the first. The caller holds plog_sites_lock. */

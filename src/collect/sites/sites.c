@@ -22,6 +22,8 @@ static PLogErr prepare(void) {
     plog_wrapped_listen(&plog_sites_listener, is_listening);
     if (is_listening)
         plog_listeners_add(&listener);
+    if (is_listening && plog_wrapped_world)
+        plog_records_prepare_walks();
     return PLOG_SUCCESS;
 }
 

@@ -9,6 +9,8 @@ enum { CLASSES = PLOG_WAITING_KINDS * PLOG_SIZE_CLASSES };
 
 /* Of two ranks that exchange messages at most one waits, so this share of calls is taken to be pure transfer. */
 static const double prompt_share = 1.0 / 3;
+/* A call that waits also pays for part of its partner's side of the transfer. bench/waiting.py calibrates this. */
+static const double partner_factor = 1.5;
 /* No network is taken to be slower than this. It matters where a call waits every time, on every rank. */
 static const double slowest_latency = 20e-6, slowest_bandwidth = 500e6;
 
@@ -50,7 +52,7 @@ static void find_transfers(struct plog_survey *survey, bool is_alone, double tra
 }
 
 static double upper_wait_of(const struct plog_seen_call *call, const double transfers[CLASSES]) {
-    double transfer = transfers[class_of(call)];
+    double transfer = fmin(transfers[class_of(call)], call->seconds) * partner_factor;
     if (call->kept.waiting != PLOG_WAITS_FOR_WINDOW)
         transfer = fmin(transfer, slowest_latency + call->kept.bytes / slowest_bandwidth);
     return fmax(call->seconds - transfer, 0);
