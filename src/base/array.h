@@ -49,7 +49,8 @@ const char *plog_reader_word(struct plog_reader *reader);
 
 /* Visits the items of a buffer that holds an array. */
 #define PLOG_EACH(type, item, buffer)                                                                                  \
-    for (type *item = (void *)(buffer).bytes, *item##_end = (item) ? (item) + (buffer).size / sizeof(type) : NULL;     \
+    for (__typeof__(type) *(item) = (void *)(buffer).bytes,                                                            \
+                          *item##_end = (item) ? (item) + (buffer).size / sizeof(type) : NULL;                         \
          (item) != item##_end; (item)++)
 
 #define PLOG_PACK(buffer, value) plog_buffer_add(buffer, &(value), sizeof(value))

@@ -173,6 +173,7 @@ static bool follow_tables(struct plog_walk *walk, bool may_refresh, int most) {
             add_frame(walk, (struct plog_frame){.object = PLOG_NO_OBJECT});
             return false;
         }
+        walk->sound_words = walk->word_count;
         union site site = site_at(walk, object, pc);
         add_frame(walk, (struct plog_frame){object->number, (uint32_t)(pc - object->bias), site.function});
         if (site.rule.return_address.base == PLOG_BASE_UNDEFINED)
@@ -230,7 +231,7 @@ static bool search(struct plog_walk *walk, const struct dead_end *end, bool is_s
 }
 
 static void begin_walk(struct plog_walk *walk, bool keeps_words) {
-    walk->count = walk->recent_count = walk->steps = walk->word_count = 0;
+    walk->count = walk->recent_count = walk->steps = walk->word_count = walk->sound_words = 0;
     walk->keeps_words = keeps_words;
     walk->frame_pointer.address = 0;
     walk->stack.start = walk->tables.start = 0;
@@ -245,6 +246,7 @@ void plog_unwind_callers(struct plog_walk *walk, const void *inside, const void 
     plog_register_set(&walk->registers, PLOG_FRAME_POINTER, (uintptr_t)frame);
     begin_walk(walk, true);
     walk->is_complete = follow_tables(walk, true, most);
+    walk->word_count = walk->sound_words;
 }
 
 void plog_unwind(struct plog_walk *walk) {

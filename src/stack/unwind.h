@@ -35,6 +35,7 @@ struct plog_walk {
     /* Only plog_unwind_callers() keeps these, in the order in which they were needed. */
     struct plog_stack_word words[PLOG_MAX_WORDS], frame_pointer;
     int word_count;
+    int sound_words; /* Those that led to code. Any later one may lie past the end of a coroutine's stack. */
     bool keeps_words;
 };
 

@@ -2,7 +2,9 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <ucontext.h>
 
 #define OWN_FUNCTION static __attribute__((noinline))
 
@@ -134,6 +136,25 @@ static void threads(void) {
         pthread_join(thread[at], NULL);
 }
 
+static ucontext_t caller, coroutine;
+
+OWN_FUNCTION void in_coroutine(void) {
+    for (int call = 0; call < 3; call++)
+        halo();
+}
+
+/* The page above the coroutine's stack cannot be read. */
+static void on_own_stack(void) {
+    enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+    char *stack = mmap(NULL, STACK_BYTES + GUARD_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(stack + STACK_BYTES, GUARD_BYTES, PROT_NONE);
+    getcontext(&coroutine);
+    coroutine.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    coroutine.uc_link = &caller;
+    makecontext(&coroutine, in_coroutine, 0);
+    swapcontext(&caller, &coroutine);
+}
+
 OWN_FUNCTION void dawdle(void) {
     nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
 }
@@ -168,6 +189,8 @@ int main(int argc, char **argv) {
         descend(13);
     if (strcmp(name, "threads") == 0)
         threads();
+    if (strcmp(name, "coroutine") == 0)
+        on_own_stack();
     if (strcmp(name, "late") == 0)
         late();
     return MPI_Finalize();

@@ -36,6 +36,8 @@ class Programs(Case):
         self.assertGreater(stage["messages"]["sum"], 100)
         self.assertEqual((stage["messages"]["sum"], stage["bytes"]["sum"]),
                          (stage["receives"]["sum"], stage["received_bytes"]["sum"]))
+        self.assertEqual([sum(map(sum, self.profile()["traffic"][key])) for key in ("messages", "bytes")],
+                         [stage["messages"]["sum"], stage["bytes"]["sum"]])
 
     def test_netpipe(self):
         checks = self.with_and_without(2, ["NPmpich2", "-i", "-n", "10", "-u", "65536"], r"Integrity check (\w+)")
@@ -55,6 +57,8 @@ class Programs(Case):
                                         {"ARMCI_USE_WIN_ALLOCATE": "0"})
         self.assertAlmostEqual(float(energy), -74.963, places=3)
         self.assertGreater(self.profile().event("MPI_Win_flush_local")["count"]["min"], 0)
+        self.assertEqual(sum(site["count"]["sum"] for site in self.profile()["sites"]),
+                         sum(event["count"]["sum"] for event in self.profile()["stages"][0]["events"]))
 
     def test_mpi4py_on_open_mpi_is_left_alone(self):
         script = "from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(21))"

@@ -69,6 +69,19 @@ class Paths(Case):
         self.assertEqual({row["count"]["max"] for row in profile["sites"] if row["callers"] != ["other"]}, {2})
         self.assertIn("MPI_Send in other places", self.text("out.txt"))
 
+    def test_a_coroutine_has_its_own_callers(self):
+        self.assertEqual(site(self.run_case("coroutine", 2), "MPI_Sendrecv")["callers"],
+                         ["shift", "halo", "in_coroutine"])
+
+    def test_cpp_callers_are_demangled(self):
+        self.compile("""#include <mpi.h>
+            namespace solver { template <int N> struct Grid { void sync(int) { MPI_Barrier(MPI_COMM_WORLD); } }; }
+            int main() { MPI_Init(0, 0); solver::Grid<3>().sync(1); return MPI_Finalize(); }""",
+                     "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX", "-lstdc++", "-o", "grid",
+                     compiler=os.environ["TEST_MPICC"], name="grid.cpp")
+        self.assertEqual(only(self.run_case("", 2, self.folder / "grid")["sites"])["callers"],
+                         ["solver::Grid<3>::sync", "main"])
+
     def test_threads_add_up(self):
         row = site(self.run_case("threads", 2), "MPI_Barrier", "on_thread")
         self.assertEqual((row["count"]["min"], row["count"]["max"], row["wait"]["max"]), (3000, 3000, 0))
