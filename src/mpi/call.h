@@ -75,6 +75,8 @@ struct plog_mpi_call {
     struct plog_traffic traffic;
     struct plog_intent *intent; /* The listener's, or `unheard`, or null. */
     struct plog_intent unheard;
+    MPI_Datatype last_type; /* That of the intent's last transfer. */
+    MPI_Comm unknown_comm;  /* Set if the intent had to wait until the call has shown this handle to be valid. */
 };
 
 PLOG_MPI_INLINE void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id id, enum plog_mpi_counter counter) {
@@ -84,6 +86,7 @@ PLOG_MPI_INLINE void plog_mpi_enter(struct plog_mpi_call *call, enum plog_mpi_id
     link->begin(&call->recorded, plog_mpi_tie.events[id], plog_mpi_tie.counters[counter], __builtin_return_address(0),
                 __builtin_frame_address(0));
     call->intent = call->recorded.intent;
+    call->unknown_comm = MPI_COMM_NULL;
 }
 
 PLOG_MPI_INLINE void plog_mpi_leave(const struct plog_mpi_call *call) {

@@ -12,6 +12,7 @@ static enum plog_waiting waiting_in(enum plog_operation operation) {
     case PLOG_SCAN:
     case PLOG_EXSCAN:
         return PLOG_WAITS_AT_ROOT;
+    case PLOG_ALLTOALLV: /* A rank that exchanges nothing may leave at once. */
     case PLOG_NEIGHBOURHOOD:
         return PLOG_WAITS_TO_EXCHANGE;
     default:
@@ -21,7 +22,7 @@ static enum plog_waiting waiting_in(enum plog_operation operation) {
 
 void plog_mpi_intend_collective(struct plog_mpi_how how, MPI_Comm handle, enum plog_operation operation,
                                 MPI_Count count, MPI_Datatype type) {
-    struct plog_mpi_comm *comm = plog_mpi_comm_of(handle);
+    struct plog_mpi_comm *comm = plog_mpi_comm_for(how.call, handle);
     if (!comm || comm->shared.members == 1)
         return;
     uint64_t number = PLOG_LOAD(comm->shared.collectives) + 1;
@@ -30,9 +31,9 @@ void plog_mpi_intend_collective(struct plog_mpi_how how, MPI_Comm handle, enum p
     if (!intent || how.flags & PLOG_NOTE_PREPARED)
         return;
     /* On an intercommunicator, some ranks may pass any count and type. */
-    int64_t bytes = count < 0 || comm->peers < comm->shared.members ? -1 : plog_mpi_whole_bytes(count, type);
+    int64_t bytes = count < 0 || comm->peers < comm->shared.members ? -1 : plog_mpi_known_bytes(count, type);
     intent->transfers[intent->count++] =
-        (struct plog_transfer){&comm->shared, PLOG_COLLECTING, PLOG_ANY, PLOG_ANY, bytes, number};
+        (struct plog_transfer){&comm->shared, PLOG_COLLECTING, PLOG_ANY, PLOG_ANY, bytes, .number = number};
     if (!how.request)
         intent->waiting = waiting_in(operation);
 }

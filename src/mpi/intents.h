@@ -1,5 +1,5 @@
 /* Tells the library's MPI listener what a call is about to do. Unlike notes, intents are made before the call, so that
- * they are there if it hangs. Their arguments may therefore be invalid, and the error is left for the call to raise. */
+ * they are there if it hangs. Their arguments may therefore be invalid, so MPI is asked nothing about them. */
 #ifndef PLOG_MPI_INTENTS_H
 #define PLOG_MPI_INTENTS_H
 
@@ -14,9 +14,22 @@ PLOG_MPI_INLINE struct plog_intent *plog_mpi_intent_for(struct plog_mpi_how how)
     return call->intent;
 }
 
+PLOG_MPI_INLINE struct plog_mpi_comm *plog_mpi_comm_for(struct plog_mpi_call *call, MPI_Comm handle) {
+    struct plog_mpi_comm *comm = plog_mpi_comm_known(handle);
+    if (PLOG_UNLIKELY(!comm))
+        call->unknown_comm = handle;
+    return comm;
+}
+
 PLOG_MPI_INLINE void plog_mpi_may_wait(const struct plog_mpi_call *call, enum plog_waiting waiting) {
     if (call->intent)
         call->intent->waiting = waiting;
+}
+
+/* A test of requests that are all null or inactive succeeds, but is no progress. */
+PLOG_MPI_INLINE void plog_mpi_end_poll(const struct plog_mpi_call *call, bool is_over) {
+    if (call->intent && is_over && !(call->intent->watch && call->intent->watched == 0))
+        call->intent->waiting = PLOG_NEVER_WAITS;
 }
 
 /* Returns 1 if there is a transfer, and 0 if not. */
@@ -28,7 +41,8 @@ PLOG_MPI_INLINE int plog_mpi_describe(struct plog_transfer *transfer, struct plo
     transfer->direction = direction;
     transfer->peer = plog_mpi_world_rank(comm, envelope->peer);
     transfer->tag = envelope->tag == MPI_ANY_TAG ? PLOG_ANY : envelope->tag;
-    transfer->bytes = plog_mpi_whole_bytes(envelope->count, envelope->type);
+    transfer->bytes = plog_mpi_known_bytes(envelope->count, envelope->type);
+    transfer->elements = envelope->count;
     return 1;
 }
 
@@ -36,12 +50,13 @@ PLOG_MPI_INLINE int plog_mpi_describe(struct plog_transfer *transfer, struct plo
 PLOG_MPI_INLINE void plog_mpi_intend(struct plog_mpi_how how, const struct plog_mpi_envelope *send,
                                      const struct plog_mpi_envelope *receive) {
     struct plog_intent *intent = plog_mpi_intent_for(how);
-    struct plog_mpi_comm *comm = intent ? plog_mpi_comm_of((send ? send : receive)->comm) : NULL;
+    struct plog_mpi_comm *comm = intent ? plog_mpi_comm_for(how.call, (send ? send : receive)->comm) : NULL;
     if (!comm)
         return;
     int sends = plog_mpi_describe(intent->transfers, comm, PLOG_SENDING, send);
     int receives = plog_mpi_describe(intent->transfers + sends, comm, PLOG_RECEIVING, receive);
     intent->count = sends + receives;
+    how.call->last_type = (receive && (receives || !send) ? receive : send)->type;
     if (how.request || how.flags & PLOG_NOTE_BUFFERED || sends + receives == 0)
         return;
     intent->waiting = !receives ? PLOG_WAITS_TO_SEND : sends ? PLOG_WAITS_TO_EXCHANGE : PLOG_WAITS_TO_RECEIVE;

@@ -91,7 +91,10 @@ PLOG_MPI_INLINE void erase(const struct plog_mpi_request *request) {
 
 void plog_mpi_request_keep(const struct plog_mpi_call *call, MPI_Request handle, int flags,
                            const struct plog_traffic *traffic, MPI_Comm comm) {
-    const struct plog_intent *intent = call->intent;
+    struct plog_intent *intent = call->intent;
+    struct plog_transfer *last = intent && intent->count ? &intent->transfers[intent->count - 1] : NULL;
+    if (last && last->bytes < 0 && last->direction != PLOG_COLLECTING)
+        last->bytes = plog_mpi_ask_bytes(last->elements, call->last_type);
     lock();
     struct plog_mpi_request *place =
         table.count < table.mask / 2 || grow() ? place_of(bits_of(handle)) : find(bits_of(handle));
@@ -106,8 +109,8 @@ void plog_mpi_request_keep(const struct plog_mpi_call *call, MPI_Request handle,
         place->open.transfer.comm = NULL;
         place->open.watch = 0;
     }
-    if (place && intent && intent->count) {
-        place->open.transfer = intent->transfers[intent->count - 1];
+    if (place && last) {
+        place->open.transfer = *last;
         place->open.origin = intent->origin;
     }
     unlock();
@@ -172,6 +175,7 @@ enum plog_mpi_found plog_mpi_requests_look_up(struct plog_mpi_watched *watched, 
                                               struct plog_intent *intent) {
     bool any = false, any_receives = false;
     int64_t sent = 0;
+    int active = 0;
     lock();
     uint64_t watch = ++table.serial;
     for (int at = 0; table.count && at < count; at++) {
@@ -184,12 +188,14 @@ enum plog_mpi_found plog_mpi_requests_look_up(struct plog_mpi_watched *watched, 
                                       request->traffic.receives > 0 ? request->traffic.received_bytes : -1};
         request->open.watch = watch;
         sent += sends(request) ? request->open.transfer.bytes : 0;
+        active += !request->open.is_inactive;
         any = true;
         any_receives |= request->receives;
     }
     unlock();
     if (intent) {
         intent->watch = watch;
+        intent->watched = active;
         intent->watched_bytes = sent;
     }
     return any_receives ? PLOG_MPI_FOUND_RECEIVE : any ? PLOG_MPI_FOUND_NO_RECEIVE : PLOG_MPI_FOUND_NONE;

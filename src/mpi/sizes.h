@@ -28,11 +28,17 @@ PLOG_MPI_INLINE size_t plog_mpi_type_place(MPI_Datatype type) {
     return (size_t)(((uintptr_t)type * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - PLOG_MPI_TYPE_BITS));
 }
 
-PLOG_MPI_INLINE int64_t plog_mpi_whole_bytes(MPI_Count count, MPI_Datatype type) {
+/* Returns -1 unless the type is one of the cached ones. It makes no MPI call, so the type may be invalid. */
+PLOG_MPI_INLINE int64_t plog_mpi_known_bytes(MPI_Count count, MPI_Datatype type) {
     size_t place = plog_mpi_type_place(type);
     if (plog_mpi_sizes.types[place].type == type && plog_mpi_sizes.types[place].size)
         return (int64_t)((uint64_t)count * (uint64_t)plog_mpi_sizes.types[place].size);
-    return plog_mpi_ask_bytes(count, type);
+    return -1;
+}
+
+PLOG_MPI_INLINE int64_t plog_mpi_whole_bytes(MPI_Count count, MPI_Datatype type) {
+    int64_t bytes = plog_mpi_known_bytes(count, type);
+    return bytes >= 0 ? bytes : plog_mpi_ask_bytes(count, type);
 }
 
 PLOG_MPI_INLINE double plog_mpi_bytes(MPI_Count count, MPI_Datatype type) {

@@ -67,6 +67,11 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     if (__builtin_expect(call.recorded.is_traced, 0)) {                                                                \
         __VA_ARGS__;                                                                                                   \
     }
+#define INTEND_LATE(...)                                                                                               \
+    if (PLOG_UNLIKELY(call.unknown_comm != MPI_COMM_NULL) && result == MPI_SUCCESS &&                                  \
+        plog_mpi_comm_meet(call.unknown_comm)) {                                                                       \
+        __VA_ARGS__;                                                                                                   \
+    }
 #define KEEP(flags, traffic, a_comm) plog_mpi_request_keep(&call, *request, flags, traffic, a_comm)
 #define RECEIVES_IF(has_source) ((has_source) ? PLOG_MPI_RECEIVES : 0)
 #define NEED_STATUS                                                                                                    \
@@ -128,8 +133,7 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     plog_mpi_may_wait(&call, PLOG_POLLS)
 #define AFTER_POLLS(found, rule)                                                                                       \
     AFTER_##rule;                                                                                                      \
-    if (result != MPI_SUCCESS || (found))                                                                              \
-    plog_mpi_may_wait(&call, PLOG_NEVER_WAITS)
+    plog_mpi_end_poll(&call, result != MPI_SUCCESS || (found))
 
 #define BEFORE_FREES()                                                                                                 \
     BEFORE_COMPLETES(1, NULL, 0, 0, NULL);                                                                             \
@@ -143,10 +147,17 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     AFTER_COMPLETES(count, STATUSES, count, count, NULL)
 
 #define BEFORE_MEETS() INTEND_A_COLLECTIVE(AT_ONCE(0), EMPTY(BARRIER))
-#define AFTER_MEETS()
+#define AFTER_MEETS() INTEND_LATE(BEFORE_MEETS())
+
+#define BEFORE_DUPLICATES() BEFORE_MEETS()
+#define AFTER_DUPLICATES()                                                                                             \
+    AFTER_MEETS();                                                                                                     \
+    ON_SUCCESS(plog_mpi_comm_meet(*made))
 
 #define BEFORE_DERIVES() BEFORE_MEETS()
-#define AFTER_DERIVES() ON_SUCCESS(plog_mpi_comm_derive(comm, *made))
+#define AFTER_DERIVES()                                                                                                \
+    AFTER_MEETS();                                                                                                     \
+    ON_SUCCESS(plog_mpi_comm_derive(comm, *made))
 
 #define BEFORE_FOUNDS()
 #define AFTER_FOUNDS() ON_SUCCESS(plog_mpi_comm_found(tag, *made))
@@ -158,6 +169,7 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     INTEND_##note;                                                                                                     \
     BEFORE_##rule
 #define AFTER_NOTED(rule, note)                                                                                        \
+    INTEND_LATE(INTEND_##note);                                                                                        \
     AFTER_##rule;                                                                                                      \
     ON_SUCCESS(IF_TRACED(NOTE_##note))
 

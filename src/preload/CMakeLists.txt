@@ -12,7 +12,8 @@ if(PLOGPERF_WITH_MPI AND NOT PLOGPERF_MPI_SONAME)
   return()
 endif()
 
-add_library(plogperf_preload MODULE exec.c job_files.c notice.c serial_run.c single_thread.c ../base/loaded.c ../mpi/bypass.c)
+add_library(plogperf_preload MODULE exec.c job_files.c notice.c serial_run.c sigterm.c single_thread.c
+            ../base/loaded.c ../mpi/bypass.c)
 plogperf_compile(plogperf_preload)
 if(PLOGPERF_WITH_MPI)
   target_sources(plogperf_preload PRIVATE forward.c)

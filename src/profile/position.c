@@ -43,6 +43,9 @@ void plog_describe_pending(struct plog_buffer *text, const struct plog_pending *
         plog_buffer_format(text, "a %s", plog_direction_names[pending->direction]);
     if (pending->bytes > 0)
         plog_buffer_format(text, " of %s%s", is_receive ? "up to " : "", plog_cell_prefixed(pending->bytes, "B").text);
+    if (pending->bytes < 0 && pending->elements > 0)
+        plog_buffer_format(text, " of %s%.0f element%s", is_receive ? "up to " : "", pending->elements,
+                           pending->elements == 1 ? "" : "s");
     if (pending->direction != PLOG_COLLECTING) {
         plog_buffer_add_text(text, is_receive ? " from " : " to ");
         plog_buffer_format(text,

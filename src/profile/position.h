@@ -21,9 +21,10 @@ enum plog_pending_state { PLOG_AWAITED, PLOG_NOT_AWAITED, PLOG_NOT_STARTED, PLOG
 struct plog_pending {
     enum plog_direction direction;
     enum plog_pending_state state;
-    int peer, tag; /* Either may be PLOG_ANY. */
-    double bytes;  /* Negative if it is not known. */
-    double number; /* A collective's place among those on its communicator. */
+    int peer, tag;   /* Either may be PLOG_ANY. */
+    double bytes;    /* Negative if it is not known. */
+    double elements; /* Given instead for a derived type. */
+    double number;   /* A collective's place among those on its communicator. */
     uint64_t comm;
     const char *comm_name;
     /* The call that made its request, or "", and that call's stack as a range of the position's places. */

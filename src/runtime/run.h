@@ -33,6 +33,7 @@ struct plog_run {
     _Atomic double seconds_before_init, seconds_in_init;
     /* True inside the wrapped MPI_Finalize, where ranks wait for each other before the run ends. */
     _Atomic bool is_in_mpi_finalize;
+    _Atomic int64_t finalize_reading; /* When that wait began. */
     /* The thread that waits for the other ranks before the last report, with the run's lock held, or 0. */
     _Atomic int awaits_ranks;
     _Atomic bool sync; /* Whether -log_sync is in effect. It is read without the lock. */

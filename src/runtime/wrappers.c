@@ -1,5 +1,6 @@
 #include "runtime/wrappers.h"
 
+#include "base/clock.h"
 #include "base/lock.h"
 #include "base/text.h"
 #include "base/warnings.h"
@@ -81,6 +82,7 @@ static void mpi_started(const struct plog_mpi_world *world, bool implicit, doubl
 static void mpi_finishing(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
+    plog_run.finalize_reading = plog_run.implicit ? plog_clock_ticks() : INT64_MAX;
     plog_run.is_in_mpi_finalize = true;
     bool makes_runs = program_makes_runs;
     /* This wait never ends in a job that hangs, and the report at SIGTERM needs the lock. */

@@ -88,6 +88,11 @@ struct plog_serial_link {
 
 PLOG_PRIVATE_API const struct plog_link *PLogPrivateLink(void);
 
+/* Defined by the preloaded library. Has the action, which must stay valid, stand in wherever the program leaves SIGTERM
+ * at its default. Null ends that. It may be called in a signal handler. */
+struct sigaction;
+PLOG_PRIVATE_API void PLogPrivateStandIn(const struct sigaction *action);
+
 /* Defined by the wrappers. A program linked with the static library stores that copy's link here. Preloaded wrappers
  * then record into that copy, instead of the shared library that is loaded with them. */
 extern PLOG_PRIVATE_API const struct plog_link *PLogPrivateOffer;

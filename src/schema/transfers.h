@@ -25,8 +25,9 @@ struct plog_transfer {
     const struct plog_communicator *comm; /* Null if there is no transfer. */
     enum plog_direction direction;
     int peer, tag;
-    int64_t bytes;   /* Negative if it is not known. */
-    uint64_t number; /* A collective's place among those on its communicator, from 1. */
+    int64_t bytes;    /* Negative if it is not known. */
+    int64_t elements; /* Stands for the size of a derived type's data, until the call has shown the type to be valid. */
+    uint64_t number;  /* A collective's place among those on its communicator, from 1. */
 };
 
 /* What a call can wait for. The shortest call of a collective is its transfer; the others are compared with calls of
@@ -55,7 +56,8 @@ struct plog_intent {
     int count;
     struct plog_transfer transfers[2];
     uint64_t watch;        /* The requests that the call may complete carry this number. 0 if there are none. */
-    int64_t watched_bytes; /* What those requests send. */
+    int watched;           /* How many of those are active. */
+    int64_t watched_bytes; /* What they send. */
     /* The listener sets these two. */
     const void *origin; /* Stands for the call's site. */
     bool counts_arrivals;

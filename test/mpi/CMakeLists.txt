@@ -17,7 +17,7 @@ foreach(program sites hangs terminated)
   add_executable(${program} ${program}.c)
 endforeach()
 foreach(program sites sites_unoptimized hangs terminated)
-  target_link_libraries(${program} PRIVATE MPI::MPI_C Threads::Threads)
+  target_link_libraries(${program} PRIVATE MPI::MPI_C Threads::Threads ${CMAKE_DL_LIBS})
   # A function that ends with its call would otherwise leave no frame.
   target_compile_options(${program} PRIVATE -g -fno-optimize-sibling-calls $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 endforeach()

@@ -1,12 +1,12 @@
 /* hangs CASE: a job that never ends. test_hangs.py finds the lines by the comments at their ends. */
-#include <mpi.h>
+#include "cases.h"
+
+#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { LARGE = 1 << 20 };
 
-static int rank, ranks;
 static char data[LARGE];
 static volatile int is_never_set;
 
@@ -86,11 +86,39 @@ static void forgotten_start(void) {
     }
 }
 
+/* The test of the null request succeeds every time. */
+static void poll_after(int work) {
+    MPI_Request requests[2] = {MPI_REQUEST_NULL};
+    MPI_Irecv(data, 8, MPI_BYTE, 1 - rank, 3, MPI_COMM_WORLD, &requests[1]);
+    for (int done = 0; !done;) {
+        for (volatile int turn = 0; turn < work; turn++)
+            continue;
+        for (int at = 0; at < 2; at++)
+            MPI_Test(&requests[at], &done, MPI_STATUS_IGNORE);
+    }
+}
+
 static void polling(void) {
-    MPI_Request request;
-    MPI_Irecv(data, 8, MPI_BYTE, 1 - rank, 3, MPI_COMM_WORLD, &request);
-    for (int done = 0; !done;)
-        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    poll_after(0);
+}
+
+/* No hang: the ranks compute between their polls. */
+static void overlapping(void) {
+    poll_after(5000000);
+}
+
+/* No hang: rank 1 waits for rank 0, but that needs only rank 2, which is at work. */
+static void one_of_two(void) {
+    MPI_Request requests[2];
+    int which;
+    for (int at = 0; rank == 0 && at < 2; at++)
+        MPI_Irecv(data + at, 1, MPI_BYTE, 1 + at, 0, MPI_COMM_WORLD, &requests[at]);
+    if (rank == 0)
+        MPI_Waitany(2, requests, &which, MPI_STATUS_IGNORE);
+    if (rank == 1)
+        pass(8, 1, 1);
+    while (!is_never_set)
+        MPI_Barrier(MPI_COMM_SELF);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
@@ -115,24 +143,35 @@ static void idle_server(void) {
     }
 }
 
-#define CASE(name)                                                                                                     \
-    { #name, name }
+static void *exchange_for_ever(void *unused) {
+    for (; !is_never_set; usleep(1000))
+        pass(8, 1, 1);
+    return unused;
+}
+
+/* No hang: other threads make progress. */
+static void busy_threads(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, exchange_for_ever, NULL);
+    MPI_Recv(data + 8, 8, MPI_BYTE, 1 - rank, 9, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static void derived_type(void) {
+    MPI_Datatype pair;
+    MPI_Type_contiguous(2, MPI_DOUBLE, &pair);
+    MPI_Type_commit(&pair);
+    MPI_Ssend(data, 5, pair, 1 - rank, 0, MPI_COMM_WORLD);
+}
 
 int main(int argc, char **argv) {
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } cases[] = {CASE(send_cycle),       CASE(reversed_cycle),
-                 CASE(wrong_tag),        CASE(wrong_tag_of_large),
-                 CASE(never_sent),       CASE(skipped_collective),
-                 CASE(other_collective), CASE(forgotten_receive),
-                 CASE(forgotten_start),  CASE(polling),
-                 CASE(busy_rank),        CASE(idle_server)};
-    MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    for (size_t at = 0; at < sizeof cases / sizeof *cases; at++)
-        if (argc > 1 && strcmp(argv[1], cases[at].name) == 0)
-            cases[at].run();
+    static const struct named_case cases[] = {CASE(send_cycle),       CASE(reversed_cycle),
+                                              CASE(wrong_tag),        CASE(wrong_tag_of_large),
+                                              CASE(never_sent),       CASE(skipped_collective),
+                                              CASE(other_collective), CASE(forgotten_receive),
+                                              CASE(forgotten_start),  CASE(polling),
+                                              CASE(overlapping),      CASE(one_of_two),
+                                              CASE(busy_threads),     CASE(derived_type),
+                                              CASE(busy_rank),        CASE(idle_server)};
+    RUN_CASE(argc, argv, cases);
     return MPI_Finalize();
 }

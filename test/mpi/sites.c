@@ -1,14 +1,14 @@
 /* sites CASE: MPI calls from known places. test_sites.py finds the lines by the comments at their ends. */
-#include <mpi.h>
+#include "cases.h"
+
 #include <pthread.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <ucontext.h>
 
 #define OWN_FUNCTION static __attribute__((noinline))
 
-static int rank, ranks;
 static char out[4096], in[4096];
 static volatile int side_effect; /* Keeps the compiler from merging functions that look alike. */
 
@@ -34,7 +34,7 @@ static inline __attribute__((always_inline)) void inlined_sum(void) {
 
 /* Its frame has another size at each call. */
 OWN_FUNCTION void with_array(int length, void (*callee)(void)) {
-    volatile char array[length];
+    volatile unsigned char array[length];
     array[0] = 0;
     callee();
     side_effect = array[0];
@@ -175,23 +175,89 @@ OWN_FUNCTION void late(void) {
     }
 }
 
-int main(int argc, char **argv) {
-    int provided;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    const char *name = argc > 1 ? argv[1] : "";
-    if (strcmp(name, "paths") == 0)
-        paths();
-    if (strcmp(name, "traffic") == 0)
-        traffic();
-    for (volatile int time = 0; time < 2 && strcmp(name, "many") == 0; time++)
+OWN_FUNCTION void late_at_end(void) {
+    for (int step = 0; rank == 1 && step < 6; step++)
+        dawdle();
+}
+
+/* Rank 0 founds two communicators that differ only in their second member, and the second one twice. */
+OWN_FUNCTION void groups(void) {
+    MPI_Group everyone, pair;
+    MPI_Comm_group(MPI_COMM_WORLD, &everyone);
+    for (int turn = 0; turn < 3; turn++) {
+        MPI_Comm comm;
+        int members[2] = {0, turn > 0 ? 2 : 1};
+        if (rank != 0 && rank != members[1])
+            continue;
+        MPI_Group_incl(everyone, 2, members, &pair);
+        MPI_Comm_create_group(MPI_COMM_WORLD, pair, 0, &comm);
+        if (rank != 0)
+            dawdle();
+        MPI_Barrier(comm);
+        MPI_Comm_free(&comm);
+        MPI_Group_free(&pair);
+    }
+    MPI_Group_free(&everyone);
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows neither of these requests. */
+OWN_FUNCTION void derived_types(void) {
+    MPI_Comm copy;
+    MPI_Request requests[2];
+    MPI_Datatype triple;
+    MPI_Comm_idup(MPI_COMM_WORLD, &copy, requests);
+    MPI_Wait(requests, MPI_STATUS_IGNORE);
+    MPI_Type_contiguous(3, MPI_INT, &triple);
+    MPI_Type_commit(&triple);
+    MPI_Sendrecv(out, 1, triple, 1 - rank, 0, in, 1, triple, 1 - rank, 0, copy, MPI_STATUS_IGNORE);
+    MPI_Send_init(out, 10, triple, 1 - rank, 0, copy, &requests[0]);
+    MPI_Recv_init(in, 10, triple, 1 - rank, 0, copy, &requests[1]);
+    MPI_Type_free(&triple);
+    MPI_Startall(2, requests);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    MPI_Request_free(&requests[0]);
+    MPI_Request_free(&requests[1]);
+    MPI_Comm_free(&copy);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+static int errors;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature. */
+static void count_error(MPI_Comm *comm, int *code, ...) {
+    (void)comm, (void)code;
+    errors++;
+}
+
+/* A handle of zeros is invalid, but is not MPI's null handle. Each mistake must raise one error, on the right handler.
+ */
+static void invalid_handles(void) {
+    static const MPI_Datatype no_type;
+    static const MPI_Comm no_comm;
+    MPI_Errhandler counter;
+    MPI_Comm copy;
+    MPI_Comm_create_errhandler(count_error, &counter);
+    MPI_Comm_dup(MPI_COMM_WORLD, &copy);
+    MPI_Comm_set_errhandler(copy, counter);
+    MPI_Send(out, 1, no_type, 0, 0, copy);
+    MPI_Bcast(out, 1, no_type, 0, copy);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, counter);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, counter);
+    MPI_Send(out, 1, MPI_INT, 0, 0, no_comm);
+    MPI_Barrier(no_comm);
+    MPI_Comm_free(&copy);
+    printf("%d errors\n", errors);
+}
+
+OWN_FUNCTION void many(void) {
+    for (volatile int time = 0; time < 2; time++)
         descend(13);
-    if (strcmp(name, "threads") == 0)
-        threads();
-    if (strcmp(name, "coroutine") == 0)
-        on_own_stack();
-    if (strcmp(name, "late") == 0)
-        late();
+}
+
+int main(int argc, char **argv) {
+    static const struct named_case cases[] = {
+        CASE(paths), CASE(traffic),     CASE(many),   CASE(threads),       CASE(on_own_stack),
+        CASE(late),  CASE(late_at_end), CASE(groups), CASE(derived_types), CASE(invalid_handles)};
+    RUN_CASE(argc, argv, cases);
     return MPI_Finalize();
 }

@@ -1,5 +1,7 @@
 /* terminated CASE: a job that is sent SIGTERM. Each rank prints its process number once it is ready for that. */
+#include <dlfcn.h>
 #include <mpi.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +22,22 @@ static __attribute__((noinline)) void allocate_for_ever(void) {
     }
 }
 
+static void *raise_termination(void *unused) {
+    (void)raise(SIGTERM);
+    return unused;
+}
+
+/* The last rank's main thread gets to its end while another thread has the signal. */
+static int end_in_spite_of_signal(void) {
+    pthread_t thread;
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rank == 1)
+        pthread_create(&thread, NULL, raise_termination, NULL);
+    usleep(300000);
+    return MPI_Finalize();
+}
+
 int main(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "";
     struct sigaction seen;
@@ -27,11 +45,16 @@ int main(int argc, char **argv) {
         (void)signal(SIGTERM, on_termination);
     if (strcmp(name, "serial") != 0)
         MPI_Init(&argc, &argv);
-    sigaction(SIGTERM, NULL, &seen);
+    /* A library that is loaded this late gets the function that the loader finds. */
+    int (*ask)(int, const struct sigaction *, struct sigaction *);
+    memcpy(&ask, (void *[]){dlsym(RTLD_DEFAULT, "sigaction")}, sizeof ask);
+    ask(SIGTERM, NULL, &seen);
     if (strcmp(name, "handled_after") == 0 && seen.sa_handler == SIG_DFL)
         (void)signal(SIGTERM, on_termination);
     if (strcmp(name, "restored") == 0)
         (void)signal(SIGTERM, signal(SIGTERM, on_termination));
+    if (strcmp(name, "on_thread") == 0)
+        return end_in_spite_of_signal();
     printf("%d\n", (int)getpid());
     (void)fflush(stdout);
     allocate_for_ever();

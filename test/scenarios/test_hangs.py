@@ -105,14 +105,21 @@ class Hangs(Job):
                          "MPI_Send_init in " + place("forgotten_start", "the prepared send"))
 
     def test_ranks_that_poll_for_each_other(self):
-        self.assert_hang(self.hang("polling", 2), 0, "wait for each other", "in MPI_Test", "from rank 0 with tag 3")
+        self.assert_hang(self.hang("polling", 2), 0, "Probable deadlock: ranks 0 and 1", "in MPI_Test",
+                         "from rank 0 with tag 3")
 
     def test_the_rank_that_everyone_waits_for_has_its_sampled_stack(self):
         self.assert_hang(self.hang("busy_rank", 3), 1, "Ranks 0, 2 wait for rank 1, which is outside MPI",
                          "in spin_for_ever")
 
-    def test_a_long_wait_while_others_make_progress_is_no_hang(self):
-        self.assertNotIn("hang", [finding["kind"] for finding in self.hang("idle_server", 3, makes_progress=True)])
+    def test_a_derived_type_has_its_elements_for_a_size(self):
+        self.assert_hang(self.hang("derived_type", 2), 0, "a send of 5 elements to rank 1")
+
+    def test_a_long_wait_beside_progress_is_no_hang(self):
+        for name, ranks in ("idle_server", 3), ("overlapping", 2), ("one_of_two", 3), ("busy_threads", 2):
+            self.assertNotIn("hang", [finding["kind"] for finding in self.hang(name, ranks, makes_progress=True)], name)
+            self.doCleanups()
+            self.setUp()
 
 
 @needs_mpi
@@ -138,6 +145,9 @@ class Termination(Job):
         for name in "handled_before", "handled_after":
             status, text = self.terminate(name)
             self.assertEqual((status, "PLog summary" in text), (42, False))
+
+    def test_a_rank_that_lingers_cannot_end_in_success(self):
+        self.execute([*launcher(2), PLOGPERF, "run", "--", PROGRAMS / "terminated", "on_thread"], status=None)
 
     def test_basic_has_no_handler(self):
         self.assertEqual(self.terminate("default", "--basic"), (-signal.SIGTERM, ""))

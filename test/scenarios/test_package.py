@@ -69,11 +69,13 @@ class Package(Consumer):
     @needs_mpi
     def test_the_wrappers_export_only_mpis_names(self):
         # The preloaded one must see an _exit, to say that the program never started MPI, and each start of a program.
-        # It also ends its helper thread for a program that changes its namespace or its user.
+        # It also ends its helper thread for a program that changes its namespace or its user, and hides the handler of
+        # SIGTERM.
         starts = {"execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "posix_spawn", "posix_spawnp",
                   "system", "popen"}
         for library, own in (("mpi", {"PLogPrivateOffer"}),
                              ("preload", {"PLogPrivateOffer", "PLogPrivateSawMpi", "PLogPrivateSawOwnRun", "_exit",
+                                          "PLogPrivateStandIn", "sigaction", "signal", "__sysv_signal",
                                           "_Exit", "unshare", "setns", "setuid", "seteuid", "setreuid", "setresuid",
                                           *starts})):
             self.execute(["nm", "-D", "--defined-only", self.libraries / f"libplogperf_{library}.so"])

@@ -70,7 +70,7 @@ class Paths(Case):
         self.assertIn("MPI_Send in other places", self.text("out.txt"))
 
     def test_a_coroutine_has_its_own_callers(self):
-        self.assertEqual(site(self.run_case("coroutine", 2), "MPI_Sendrecv")["callers"],
+        self.assertEqual(site(self.run_case("on_own_stack", 2), "MPI_Sendrecv")["callers"],
                          ["shift", "halo", "in_coroutine"])
 
     def test_cpp_callers_are_demangled(self):
@@ -126,9 +126,28 @@ class Paths(Case):
         self.assertAlmostEqual(receive["wait"]["max"], receive["time"]["max"], delta=4 * 21e-6)
         self.assertEqual([site(profile, call)["upper_wait"] > 0 for call in ("MPI_Barrier", "MPI_Reduce", "MPI_Recv")],
                          [False, True, True])
-        self.assertAlmostEqual(profile.part("mpi_wait"), sum(row["wait"]["mean"] for row in profile["sites"]))
+        # Rank 0 also waits in MPI_Finalize, which has no site and whose share of the breakdown is sampled.
+        self.assertLessEqual(sum(row["wait"]["mean"] for row in profile["sites"]), profile.part("mpi_wait") + 1e-9)
+        self.assertLessEqual(profile.part("mpi_wait"), profile["mpi_time"]["wait"]["mean"] + 1e-9)
         self.assertRegex(re.sub(r"\s+", " ", self.text("out.txt")),
                          r"MPI_Barrier in late[^:]*(:\d+\))?[^:]*: rank 1 comes last, .* Meanwhile it runs dawdle")
+
+    def test_waiting_in_mpi_finalize_is_not_useful(self):
+        profile = self.run_case("late_at_end", 2)
+        # Rank 0 does nothing but wait, for the 0.3 s that rank 1 sleeps.
+        self.assertGreater(profile["mpi_time"]["wait"]["max"], 0.8 * profile["run"]["time"]["max"])
+        self.assertLess(profile["efficiency"]["load_balance"], 0.6)
+
+    def test_communicators_that_are_founded_alike_are_told_apart(self):
+        row = site(self.run_case("groups", 3), "MPI_Barrier")
+        self.assertEqual((row["upper_wait"], row["wait"]["max_rank"], row["last"]["rank"]), (0, 0, 2))
+
+    def test_derived_types_are_counted_on_a_communicator_from_a_request(self):
+        self.assertEqual(self.run_case("derived_types", 2)["traffic"]["bytes"], [[0, 132], [132, 0]])
+
+    def test_an_invalid_handle_raises_only_the_calls_own_error(self):
+        self.run_case("invalid_handles", 1)
+        self.assertEqual(self.stdout, "4 errors\n")
 
     def test_it_can_be_turned_off(self):
         for option in "--basic", "--sites=off":
@@ -155,11 +174,11 @@ def meet(script, works, transfer, comm="world", rank=None):
 class Waiting(Case):
     driver = (BUILD / "test" / "driver_wrapped",)
 
-    def measure(self, body, ranks):
+    def measure(self, body, ranks, *options):
         def whole(script):
             body(script)
             script.allreduce_takes(0)
-        return self.record(whole, ranks, (*TO_JSON, "-log_view", "summary:out.txt", "-log_sites"))
+        return self.record(whole, ranks, (*TO_JSON, "-log_view", "summary:out.txt", "-log_sites", *options))
 
     def assert_seconds(self, stat, milliseconds):
         for key, value in ("min", min(milliseconds)), ("max", max(milliseconds)), ("sum", sum(milliseconds)):
@@ -227,6 +246,22 @@ class Waiting(Case):
             script.MPI_Pcontrol(1)
             meet(script, [2, 9], 1)
         self.assert_seconds(site(self.measure(body, 2), "MPI_Allreduce")["wait"], [7, 0])
+
+    def test_a_call_that_another_rank_did_not_record_gets_an_upper_estimate(self):
+        def body(script):
+            meet(script, [3, 1], 0)
+            script.MPI_Pcontrol(int(script.rank == 0))
+            meet(script, [1, 501], 0)
+            script.MPI_Pcontrol(1)
+        row = site(self.measure(body, 2), "MPI_Allreduce")
+        self.assert_seconds(row["wait"], [500, 2])
+        self.assertEqual((row["upper_wait"], "last" in row), (0.25, False))
+
+    def test_the_barrier_of_log_sync_is_waiting(self):
+        def body(script):
+            script.timed("Work", 0.01 * (1 + script.rank))
+            script.sync("Work", "world", 10**7 * (1 - script.rank))
+        self.assertAlmostEqual(self.measure(body, 2, "-log_sync")["efficiency"]["load_balance"], 0.75)
 
     def test_more_calls_than_are_kept_still_give_the_waiting_and_every_long_wait(self):
         generator = random.Random(1)

@@ -150,20 +150,25 @@ static bool are_two_sides(const struct plog_pending *one, const struct plog_pend
     return one->direction != other->direction;
 }
 
+/* A loop that polls may yet give up, or go on to send. */
+static bool polls(const char *call) {
+    return strstr(call, "_Test") || strstr(call, "_Iprobe") || strstr(call, "_Improbe") || strstr(call, "_Request_get");
+}
+
 static void describe_cycle(struct plog_buffer *text, struct plog_waiter *waiters, int count, struct plog_waiter *root) {
     int length = 0;
-    bool only_sends = true;
+    bool only_sends = true, some_poll = false;
     for (struct plog_waiter *member = root; !member->is_in_cycle; member = member->awaited, length++) {
         member->is_in_cycle = true;
+        some_poll |= polls(member->position->call);
         only_sends &= member->pending->direction == PLOG_SENDING;
     }
+    plog_buffer_add_text(text, some_poll ? "Probable deadlock" : "Deadlock");
     if (length <= 2) {
-        plog_buffer_format(text,
-                           length == 1 ? "Deadlock: rank %d waits for itself."
-                                       : "Deadlock: ranks %d and %d wait for each other.",
+        plog_buffer_format(text, length == 1 ? ": rank %d waits for itself." : ": ranks %d and %d wait for each other.",
                            rank_of(root), rank_of(root->awaited));
     } else {
-        plog_buffer_format(text, "Deadlock in a cycle of %d ranks: rank %d waits for", length, rank_of(root));
+        plog_buffer_format(text, " in a cycle of %d ranks: rank %d waits for", length, rank_of(root));
         const struct plog_waiter *member = root->awaited;
         for (int at = 1; at < length && at < LISTED_OF_CYCLE; at++, member = member->awaited)
             plog_buffer_format(text, " rank %d, which waits for", rank_of(member));

@@ -90,10 +90,9 @@ static struct plog_waiter *find_absent(struct graph *graph, const struct plog_wa
     return graph->last_absent;
 }
 
-/* A call on several requests does not show which are complete. So each is rated, and the likeliest to be stuck is
- * taken.
- */
-enum suspicion { NONE, UNDER_WAY, MAY_BE_BUFFERED, PERHAPS_DELIVERED, UNANSWERED };
+/* A call on several requests does not show which are complete, so each is rated and the highest is taken. Where there
+ * is doubt, a peer that is still at work is the likelier cause. */
+enum suspicion { NONE, UNDER_WAY, MAY_BE_BUFFERED, PERHAPS_DELIVERED, PERHAPS_UNANSWERED, PEER_AT_WORK, UNANSWERED };
 
 static enum suspicion rate_message(const struct plog_waiter *waiter, const struct plog_pending *pending,
                                    const struct plog_waiter *peer) {
@@ -104,10 +103,19 @@ static enum suspicion rate_message(const struct plog_waiter *waiter, const struc
         return UNDER_WAY;
     struct plog_backlog backlog =
         peer ? plog_backlog_of(sends ? waiter : peer, sends ? peer : waiter) : (struct plog_backlog){0};
+    bool is_all_received = backlog.is_known && backlog.messages <= 0;
+    if (sends && *pending->origin && is_all_received)
+        return UNDER_WAY;
+    /* MPI_Waitany and its kin need only one of their requests. */
+    bool needs_all = !strstr(waiter->position->call, "any") && !strstr(waiter->position->call, "some");
+    if (!sends && is_all_received && needs_all)
+        return UNANSWERED;
+    if (peer ? !peer->is_stuck && !peer->is_at_end : pending->peer == PLOG_ANY)
+        return PEER_AT_WORK;
     if (sends)
-        return *pending->origin && backlog.is_known && backlog.messages <= 0 ? UNDER_WAY : MAY_BE_BUFFERED;
-    return backlog.is_known && backlog.messages > 0 && accepts(pending->tag, backlog.last_tag) ? PERHAPS_DELIVERED
-                                                                                               : UNANSWERED;
+        return MAY_BE_BUFFERED;
+    return !is_all_received && backlog.is_known && accepts(pending->tag, backlog.last_tag) ? PERHAPS_DELIVERED
+                                                                                           : PERHAPS_UNANSWERED;
 }
 
 static void link_waiter(struct graph *graph, struct plog_waiter *waiter) {
@@ -124,8 +132,7 @@ static void link_waiter(struct graph *graph, struct plog_waiter *waiter) {
             continue;
         worst = suspicion;
         waiter->pending = pending;
-        /* Two ranks whose transfer is under way do not block each other, unless one of them is not in MPI to move it.
-         */
+        /* Two ranks whose transfer is under way do not block each other, unless one is not in MPI to move it. */
         bool is_blocked = suspicion > UNDER_WAY || (peer && !*peer->position->call);
         waiter->awaited = is_blocked ? peer : NULL;
         waiter->awaited_rank = !is_blocked ? PLOG_ANY : peer ? peer->position->world_rank : pending->peer;

@@ -2,7 +2,7 @@
 
 #include "base/loaded.h"
 #include "collect/sample/files.h"
-#include "collect/signals.h"
+#include "collect/sample/tick.h"
 #include "profile/fields.h"
 
 #include <stdlib.h>

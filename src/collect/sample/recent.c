@@ -8,7 +8,7 @@ struct plog_recent plog_recent;
 void plog_recent_add(int node, int64_t nanoseconds) {
     if (nanoseconds <= 0 || plog_recent.is_over)
         return;
-    uint64_t total = (uint64_t)(plog_recent.nanoseconds += nanoseconds);
+    uint64_t total = (uint64_t)(atomic_fetch_add(&plog_recent.nanoseconds, nanoseconds) + nanoseconds);
     uint64_t random = plog_clock_counter();
     plog_recent.latest = node;
     for (int at = 0; at < PLOG_RECENT_DRAWS; at++) {

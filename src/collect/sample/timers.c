@@ -5,7 +5,7 @@
 #include "base/pages.h"
 #include "collect/sample/sampler.h"
 #include "collect/sample/team.h"
-#include "collect/signals.h"
+#include "collect/sample/tick.h"
 #include "device/machine.h"
 #include "device/usage.h"
 

@@ -24,6 +24,7 @@ enum { RANKS, FUNCTIONS, EVENTS, TALLIES };
 struct lateness {
     uint64_t site; /* The hash of its name. */
     struct tally tallies[TALLIES];
+    double unexplained; /* The waiting in its calls that were not matched. */
 };
 
 static void add_to_places(struct tally *tally, struct place more) {
@@ -74,8 +75,10 @@ static int compare_waiting(const void *first, const void *second) {
 static void join(struct plog_buffer *all, const struct plog_buffer *more) {
     PLOG_EACH (struct lateness, other, *more) {
         struct lateness *same = find(all, other->site);
-        if (!same && other->tallies[RANKS].total > 0)
+        if (!same && other->tallies[RANKS].total + other->unexplained > 0)
             PLOG_PACK(all, *other);
+        if (same)
+            same->unexplained += other->unexplained;
         for (int at = 0; same && at < TALLIES; at++) {
             same->tallies[at].total += other->tallies[at].total;
             for (int place = 0; place < PLACES; place++)
@@ -110,6 +113,9 @@ static void list_own(struct plog_buffer *all, const struct plog_profile *whole, 
     PLOG_EACH (struct plog_seen_call, call, survey->calls)
         if (call->match && call->site->row != PLOG_ABSENT && own.bytes && !own.failed)
             count_call((struct lateness *)(void *)own.bytes + call->site->row, call);
+    PLOG_EACH (struct plog_seen_site, site, survey->sites)
+        if (site->row != PLOG_ABSENT && own.bytes && !own.failed && !site->is_rooted)
+            ((struct lateness *)(void *)own.bytes)[site->row].unexplained += site->upper_wait;
     join(all, &own);
     all->failed |= own.failed;
     plog_buffer_free(&own);
@@ -149,7 +155,7 @@ void plog_name_late_ranks(struct plog_profile *profile, const struct plog_profil
     profile->incomplete |= !plog_gather_everywhere(&all, join);
     for (int row = 0; row < profile->tables[PLOG_TABLE_SITES].count && !all.failed; row++) {
         const struct lateness *lateness = find(&all, hash_of_row(profile, row));
-        if (lateness)
+        if (lateness && lateness->tallies[RANKS].total > lateness->unexplained)
             profile->tables[PLOG_TABLE_SITES].rows[row].detail = detail_of(profile, *lateness, &matching->labels);
     }
     plog_buffer_free(&all);

@@ -40,7 +40,7 @@ PLOG_ALWAYS_INLINE void add_message(struct plog_counted_flow *flow, int64_t byte
     PLOG_OWNER_ADD(flow->bytes, bytes);
 }
 
-PLOG_ALWAYS_INLINE void count_send(struct plog_mpi_record *record, const struct plog_transfer *send) {
+PLOG_ALWAYS_INLINE void count_send(struct plog_mpi_record *record, const struct plog_transfer *send, int64_t bytes) {
     struct plog_peer *peer = send->peer == PLOG_ANY ? NULL : &record->peers[send->peer];
     if (peer) {
         PLOG_OWNER_ADD(peer->sent, 1);
@@ -48,15 +48,15 @@ PLOG_ALWAYS_INLINE void count_send(struct plog_mpi_record *record, const struct 
     }
     if (PLOG_UNLIKELY(plog_thread_is_frozen(record->thread)))
         return;
-    add_message(&record->sizes[plog_size_class(send->bytes)], send->bytes);
+    add_message(&record->sizes[plog_size_class(bytes)], bytes);
     if (peer)
-        add_message(&peer->flow, send->bytes);
+        add_message(&peer->flow, bytes);
 }
 
 static void moved(struct plog_intent *intent, const struct plog_transfer *transfer) {
     struct plog_mpi_record *record = (struct plog_mpi_record *)intent;
     if (transfer->direction == PLOG_SENDING)
-        count_send(record, transfer);
+        count_send(record, transfer, transfer->bytes);
     else if ((unsigned)transfer->peer < (unsigned)record->world_ranks)
         PLOG_OWNER_ADD(record->peers[transfer->peer].received, 1);
     else
@@ -100,7 +100,8 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
     struct plog_site *site = PLOG_LOAD(record->open_site);
     PLOG_STORE(record->open_site, NULL);
     if (intent->count > 0 && intent->transfers->direction == PLOG_SENDING && traffic->sends > 0)
-        count_send(record, intent->transfers);
+        count_send(record, intent->transfers,
+                   intent->transfers->bytes >= 0 ? intent->transfers->bytes : (int64_t)traffic->sent_bytes);
     if (PLOG_UNLIKELY(!node || !site)) {
         PLOG_STORE(record->polled_site, NULL);
         PLOG_STORE(record->last_progress, PLOG_PROGRESS_UNKNOWN);
@@ -111,8 +112,11 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
     PLOG_OWNER_ADD(site->ticks, ticks);
     if (intent->waiting == PLOG_POLLS) {
         PLOG_OWNER_ADD(site->polling_ticks, ticks);
-        if (!PLOG_LOAD(record->polled_site))
+        if (!PLOG_LOAD(record->polled_site)) {
             record->first_poll = *intent;
+            PLOG_STORE(record->polled_ticks, 0);
+        }
+        PLOG_OWNER_ADD(record->polled_ticks, ticks);
         PLOG_STORE(record->polled_site, site);
         PLOG_STORE(record->last_poll, now);
         return;

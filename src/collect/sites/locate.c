@@ -11,7 +11,8 @@
 enum { MAX_AWAITED = 64, MAX_OTHER_REQUESTS = 32, MAX_COMMUNICATORS = 256, MAX_PEERS = 256 };
 
 /* A thread that has not polled for this many seconds has gone on to other work. */
-static const double longest_polling_gap = 0.05;
+static const double longest_polling_gap = 0.25;
+static const double least_polling_share = 0.1;
 
 struct stack {
     int depth;
@@ -50,6 +51,7 @@ static void add_pending(struct search *search, struct plog_transfer transfer, en
                                    transfer.peer,
                                    transfer.tag,
                                    (double)transfer.bytes,
+                                   (double)transfer.elements,
                                    (double)transfer.number,
                                    transfer.comm->id,
                                    plog_position_text(search->position, name),
@@ -72,21 +74,42 @@ static void add_sampled_stack(struct search *search) {
     PLOG_PACK(&search->stacks, stack);
 }
 
-/* A thread that keeps polling in vain has been waiting since its last other call. */
+static int64_t ticks_since(const struct plog_mpi_record *record, int64_t moment, int64_t reading) {
+    plog_lock(&plog_recorder_lock);
+    int64_t now = plog_read_view_at(record->thread, reading).now;
+    plog_unlock(&plog_recorder_lock);
+    return moment == PLOG_PROGRESS_UNKNOWN ? 0 : plog_larger(now - moment, 0);
+}
+
+/* A thread that computes between its polls is not waiting, but one that sleeps is. */
+static bool keeps_polling(const struct plog_mpi_record *record, int64_t reading) {
+    const struct plog_site *site = record->open_site;
+    bool has_just_polled =
+        site ? site->polling_ticks > 0
+             : (double)ticks_since(record, record->last_poll, reading) < longest_polling_gap * plog_clock_rate();
+    bool sleeps = plog_recent.latest && plog_context_of_sample(plog_recent.latest).kind == PLOG_SAMPLE_BLOCKED;
+    return record->polled_site && has_just_polled &&
+           (sleeps || (double)record->polled_ticks >
+                          least_polling_share * (double)ticks_since(record, record->last_progress, reading));
+}
+
+/* A rank is not standing still while another of its threads completes calls. */
+static double seconds_still(const struct plog_mpi_record *record, bool is_in_call, int64_t reading) {
+    int64_t ticks =
+        is_in_call ? plog_record_open_ticks(record, reading) : ticks_since(record, record->last_progress, reading);
+    for (const struct plog_mpi_record *other = NULL; (other = plog_record_next(other));) {
+        int64_t since = other == record ? ticks : ticks_since(other, other->last_progress, reading);
+        ticks = since < ticks ? since : ticks;
+    }
+    return (double)ticks / plog_clock_rate();
+}
+
 static void find_call(struct search *search, int64_t reading) {
     const struct plog_mpi_record *record = search->record;
-    const struct plog_site *site = record->open_site, *polled = record->polled_site;
-    double rate = plog_clock_rate();
-    plog_lock(&plog_recorder_lock);
-    int64_t now = plog_read_view_at(record->thread, reading).now, since = record->last_progress;
-    plog_unlock(&plog_recorder_lock);
-    bool is_polling =
-        polled && (site ? site->polling_ticks > 0 : (double)(now - record->last_poll) < longest_polling_gap * rate);
-    const struct plog_intent intent = is_polling ? record->first_poll : record->intent;
-    int64_t ticks = since == PLOG_PROGRESS_UNKNOWN ? 0 : plog_larger(now - since, 0);
-    search->position->seconds = (double)(site && !is_polling ? plog_record_open_ticks(record, reading) : ticks) / rate;
-    site = is_polling ? polled : site;
-    search->is_polling = is_polling;
+    search->is_polling = keeps_polling(record, reading);
+    const struct plog_site *site = search->is_polling ? record->polled_site : record->open_site;
+    const struct plog_intent intent = search->is_polling ? record->first_poll : record->intent;
+    search->position->seconds = seconds_still(record, site && !search->is_polling, reading);
     if (!site) {
         add_sampled_stack(search);
         return;
@@ -171,7 +194,7 @@ bool plog_sites_locate(struct plog_position *position, int64_t reading, enum plo
     plog_lock(&plog_sites_lock);
     while ((search.record = plog_record_next(search.record)) && !search.record->thread->is_main)
         continue;
-    if (search.record) {
+    if (search.record && world) {
         find_call(&search, reading);
         world->each_request(add_request, &search);
     } else {

@@ -1,6 +1,5 @@
 #include "collect/sites/matching.h"
 
-#include "collect/sample/store.h"
 #include "comm/gather.h"
 #include "profile/fields.h"
 
@@ -59,9 +58,7 @@ static void join_matches(struct plog_buffer *matches, const struct plog_buffer *
 
 /* A sample in an MPI call is named after that call, and needs no frames. */
 static const char *wrapped_call_of(int node) {
-    while (plog_store_node(node).parent)
-        node = plog_store_node(node).parent;
-    const struct plog_node *open = plog_store_node(node).context.open;
+    const struct plog_node *open = plog_context_of_sample(node).open;
     return open && open->is_mpi_call ? open->name : NULL;
 }
 

@@ -43,7 +43,8 @@ static struct plog_mpi_record *new_record(struct plog_thread *thread, int world_
     record->thread = thread;
     record->world_ranks = world_ranks;
     record->peers = (void *)(record + 1);
-    return thread->mpi_record = record;
+    thread->mpi_record = record;
+    return record;
 }
 
 static void forget_paths(struct plog_mpi_record *record) {

@@ -101,6 +101,7 @@ struct plog_mpi_record {
     _Atomic(struct plog_site *) polled_site;  /* Set if the last call was a poll that found nothing. */
     _Atomic int64_t last_progress, last_poll; /* When the last of the other calls ended, and the last such poll. */
     struct plog_intent first_poll;            /* That of the first of those polls in a row. */
+    _Atomic int64_t polled_ticks;             /* And their time. */
     _Atomic bool has_unknown_senders;
     bool was_cleared;
     int world_ranks;

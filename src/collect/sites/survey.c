@@ -1,6 +1,5 @@
 #include "collect/sites/survey.h"
 
-#include "collect/sample/store.h"
 #include "profile/fields.h"
 #include "schema/sampled.h"
 #include "symbols/roles.h"
@@ -93,6 +92,12 @@ void plog_visit_callers(const struct plog_naming *naming, const struct plog_fram
             callee = joined;
         }
     }
+}
+
+struct plog_sample_context plog_context_of_sample(int node) {
+    while (plog_store_node(node).parent)
+        node = plog_store_node(node).parent;
+    return plog_store_node(node).context;
 }
 
 int plog_frames_of_sample(int node, struct plog_frame frames[PLOG_MAX_CALLERS]) {

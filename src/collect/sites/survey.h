@@ -2,6 +2,7 @@
 #ifndef PLOG_COLLECT_SITES_SURVEY_H
 #define PLOG_COLLECT_SITES_SURVEY_H
 
+#include "collect/sample/store.h"
 #include "collect/sites/record.h"
 #include "profile/profile.h"
 #include "stack/naming.h"
@@ -46,6 +47,7 @@ void plog_survey_free(struct plog_survey *survey);
 typedef void plog_caller_visitor(void *context, const char *joined, struct plog_frame frame);
 void plog_visit_callers(const struct plog_naming *naming, const struct plog_frame *frames, int count,
                         plog_caller_visitor *visit, void *context);
+struct plog_sample_context plog_context_of_sample(int node);
 /* Gets the innermost frames of a sample's stack, and returns their number. */
 int plog_frames_of_sample(int node, struct plog_frame frames[PLOG_MAX_CALLERS]);
 

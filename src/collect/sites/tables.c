@@ -3,9 +3,12 @@
 #include "collect/pruning.h"
 #include "collect/sites/waiting.h"
 #include "comm/comm.h"
+#include "event/recorder.h"
 #include "profile/fields.h"
+#include "runtime/run.h"
 #include "schema/sampled.h"
 #include "schema/sites.h"
+#include "schema/standard_names.h"
 
 #include <math.h>
 
@@ -64,11 +67,28 @@ static void add_sites(struct plog_profile *whole, struct plog_survey *survey) {
     }
 }
 
-static void add_mpi_time(struct plog_profile *profile, const struct plog_survey *survey) {
+/* Returns the stage's seconds in waits for other ranks that have no site: at MPI_Finalize, and under -log_sync. */
+static double unwrapped_waiting(const struct plog_profile *profile, int stage, int64_t reading) {
+    double seconds = 0;
+    for (int row = 0; plog_run.sync && row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
+        if (plog_profile_at(profile, PLOG_TABLE_EVENTS, row)->owner == stage &&
+            plog_is_sync_name(plog_profile_row_name(profile, PLOG_TABLE_EVENTS, row)))
+            seconds += plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_TIME).sum;
+    const struct plog_thread *thread = plog_recorder.main;
+    if (plog_run.is_in_mpi_finalize && reading > plog_run.finalize_reading && thread &&
+        !plog_thread_is_frozen(thread) &&
+        strcmp(PLOG_ACQUIRE(thread->current)->stage->name, plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage)) ==
+            0)
+        seconds += (double)(reading - plog_run.finalize_reading) / plog_clock_rate();
+    return seconds;
+}
+
+static void add_mpi_time(struct plog_profile *profile, const struct plog_survey *survey, int64_t reading) {
     const struct plog_table_info *run = plog_table_info(PLOG_TABLE_MPI_TIME);
     for (int stage = 0; stage < profile->tables[PLOG_TABLE_STAGES].count; stage++) {
         const char *name = plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage);
-        double values[PLOG_MPI_COLUMNS] = {0}, seconds = 0;
+        double seconds = unwrapped_waiting(profile, stage, reading);
+        double values[PLOG_MPI_COLUMNS] = {[PLOG_MPI_WAIT] = seconds};
         PLOG_EACH (struct plog_seen_site, site, survey->sites)
             if (site->is_main && strcmp(site->key.stage->name, name) == 0) {
                 seconds += site->seconds;
@@ -143,7 +163,7 @@ void plog_site_tables_fill(struct plog_profile *profile, struct plog_sites_reque
     profile->traffic.knows_hosts =
         !request.is_alone && !plog_comm_is_part_of_world() && plog_comm_each_on_host(add_neighbour, &profile->traffic);
     if (request.is_on) {
-        add_mpi_time(profile, &survey);
+        add_mpi_time(profile, &survey, request.reading);
         add_traffic(profile, plog_wrapped_world);
     }
     plog_survey_free(&survey);

@@ -64,7 +64,8 @@ static void add_call(const struct plog_seen_call *call, const double transfers[C
     double chance = call->match ? call->match->chance : call->chance;
     double wait = call->match ? call->seconds - call->match->shortest : upper_wait_of(call, transfers);
     site->is_rooted |= is_collective && call->kept.waiting != PLOG_WAITS_FOR_ALL;
-    if (chance >= 1 && (call->match || !is_collective)) {
+    /* Another rank may have given a collective a lower chance, but hardly one that is this much lower. */
+    if (chance >= (call->match || !is_collective ? 1 : 4)) {
         site->undivided -= call->seconds;
         site->wait += wait;
         site->upper_wait += call->match ? 0 : wait;
@@ -75,14 +76,19 @@ static void add_call(const struct plog_seen_call *call, const double transfers[C
     sums->wait += weight_of(chance) * wait;
 }
 
-/* A site's time is exact, so only the share of waiting in it comes from the kept calls. The shortest call of a rooted
+static double waiting_in(double seconds, struct plog_waited kept) {
+    return kept.seconds > 0 ? seconds * kept.wait / kept.seconds : 0;
+}
+
+/* A site's time is exact, so only the share of waiting in it comes from the kept calls: from the matched ones, unless
+ * they stand for under half of that time. The shortest call of a rooted
  * collective may be that of a rank which only hands its data over. */
 static void divide_rest(struct plog_seen_site *site) {
-    bool is_matched = site->matched.seconds > 0;
-    struct plog_waited sums = is_matched ? site->matched : site->unmatched;
-    double wait = sums.seconds > 0 ? fmax(site->undivided, 0) * sums.wait / sums.seconds : 0;
-    site->wait = fmin(site->wait + wait, site->seconds);
-    site->upper_wait = site->is_rooted ? site->wait : fmin(site->upper_wait + (is_matched ? 0 : wait), site->wait);
+    double rest = fmax(site->undivided, 0);
+    double matched = 2 * site->matched.seconds >= rest || site->unmatched.seconds == 0 ? rest : site->matched.seconds;
+    double upper_wait = waiting_in(rest - matched, site->unmatched);
+    site->wait = fmin(site->wait + waiting_in(matched, site->matched) + upper_wait, site->seconds);
+    site->upper_wait = site->is_rooted ? site->wait : fmin(site->upper_wait + upper_wait, site->wait);
 }
 
 void plog_estimate_waiting(struct plog_survey *survey, bool is_alone) {

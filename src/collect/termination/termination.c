@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "collect/collector.h"
 #include "collect/sample/recent.h"
-#include "collect/signals.h"
 #include "collect/sites/locate.h"
 #include "findings/findings.h"
 #include "runtime/sudden_end.h"
@@ -20,6 +19,8 @@ enum { DEADLINE = 1700000, LINGERING = 1000000, RETRY_AFTER = 200, MAX_RETRIES =
 enum { IS_DEADLINE = 0x504c6f67, IS_RETRY };
 
 static uintptr_t allocator_start, allocator_end;
+static __typeof__(PLogPrivateStandIn) *stand_in;
+static _Atomic bool has_taken_signal, is_dying;
 
 static struct timespec in_microseconds(long count) {
     return (struct timespec){count / 1000000, count % 1000000 * 1000};
@@ -34,11 +35,17 @@ static bool signal_again(int reason, long microseconds) {
                    NULL) == 0;
 }
 
+static void give_signal_back(void) {
+    if (atomic_exchange(&has_taken_signal, false))
+        stand_in(NULL);
+}
+
 static void die(void) {
     sigset_t termination;
     sigemptyset(&termination);
     sigaddset(&termination, SIGTERM);
-    plog_sigterm_give_back();
+    give_signal_back();
+    (void)signal(SIGTERM, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &termination, NULL);
     (void)raise(SIGTERM);
 }
@@ -54,10 +61,9 @@ static bool waits_for_allocator(const ucontext_t *interrupted) {
 }
 
 static void end_process(const ucontext_t *interrupted) {
-    static atomic_flag has_begun = ATOMIC_FLAG_INIT;
     bool reports = plog_run.rank == 0;
     /* A launcher and a batch system may both send the signal. */
-    if ((reports && waits_for_allocator(interrupted)) || atomic_flag_test_and_set(&has_begun))
+    if ((reports && waits_for_allocator(interrupted)) || atomic_exchange(&is_dying, true))
         return;
     plog_recent.is_over = true;
     if (reports && signal_again(IS_DEADLINE, DEADLINE))
@@ -71,11 +77,8 @@ static void end_process(const ucontext_t *interrupted) {
 static void on_termination(int number, siginfo_t *info, void *interrupted) {
     int error_number = errno;
     (void)number;
-    /* A library that was loaded later may call the handler that it has replaced, which it would not do for the default.
-     */
-    if (!plog_sigterm_is_taken())
-        return;
-    if (plog_run_is_forked_child() || (info->si_code == SI_TIMER && info->si_value.sival_int == IS_DEADLINE))
+    if (!has_taken_signal || plog_run_is_forked_child() ||
+        (info->si_code == SI_TIMER && info->si_value.sival_int == IS_DEADLINE))
         die();
     else
         end_process(interrupted);
@@ -89,16 +92,26 @@ static void start(void) {
     struct plog_window window;
     if (!plog_collector_has_run_defaults() || plog_clock_source() == PLOG_CLOCK_CALLER)
         return;
+    PLOG_SET_FUNCTION(stand_in, plog_loaded_function("PLogPrivateStandIn", NULL));
+    if (!stand_in)
+        return;
     const struct plog_object *allocator =
         plog_run.rank != 0 || plog_unwind_start() ? NULL : plog_object_at((uintptr_t)malloc, &window);
     allocator_start = allocator ? allocator->code_start : 0;
     allocator_end = allocator ? allocator->code_end : 0;
-    plog_sigterm_take(&action);
+    has_taken_signal = true;
+    stand_in(&action);
 }
 
 static void release(void) {
-    plog_sigterm_give_back();
+    give_signal_back();
     plog_unwind_stop();
+}
+
+/* While one thread lingers in the handler, the others may reach the program's end. */
+__attribute__((destructor)) static void die_at_exit(void) {
+    if (is_dying && !plog_run_is_forked_child())
+        die();
 }
 
 static void tell_of_hang(struct plog_profile *profile, const struct plog_position *position, const char *where) {

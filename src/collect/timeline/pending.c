@@ -14,6 +14,8 @@ static void add_pending(struct plog_buffer *words, const struct plog_pending *pe
         plog_buffer_format(words, " tag=%d", pending->tag);
     if (pending->bytes >= 0)
         plog_buffer_format(words, " bytes=%.0f", pending->bytes);
+    else if (pending->elements > 0)
+        plog_buffer_format(words, " elements=%.0f", pending->elements);
     plog_buffer_add_text(words, " on ");
     plog_buffer_add_word(words, pending->comm_name);
 }

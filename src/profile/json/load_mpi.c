@@ -85,6 +85,7 @@ static void load_pending(struct plog_position *position, const struct plog_item 
         .peer = plog_member_count_or(item, "peer", PLOG_ANY),
         .tag = plog_member_count_or(item, "tag", PLOG_ANY),
         .bytes = number_or(item, "bytes", -1),
+        .elements = number_or(item, "elements", 0),
         .number = number_or(item, "number", 0),
         .comm = id_of(item, "comm_id"),
         .comm_name = text_of(position, item, "comm"),

@@ -86,6 +86,7 @@ static void write_pending(struct plog_json *json, const struct plog_position *po
     write_if_known(json, "peer", pending->peer);
     write_if_known(json, "tag", pending->tag);
     write_if_known(json, "bytes", pending->bytes);
+    write_if_known(json, "elements", pending->bytes < 0 && pending->elements > 0 ? pending->elements : -1);
     write_if_known(json, "number", pending->direction == PLOG_COLLECTING ? pending->number : -1);
     plog_json_text(json, "comm", pending->comm_name);
     write_id(json, "comm_id", pending->comm);

@@ -4,8 +4,8 @@
  * The program's own calls of sigaction and signal, and its waits that take signals or a mask, are redirected. A program
  * that wants SIGURG then gets it to itself, one that waits for all signals is not woken, and no tick lands on a small
  * alternate stack. */
-#ifndef PLOG_COLLECT_SIGNALS_H
-#define PLOG_COLLECT_SIGNALS_H
+#ifndef PLOG_COLLECT_SAMPLE_TICK_H
+#define PLOG_COLLECT_SAMPLE_TICK_H
 
 #include <signal.h>
 #include <stdbool.h>
@@ -21,11 +21,5 @@ bool plog_tick_keep(void);
 void plog_tick_give_back(void);
 /* Returns true for the address of a function that a call is redirected to, which is no part of the program's stack. */
 bool plog_tick_is_redirection(uintptr_t function);
-
-/* Has the action, which must stay valid, stand in for SIGTERM's default. The program still sees the default, and any
- * other choice of its own takes effect. The other two may be called in a signal handler. */
-void plog_sigterm_take(const struct sigaction *action);
-bool plog_sigterm_is_taken(void);
-void plog_sigterm_give_back(void);
 
 #endif

@@ -1,4 +1,4 @@
-#include "collect/signals.h"
+#include "collect/sample/tick.h"
 
 #include "base/compiler.h"
 #include "base/loaded.h"
@@ -29,8 +29,6 @@ static struct sigaction own_action;
 static void (*stop)(void);
 static _Atomic bool is_held;
 static _Atomic(plain_handler *) programs_choice; /* SIG_DFL or SIG_IGN, which mean the same for this signal. */
-
-static const struct sigaction *_Atomic stand_in; /* It acts for SIGTERM wherever the program chooses the default. */
 
 static bool is_function(plain_handler *handler) {
     return handler != SIG_DFL && handler != SIG_IGN;
@@ -68,13 +66,6 @@ static bool needs_shelter(const struct sigaction *action) {
            !sigismember(&action->sa_mask, PLOG_TICK);
 }
 
-static int change_termination(const struct sigaction *own, const struct sigaction *action, struct sigaction *old) {
-    int result = next.sigaction(SIGTERM, action && action->sa_handler == SIG_DFL ? own : action, old);
-    if (result == 0 && old && old->sa_sigaction == own->sa_sigaction)
-        *old = (struct sigaction){.sa_handler = SIG_DFL};
-    return result;
-}
-
 static int change_action(int number, const struct sigaction *action, struct sigaction *old) {
     struct sigaction wanted = action ? *action : (struct sigaction){.sa_handler = programs_choice};
     if (number == PLOG_TICK && is_function(wanted.sa_handler))
@@ -87,21 +78,13 @@ static int change_action(int number, const struct sigaction *action, struct siga
     }
     if (is_held && needs_shelter(&wanted))
         sigaddset(&wanted.sa_mask, PLOG_TICK);
-    const struct sigaction *own = number == SIGTERM ? stand_in : NULL;
-    return own ? change_termination(own, action ? &wanted : NULL, old)
-               : next.sigaction(number, action ? &wanted : NULL, old);
+    return next.sigaction(number, action ? &wanted : NULL, old);
 }
 
 static plain_handler *change_with(__typeof__(next.signal) change, int number, plain_handler *handler) {
     if (number == PLOG_TICK && is_function(handler))
         plog_tick_give_back();
-    if (number == PLOG_TICK && is_held)
-        return atomic_exchange(&programs_choice, handler);
-    const struct sigaction *own = number == SIGTERM ? stand_in : NULL;
-    plain_handler *before = change(number, handler);
-    if (own && handler == SIG_DFL)
-        next.sigaction(SIGTERM, own, NULL);
-    return own && before == own->sa_handler ? SIG_DFL : before;
+    return number == PLOG_TICK && is_held ? atomic_exchange(&programs_choice, handler) : change(number, handler);
 }
 
 static plain_handler *change_handler(int number, plain_handler *handler) {
@@ -211,26 +194,6 @@ static void redirect_calls(void) {
         memcpy(redirections[at].next, &definition, sizeof definition);
     }
     plog_loaded_redirect(NULL, replacement_for);
-}
-
-bool plog_sigterm_is_taken(void) {
-    const struct sigaction *own = stand_in;
-    struct sigaction now;
-    return own && next.sigaction(SIGTERM, NULL, &now) == 0 && now.sa_sigaction == own->sa_sigaction;
-}
-
-void plog_sigterm_take(const struct sigaction *action) {
-    struct sigaction now;
-    redirect_calls();
-    stand_in = action;
-    if (next.sigaction(SIGTERM, NULL, &now) == 0 && now.sa_handler == SIG_DFL)
-        next.sigaction(SIGTERM, action, NULL);
-}
-
-void plog_sigterm_give_back(void) {
-    if (plog_sigterm_is_taken())
-        next.sigaction(SIGTERM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    stand_in = NULL;
 }
 
 bool plog_tick_take(void (*handler)(int, siginfo_t *, void *), void (*stop_ticks)(void)) {
