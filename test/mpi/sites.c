@@ -252,6 +252,9 @@ static void invalid_handles(void) {
 OWN_FUNCTION void many(void) {
     for (volatile int time = 0; time < 2; time++)
         descend(13);
+    for (int step = 0; step < 5; step++)
+        dawdle();
+    late();
 }
 
 int main(int argc, char **argv) {

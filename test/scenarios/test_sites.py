@@ -62,11 +62,12 @@ class Paths(Case):
                 self.assertNotRegex(row["callers"][0], "(?i)mpi")
                 self.assertTrue(not HAS_LINES or row["file"].endswith("bindings.F90"), row)
 
-    def test_what_overflows_is_kept_as_other(self):
+    def test_what_overflows_is_kept_as_other_and_a_costly_site_still_finds_room(self):
         profile = self.run_case("many", 2)
-        self.assertLessEqual(len(profile["sites"]), 257)
-        self.assertEqual(sum(row["count"]["sum"] for row in profile["sites"]), 2 * 2 * 2**13)
-        self.assertEqual({row["count"]["max"] for row in profile["sites"] if row["callers"] != ["other"]}, {2})
+        self.assertLessEqual(len([row for row in profile["sites"] if row["callers"] != ["other"]]), 256)
+        self.assertEqual(sum(row["count"]["sum"] for row in profile["sites"]), 2 * 2 * 2**13 + 2 * 12)
+        late = site(profile, "MPI_Barrier", "late")
+        self.assertEqual((late["count"]["sum"], late["last"]["rank"]), (2 * 4, 1))
         self.assertIn("MPI_Send in other places", self.text("out.txt"))
 
     def test_a_coroutine_has_its_own_callers(self):

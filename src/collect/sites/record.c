@@ -47,7 +47,7 @@ static struct plog_mpi_record *new_record(struct plog_thread *thread, int world_
     return record;
 }
 
-static void forget_paths(struct plog_mpi_record *record) {
+void plog_record_forget_paths(struct plog_mpi_record *record) {
     if (record->path_bytes > 0)
         memset(record->buckets, 0, sizeof record->buckets);
     record->path_bytes = 0;
@@ -61,8 +61,8 @@ static void clear(struct plog_mpi_record *record) {
         if (peer->sent || peer->received)
             memset(peer, 0, is_new_run ? sizeof *peer : sizeof peer->flow);
     memset(record->sizes, 0, sizeof record->sizes);
-    forget_paths(record);
-    record->was_cleared |= record->site_count > 0;
+    plog_record_forget_paths(record);
+    record->has_renumbered |= record->site_count > 0;
     record->site_count = 0;
     record->open_site = record->polled_site = NULL;
     record->last_progress = PLOG_LOAD(record->thread->root.began);
@@ -103,33 +103,6 @@ const struct plog_mpi_record *plog_record_next(const struct plog_mpi_record *rec
     return NULL;
 }
 
-static struct plog_site *find_or_add(struct plog_mpi_record *record, const struct plog_site_key *key, int room) {
-    uint64_t hash = plog_hash_pair(plog_hash_pair((uintptr_t)key->call, (uintptr_t)key->stage + key->is_other),
-                                   plog_hash_bytes(key->callers, (size_t)key->depth * sizeof *key->callers));
-    int count = PLOG_LOAD(record->site_count);
-    for (int at = 0; at < count; at++)
-        if (record->site_hashes[at] == hash)
-            return &record->sites[at];
-    if (count >= room)
-        return NULL;
-    record->site_hashes[count] = hash;
-    record->sites[count] = (struct plog_site){.key = *key};
-    PLOG_RELEASE(record->site_count, count + 1);
-    return &record->sites[count];
-}
-
-/* The walk's first frame is the wrapper's own. */
-static struct plog_site *site_of_walk(struct plog_mpi_record *record, const struct plog_node *node) {
-    struct plog_site_key key = {node->name, node->stage, .depth = record->walk.count > 0 ? record->walk.count - 1 : 0};
-    memcpy(key.callers, record->walk.frames + 1, (size_t)key.depth * sizeof *key.callers);
-    struct plog_site *site = find_or_add(record, &key, PLOG_MAX_SITES / 2);
-    if (!site)
-        site = find_or_add(record, &(struct plog_site_key){node->name, node->stage, .is_other = true}, PLOG_MAX_SITES);
-    if (!site)
-        plog_warn(PLOG_ERR_LIMIT, "MPI call sites", "leave out some calls, because there are too many stages");
-    return site;
-}
-
 struct plog_site *plog_record_learn_path(struct plog_mpi_record *record, const struct plog_node *node,
                                          struct plog_wrapper_frame wrapper) {
     int error_number = errno;
@@ -138,11 +111,12 @@ struct plog_site *plog_record_learn_path(struct plog_mpi_record *record, const s
     if (can_walk)
         plog_unwind_callers(walk, wrapper.inside, wrapper.frame, 1 + PLOG_MAX_CALLERS);
     size_t word_bytes = (size_t)walk->word_count * sizeof *walk->words;
+    struct plog_site *site = plog_record_site_of_walk(record, node);
     if (record->path_bytes + sizeof(struct plog_known_path) + word_bytes > sizeof record->paths)
-        forget_paths(record);
+        plog_record_forget_paths(record);
     struct plog_known_path **bucket = plog_record_bucket(record, node, wrapper);
     struct plog_known_path *path = (void *)(record->paths + record->path_bytes);
-    *path = (struct plog_known_path){wrapper.frame, node, *bucket, site_of_walk(record, node), walk->word_count};
+    *path = (struct plog_known_path){wrapper.frame, node, *bucket, site, walk->word_count};
     memcpy(path->words, walk->words, word_bytes);
     record->path_bytes += sizeof *path + word_bytes;
     *bucket = path;
@@ -150,12 +124,12 @@ struct plog_site *plog_record_learn_path(struct plog_mpi_record *record, const s
         if (length == LONGEST_CHAIN)
             path->next = NULL;
     errno = error_number;
-    return (*bucket)->site;
+    return site;
 }
 
 const struct plog_site *plog_record_origin(const struct plog_mpi_record *record, const void *origin) {
     bool is_own = (uintptr_t)origin - (uintptr_t)record->sites < (size_t)record->site_count * sizeof *record->sites;
-    return is_own && !record->was_cleared ? origin : NULL;
+    return is_own && !record->has_renumbered ? origin : NULL;
 }
 
 int64_t plog_record_open_ticks(const struct plog_mpi_record *record, int64_t reading) {

@@ -103,7 +103,7 @@ struct plog_mpi_record {
     struct plog_intent first_poll;            /* That of the first of those polls in a row. */
     _Atomic int64_t polled_ticks;             /* And their time. */
     _Atomic bool has_unknown_senders;
-    bool was_cleared;
+    bool has_renumbered;
     int world_ranks;
     struct plog_peer *peers;
     uint64_t draws;
@@ -112,6 +112,8 @@ struct plog_mpi_record {
     size_t path_bytes;
     struct plog_known_path *buckets[PLOG_PATH_BUCKETS];
     struct plog_selection selections[PLOG_SELECTIONS];
+    uint64_t last_weeding; /* On CLOCK_MONOTONIC. */
+    uint16_t new_numbers[PLOG_MAX_SITES];
     uint64_t site_hashes[PLOG_MAX_SITES];
     struct plog_site sites[PLOG_MAX_SITES];
     struct plog_walk walk;
@@ -133,8 +135,8 @@ const struct plog_mpi_record *plog_record_next(const struct plog_mpi_record *rec
 /* Walks the stack, and remembers it. Returns null if there is no room for even an overflow site. */
 struct plog_site *plog_record_learn_path(struct plog_mpi_record *record, const struct plog_node *node,
                                          struct plog_wrapper_frame wrapper);
-/* Returns the site that a request's origin stands for, or null if that is another thread's or may be from before a
- * reset. */
+/* Returns the site that a request's origin stands for, or null if that is another thread's or if the sites have
+ * been renumbered. */
 const struct plog_site *plog_record_origin(const struct plog_mpi_record *record, const void *origin);
 /* Returns the ticks for which the record's thread has been in its open call. The caller holds plog_sites_lock. */
 int64_t plog_record_open_ticks(const struct plog_mpi_record *record, int64_t reading);
@@ -145,6 +147,9 @@ plog_record_bucket(struct plog_mpi_record *record, const struct plog_node *node,
     return &record->buckets[(mixed * UINT64_C(0x9e3779b97f4a7c15) >> 40) % PLOG_PATH_BUCKETS];
 }
 
+void plog_record_forget_paths(struct plog_mpi_record *record);
+/* In site_table.c. Returns the site of the record's latest walk, and may renumber the others to make room for it. */
+struct plog_site *plog_record_site_of_walk(struct plog_mpi_record *record, const struct plog_node *node);
 /* In listener.c. */
 extern PLOG_HIDDEN const struct plog_mpi_listener plog_sites_listener;
 /* In selection.c. Adds a call that its draw has chosen. */
