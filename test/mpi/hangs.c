@@ -87,24 +87,30 @@ static void forgotten_start(void) {
 }
 
 /* The test of the null request succeeds every time. */
-static void poll_after(int work) {
+static void poll_after(int work, unsigned nap) {
     MPI_Request requests[2] = {MPI_REQUEST_NULL};
     MPI_Irecv(data, 8, MPI_BYTE, 1 - rank, 3, MPI_COMM_WORLD, &requests[1]);
     for (int done = 0; !done;) {
         for (volatile int turn = 0; turn < work; turn++)
             continue;
+        if (nap)
+            usleep(nap);
         for (int at = 0; at < 2; at++)
             MPI_Test(&requests[at], &done, MPI_STATUS_IGNORE);
     }
 }
 
 static void polling(void) {
-    poll_after(0);
+    poll_after(0, 0);
 }
 
-/* No hang: the ranks compute between their polls. */
+static void sleepy_polling(void) {
+    poll_after(0, 10000);
+}
+
+/* No hang: the ranks compute between their polls, and sleep only briefly. */
 static void overlapping(void) {
-    poll_after(5000000);
+    poll_after(20000000, 2000);
 }
 
 /* No hang: rank 1 waits for rank 0, but that needs only rank 2, which is at work. */
@@ -171,7 +177,8 @@ int main(int argc, char **argv) {
                                               CASE(forgotten_start),  CASE(polling),
                                               CASE(overlapping),      CASE(one_of_two),
                                               CASE(busy_threads),     CASE(derived_type),
-                                              CASE(busy_rank),        CASE(idle_server)};
+                                              CASE(busy_rank),        CASE(idle_server),
+                                              CASE(sleepy_polling)};
     RUN_CASE(argc, argv, cases);
     return MPI_Finalize();
 }

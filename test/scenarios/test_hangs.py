@@ -35,10 +35,10 @@ class Hangs(Job):
             mark["position"]["seconds"] > 0.6 or self.makes_progress and mark["written"] > mark["started"] + 1
             for mark in marks)
 
-    def hang(self, name, ranks, *options, makes_progress=False):
+    def hang(self, name, ranks, *options, makes_progress=False, prefix=()):
         self.makes_progress = makes_progress
-        self.job = self.start(*launcher(ranks), PLOGPERF, "run", "--snapshot=kept", "--period=0.1", *options, "--",
-                              PROGRAMS / "hangs", name)
+        self.job = self.start(*launcher(ranks), *prefix, PLOGPERF, "run", "--snapshot=kept", "--period=0.1", *options,
+                              "--", PROGRAMS / "hangs", name)
         while not self.is_settled(ranks):
             self.assertIsNone(self.job.poll())
             time.sleep(0.05)
@@ -108,6 +108,14 @@ class Hangs(Job):
         self.assert_hang(self.hang("polling", 2), 0, "Probable deadlock: ranks 0 and 1", "in MPI_Test",
                          "from rank 0 with tag 3")
 
+    def test_ranks_that_sleep_between_their_polls(self):
+        self.assert_hang(self.hang("sleepy_polling", 2), 0, "Probable deadlock: ranks 0 and 1", "in MPI_Test")
+
+    def test_ranks_that_compute_between_their_polls_do_not_hang(self):
+        # The launcher's preload gives the core away in each poll, which would make the polls long on a busy machine.
+        findings = self.hang("overlapping", 2, makes_progress=True, prefix=("env", "-u", "LD_PRELOAD"))
+        self.assertNotIn("hang", [finding["kind"] for finding in findings])
+
     def test_the_rank_that_everyone_waits_for_has_its_sampled_stack(self):
         self.assert_hang(self.hang("busy_rank", 3), 1, "Ranks 0, 2 wait for rank 1, which is outside MPI",
                          "in spin_for_ever")
@@ -116,7 +124,7 @@ class Hangs(Job):
         self.assert_hang(self.hang("derived_type", 2), 0, "a send of 5 elements to rank 1")
 
     def test_a_long_wait_beside_progress_is_no_hang(self):
-        for name, ranks in ("idle_server", 3), ("overlapping", 2), ("one_of_two", 3), ("busy_threads", 2):
+        for name, ranks in ("idle_server", 3), ("one_of_two", 3), ("busy_threads", 2):
             self.assertNotIn("hang", [finding["kind"] for finding in self.hang(name, ranks, makes_progress=True)], name)
             self.doCleanups()
             self.setUp()

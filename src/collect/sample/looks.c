@@ -74,7 +74,7 @@ static void charge(enum plog_trail_id trail, int node, int64_t nanoseconds, uint
         return;
     plog_store_charge(node, nanoseconds);
     if (trail == PLOG_TRAIL_BLOCKED)
-        plog_recent_add(node, nanoseconds);
+        plog_recent_add(node, nanoseconds, true);
     plog_trail_add(plog_sampler_trail(trail), node, nanoseconds, last.time,
                    (uint64_t)plog_larger((int64_t)span, nanoseconds));
 }

@@ -13,7 +13,8 @@ enum { PLOG_RECENT_DRAWS = 4 };
 struct plog_recent {
     _Atomic int64_t nanoseconds; /* Sampled since the last restart. */
     _Atomic int latest;
-    _Atomic bool is_over; /* The thread has left the program for PLog's last report. */
+    _Atomic float blocked_share; /* A moving average over about a tenth of a second. */
+    _Atomic bool is_over;        /* The thread has left the program for PLog's last report. */
     /* Each is one of the samples since then, drawn in proportion to their times. */
     _Atomic uint16_t draws[PLOG_RECENT_DRAWS];
 };
@@ -21,7 +22,7 @@ struct plog_recent {
 extern PLOG_HIDDEN struct plog_recent plog_recent;
 
 /* It may be called in a signal handler. */
-void plog_recent_add(int node, int64_t nanoseconds);
+void plog_recent_add(int node, int64_t nanoseconds, bool is_blocked);
 void plog_recent_clear(void);
 
 static inline void plog_recent_restart(void) {

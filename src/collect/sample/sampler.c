@@ -105,7 +105,7 @@ bool plog_sampler_interrupted(const ucontext_t *interrupted, int slot, int64_t n
                                     is_in_call ? plog_files_meant_by(arguments, scratch->path) : PLOG_NO_FILE);
         plog_store_charge(node, nanoseconds);
         if (is_main)
-            plog_recent_add(node, nanoseconds);
+            plog_recent_add(node, nanoseconds, false);
         if (is_main)
             plog_trail_add(&memory->trails[PLOG_TRAIL_SAMPLED], node, nanoseconds, plog_clock_monotonic(),
                            (uint64_t)nanoseconds);

@@ -13,6 +13,7 @@ enum { MAX_AWAITED = 64, MAX_OTHER_REQUESTS = 32, MAX_COMMUNICATORS = 256, MAX_P
 /* A thread that has not polled for this many seconds has gone on to other work. */
 static const double longest_polling_gap = 0.25;
 static const double least_polling_share = 0.1;
+static const float least_sleeping_share = 0.8F;
 
 struct stack {
     int depth;
@@ -81,13 +82,13 @@ static int64_t ticks_since(const struct plog_mpi_record *record, int64_t moment,
     return moment == PLOG_PROGRESS_UNKNOWN ? 0 : plog_larger(now - moment, 0);
 }
 
-/* A thread that computes between its polls is not waiting, but one that sleeps is. */
+/* A thread that computes between its polls is not waiting, but one that mostly sleeps is. */
 static bool keeps_polling(const struct plog_mpi_record *record, int64_t reading) {
     const struct plog_site *site = record->open_site;
     bool has_just_polled =
         site ? site->polling_ticks > 0
              : (double)ticks_since(record, record->last_poll, reading) < longest_polling_gap * plog_clock_rate();
-    bool sleeps = plog_recent.latest && plog_context_of_sample(plog_recent.latest).kind == PLOG_SAMPLE_BLOCKED;
+    bool sleeps = plog_recent.blocked_share > least_sleeping_share;
     return record->polled_site && has_just_polled &&
            (sleeps || (double)record->polled_ticks >
                           least_polling_share * (double)ticks_since(record, record->last_progress, reading));
