@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* In microseconds. A launcher kills the whole job once one rank is dead, so the others linger for rank 0. */
-enum { DEADLINE = 1700000, LINGERING = 1000000, RETRY_AFTER = 200, MAX_RETRIES = 200 };
+enum { DEADLINE = 1700000, LINGERING = 1000000, RETRY_AFTER = 100, RETRY_UNTIL = 300000 };
 enum { IS_DEADLINE = 0x504c6f67, IS_RETRY };
 
 static uintptr_t allocator_start, allocator_end;
@@ -26,12 +26,18 @@ static struct timespec in_microseconds(long count) {
     return (struct timespec){count / 1000000, count % 1000000 * 1000};
 }
 
-/* The C library's timer_create may allocate. */
-static bool signal_again(int reason, long microseconds) {
+static long microseconds_since_signal(void) {
+    static _Atomic int64_t first;
+    int64_t none = 0, now = (int64_t)plog_clock_monotonic();
+    atomic_compare_exchange_strong(&first, &none, now);
+    return (long)((now - first) / 1000);
+}
+
+/* The timer is -1 until its first use. The C library's timer_create may allocate. */
+static bool signal_again(int *timer, int reason, long microseconds) {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGTERM, .sigev_value.sival_int = reason};
-    int timer;
-    return syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 &&
-           syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value = in_microseconds(microseconds)},
+    return (*timer >= 0 || syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, timer) == 0) &&
+           syscall(SYS_timer_settime, *timer, 0, &(struct itimerspec){.it_value = in_microseconds(microseconds)},
                    NULL) == 0;
 }
 
@@ -40,24 +46,28 @@ static void give_signal_back(void) {
         stand_in(NULL);
 }
 
-static void die(void) {
+static void unblock_signal(void) {
     sigset_t termination;
     sigemptyset(&termination);
     sigaddset(&termination, SIGTERM);
+    pthread_sigmask(SIG_UNBLOCK, &termination, NULL);
+}
+
+static void die(void) {
     give_signal_back();
     (void)signal(SIGTERM, SIG_DFL);
-    pthread_sigmask(SIG_UNBLOCK, &termination, NULL);
+    unblock_signal();
     (void)raise(SIGTERM);
 }
 
 /* A report needs the heap, so a thread that may hold its lock is left to run on for a moment. */
 static bool waits_for_allocator(const ucontext_t *interrupted) {
-    static _Atomic int retries;
+    static int timer = -1;
     struct plog_registers registers = {0};
     plog_processor_registers(interrupted, &registers);
     return registers.pc >= allocator_start && registers.pc < allocator_end &&
-           !plog_processor_may_be_in_system_call(interrupted) && retries++ < MAX_RETRIES &&
-           signal_again(IS_RETRY, RETRY_AFTER);
+           !plog_processor_may_be_in_system_call(interrupted) && microseconds_since_signal() < RETRY_UNTIL &&
+           signal_again(&timer, IS_RETRY, RETRY_AFTER);
 }
 
 static void end_process(const ucontext_t *interrupted) {
@@ -66,7 +76,10 @@ static void end_process(const ucontext_t *interrupted) {
     if ((reports && waits_for_allocator(interrupted)) || atomic_exchange(&is_dying, true))
         return;
     plog_recent.is_over = true;
-    if (reports && signal_again(IS_DEADLINE, DEADLINE))
+    /* The deadline must get through. Any earlier, a second signal would see this handler in place of the allocator. */
+    unblock_signal();
+    long time_left = DEADLINE - microseconds_since_signal();
+    if (reports && time_left > 0 && signal_again(&(int){-1}, IS_DEADLINE, time_left))
         plog_run_end_by_signal();
     for (struct timespec left = in_microseconds(LINGERING);
          !reports && !plog_run.is_provisional && nanosleep(&left, &left) != 0 && errno == EINTR;)
@@ -85,10 +98,8 @@ static void on_termination(int number, siginfo_t *info, void *interrupted) {
     errno = error_number;
 }
 
-/* The handler leaves the signal unblocked, so that the deadline can interrupt it. */
 static void start(void) {
-    static const struct sigaction action = {.sa_sigaction = on_termination,
-                                            .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    static const struct sigaction action = {.sa_sigaction = on_termination, .sa_flags = SA_SIGINFO | SA_RESTART};
     struct plog_window window;
     if (!plog_collector_has_run_defaults() || plog_clock_source() == PLOG_CLOCK_CALLER)
         return;
