@@ -7,6 +7,7 @@ import subprocess
 import time
 
 from harness import PLOGPERF, PROGRAMS, Case, clean_environment, launcher, needs_jansson, needs_mpi, only
+from test_harm import on_the_real_libc
 from test_sites import HAS_LINES, line_of
 
 
@@ -142,6 +143,7 @@ class Termination(Job):
         text = job.stdout.read()
         return job.wait(), text
 
+    @on_the_real_libc
     def test_the_report_comes_and_the_process_dies_of_the_signal(self):
         for name in "default", "restored", "serial":
             status, text = self.terminate(name, signals=2)
