@@ -2,6 +2,10 @@
  * the program's own messages must arrive. Prints how many runs it made. */
 #include <mpi.h>
 #include <plog/plog.h>
+#include <unistd.h>
+
+/* A run takes milliseconds. Timing each one tells a hang from thousands of runs on a busy machine. */
+enum { SECONDS_FOR_A_RUN = 30 };
 
 static long allocations, failing;
 
@@ -49,6 +53,7 @@ int main(int argc, char **argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     for (int victim = 0; victim < ranks; victim++)
         for (int reached = 1, allocation = 1; reached; allocation++, runs++) {
+            alarm(SECONDS_FOR_A_RUN);
             allocations = 0;
             failing = rank == victim ? allocation : 0;
             good &= run(rank, ranks);

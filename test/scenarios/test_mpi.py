@@ -185,5 +185,5 @@ class Sync(Case):
         self.assertEqual(profile.event("A (sync)")["ranks"], 1)
 
     def test_no_rank_hangs_whichever_allocation_fails_on_whichever_rank(self):
-        self.execute([*launcher(3), PROGRAMS / "no_memory"])
+        self.execute([*launcher(3), PROGRAMS / "no_memory"], seconds=600)
         self.assertGreater(int(self.stdout.split()[-2]), 300)
