@@ -108,6 +108,9 @@ list(APPEND cold collect/timeline/pending.c profile/efficiency.c profile/fields.
      stack/naming.c view/text/mpi.c view/text/traffic.c)
 list(FILTER cold EXCLUDE REGEX "/sites/listener\\.c$")
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS "${for_size}")
+# Nothing unwinds through the code that writes a report, and its unwind tables would be a tenth of the library.
+plogperf_glob(reporting findings findings/rules profile profile/json view view/*)
+set_property(SOURCE ${reporting} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
 set_source_files_properties(collect/sites/listener.c PROPERTIES COMPILE_OPTIONS "")
 
 if(PLOGPERF_WITH_FORTRAN)
