@@ -11,10 +11,23 @@ if(OpenMP_C_FOUND)
   target_compile_definitions(short_regions PRIVATE _GNU_SOURCE)
 endif()
 
+if(CMAKE_Fortran_COMPILER_LOADED)
+  find_package(OpenMP COMPONENTS Fortran)
+endif()
+if(OpenMP_Fortran_FOUND)
+  add_executable(diagnosis_team diagnosis/team.f90)
+  target_link_libraries(diagnosis_team PRIVATE OpenMP::OpenMP_Fortran)
+  target_compile_options(diagnosis_team PRIVATE -g)
+endif()
+
 if(PLOGPERF_WITH_MPI)
   add_executable(mpi_cost mpi_cost.c)
   target_link_libraries(mpi_cost PRIVATE plogperf::plogperf MPI::MPI_C)
   target_compile_definitions(mpi_cost PRIVATE _GNU_SOURCE)
+
+  add_executable(diagnosis_planted diagnosis/planted.c)
+  target_link_libraries(diagnosis_planted PRIVATE MPI::MPI_C m)
+  target_compile_definitions(diagnosis_planted PRIVATE _GNU_SOURCE)
 
   add_executable(peer peer.c)
   target_link_libraries(peer PRIVATE plogperf::plogperf MPI::MPI_C)

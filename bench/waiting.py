@@ -10,26 +10,11 @@ import sys
 import tempfile
 
 from figures import BUILD, PLOGPERF, finish, heading, on_two_cores, output, report
+from liquid import LIQUID, lammps_command
 
 ON_OPEN_MPI = pathlib.Path(sys.argv[2]).resolve() / "bin" / "plogperf"
 COLLECTIVE = re.compile("MPI_(Barrier|Bcast|All|Reduce|Scan|Exscan|Gather|Scatter)")
 LEAST_SHARE = 5
-LIQUID = """units lj
-processors * 1 1
-lattice fcc 0.8442
-region box block 0 ${length} 0 ${side} 0 ${side}
-create_box 1 box
-region liquid block 0 ${filled} 0 ${side} 0 ${side}
-create_atoms 1 region liquid
-mass 1 1.0
-velocity all create 0.7 1
-pair_style lj/cut 2.5
-pair_coeff 1 1 1.0 1.0
-neigh_modify every ${every} delay 0 check ${check}
-fix 1 all nve
-if "${dump} > 0" then "dump 1 all custom ${dump} atoms.txt id x y z vx vy vz"
-run ${steps}
-"""
 
 
 class Call:
@@ -104,9 +89,7 @@ def heat(label, *arguments):
 
 
 def lammps(label, **settings):
-    variables = {**dict(length=22, filled=21.9, side=11, every=20, check="no", dump=0, steps=400), **settings}
-    compare(f"LAMMPS, {label}", on_two_cores("mpiexec.openmpi"), ON_OPEN_MPI, "lmp", "-in", "liquid", "-log", "none",
-            *(word for name, value in variables.items() for word in ("-var", name, value)))
+    compare(f"LAMMPS, {label}", on_two_cores("mpiexec.openmpi"), ON_OPEN_MPI, *lammps_command(**settings))
 
 
 def peptide():

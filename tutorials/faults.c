@@ -18,14 +18,18 @@ static bool has(const char *name) {
 }
 
 /* A unit takes a millisecond or two. */
-static void compute(double units) {
+static void spin(double units) {
     long count = (long)(units * MULTIPLIES_PER_UNIT);
     double value = 0;
     for (long at = 0; at < count; at++)
         value = 0.5 * value + 1;
-    PLogFlops(2 * (double)count);
     volatile double result = value;
     (void)result;
+}
+
+static void compute(double units) {
+    spin(units);
+    PLogFlops(2 * units * MULTIPLIES_PER_UNIT);
 }
 
 static void exchange_halo(void) {
@@ -48,8 +52,9 @@ static void assemble(int step) {
 static void solve(int step) {
     PLOG_SCOPE("Solve");
     compute(has("drift") ? 2 + 4.0 * step / STEPS : 2);
+    /* A step that declared this as more flops would be no spike. */
     if (has("spike") && step == 37 && rank == ranks - 1)
-        compute(100);
+        spin(100);
     /* For a while the rank loses its core, as if another process had it. */
     if (has("noise") && step > 40 && step <= 70 && rank == ranks - 1)
         nanosleep(&(struct timespec){.tv_nsec = 8000000}, NULL);
@@ -57,7 +62,7 @@ static void solve(int step) {
 
 static void check_convergence(void) {
     double norm = 1;
-    for (int count = has("reductions") ? 1000 : 1; count > 0; count--)
+    for (int count = has("reductions") ? 5000 : 1; count > 0; count--)
         MPI_Allreduce(MPI_IN_PLACE, &norm, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
 }
 

@@ -1,7 +1,9 @@
 /* Copies the step history from the recorder into a profile. */
 #include "stage/history.h"
+#include "base/numbers.h"
 #include "capture/capture.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct placed_step {
@@ -39,6 +41,28 @@ static void copy_pair(struct plog_profile *profile, const struct plog_kept_pair 
     }
 }
 
+static struct plog_step_work usual_work(const struct plog_kept_steps *kept) {
+    double values[PLOG_KEPT_STEPS];
+    for (int at = 0; at < kept->count; at++)
+        values[at] = kept->steps[at].work.flops;
+    double flops = plog_median(values, kept->count);
+    for (int at = 0; at < kept->count; at++)
+        values[at] = kept->steps[at].work.quantity;
+    return (struct plog_step_work){flops, plog_median(values, kept->count)};
+}
+
+/* Work that a usual step does not declare at all counts as any amount more. */
+static double times_usual(double work, double usual) {
+    return work > usual ? work / fmax(usual, work / 1e9) : 1;
+}
+
+static struct plog_history_step step_of(const struct plog_kept_step *step, struct plog_step_work usual, double rate) {
+    double seconds = (double)step->ticks / rate;
+    return (struct plog_history_step){
+        step->number, seconds, seconds, seconds,
+        fmax(times_usual(step->work.flops, usual.flops), times_usual(step->work.quantity, usual.quantity))};
+}
+
 void plog_capture_history(struct plog_profile *profile, double rate) {
     const struct plog_kept_steps *kept = plog_history_kept();
     struct placed_step order[PLOG_KEPT_STEPS];
@@ -57,10 +81,10 @@ void plog_capture_history(struct plog_profile *profile, double rate) {
     profile->history.ranks = 1;
     profile->history.all_steps = profile->stepping.steps;
     profile->history.lacks_rows = kept->lacks_pairs;
-    for (int at = 0; at < kept->count; at++) {
-        double seconds = (double)kept->steps[order[at].place].ticks / rate;
-        profile->history.steps[at] = (struct plog_history_step){order[at].number, seconds, seconds, seconds};
-    }
+    struct plog_step_work usual = usual_work(kept);
+    profile->history.longest = step_of(&kept->longest, usual, rate);
+    for (int at = 0; at < kept->count; at++)
+        profile->history.steps[at] = step_of(&kept->steps[order[at].place], usual, rate);
     for (int at = 0; at < kept->pair_count; at++)
         if (matters(&kept->pairs[at], kept->count, mean_step))
             copy_pair(profile, &kept->pairs[at], order, rate);

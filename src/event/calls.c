@@ -112,7 +112,7 @@ PLogErr(PLogEventEnd)(PLogEvent event) {
 PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
     struct plog_node *node = plog_call_try_end(event, 0);
     /* Listeners read the call's work from the thread's totals as the call closes, so add the quantity first. */
-    if (!node && plog_recorder_enter() && plog_is_amount(quantity))
+    if ((node || plog_recorder_enter()) && plog_is_amount(quantity))
         plog_self->declared[METRIC_QUANTITY] += quantity;
     PLogErr error = node ? PLOG_SUCCESS : end_call(__func__, event, &node);
     if (!node)

@@ -1,6 +1,7 @@
 #include "profile/fields.h"
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 #define SEPARATOR "\x1f"
@@ -41,6 +42,10 @@ int plog_profile_joined_name(struct plog_profile *profile, const char *name, con
 bool plog_fields_start_alike(const char *one, const char *other) {
     size_t length = strcspn(one, SEPARATOR);
     return length == strcspn(other, SEPARATOR) && memcmp(one, other, length) == 0;
+}
+
+uint64_t plog_first_field_hash(const char *name) {
+    return plog_hash_bytes(name, strcspn(name, SEPARATOR)) | 1;
 }
 
 struct plog_fields plog_fields_split(const char *name) {

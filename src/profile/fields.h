@@ -21,6 +21,7 @@ struct plog_fields {
 
 /* Returns true if two joined names have the same first field. */
 bool plog_fields_start_alike(const char *one, const char *other);
+uint64_t plog_first_field_hash(const char *name);
 struct plog_fields plog_fields_split(const char *name);
 /* In a table without fields, the first field is the row's whole name. */
 struct plog_fields plog_profile_fields(const struct plog_profile *profile, enum plog_table_id table, int row);

@@ -20,6 +20,7 @@
 
 #include "base/names.h"
 #include "profile/activity.h"
+#include "profile/course.h"
 #include "profile/map.h"
 #include "profile/metadata.h"
 #include "profile/stat.h"
@@ -86,9 +87,14 @@ enum { PLOG_MAX_FINDINGS = 5 };
 struct plog_finding {
     const char *kind; /* A static string that names the rule, such as "spike". */
     double cost;
-    int text, stage, event, function, host; /* Name ids, or PLOG_ABSENT. */
-    int rank, thread;                       /* May be PLOG_ABSENT. */
-    double step;                            /* May be PLOG_ABSENT. */
+    int text, advice, stage, event, function, site, file, host; /* Name ids, or PLOG_ABSENT. */
+    int rank, thread;                                           /* May be PLOG_ABSENT. */
+    double step;                                                /* May be PLOG_ABSENT. */
+};
+
+struct plog_verdict {
+    bool is_known;
+    int bound, text; /* Name ids. The bound is a key of the breakdown, or "unknown". */
 };
 
 struct plog_profile {
@@ -103,7 +109,9 @@ struct plog_profile {
     struct plog_map map;
     struct plog_activity_bins activity;
     struct plog_traffic_map traffic;
-    /* The findings are made after the ranks are merged. The costliest comes first. */
+    struct plog_course course; /* The first rank's. */
+    /* The verdict and the findings are made after the ranks are merged. The costliest finding comes first. */
+    struct plog_verdict verdict;
     int finding_count;
     struct plog_finding findings[PLOG_MAX_FINDINGS];
 };

@@ -39,6 +39,11 @@ static int *places_in(const struct plog_step_history *merged, const struct plog_
     return places;
 }
 
+static struct plog_history_step on_both(struct plog_history_step one, struct plog_history_step other) {
+    return (struct plog_history_step){one.number, fmin(one.min, other.min), fmax(one.max, other.max),
+                                      one.sum + other.sum, fmax(one.load, other.load)};
+}
+
 static bool share_steps(struct plog_step_history *merged, const struct plog_step_history *first,
                         const struct plog_step_history *second) {
     if (!plog_step_history_start(merged, second->step_count))
@@ -49,9 +54,7 @@ static bool share_steps(struct plog_step_history *merged, const struct plog_step
         while (other < first->step_count && first->steps[other].number < step.number)
             other++;
         if (other < first->step_count && first->steps[other].number == step.number)
-            step =
-                (struct plog_history_step){step.number, fmin(step.min, first->steps[other].min),
-                                           fmax(step.max, first->steps[other].max), step.sum + first->steps[other].sum};
+            step = on_both(step, first->steps[other]);
         else if (first->ranks > 0)
             continue;
         merged->steps[merged->step_count++] = step;
@@ -112,6 +115,9 @@ bool plog_step_history_merge(struct plog_step_history *into, const struct plog_s
     struct plog_step_history merged = {.ranks = into->ranks + from->ranks,
                                        .all_steps = into->all_steps + from->all_steps,
                                        .lacks_rows = into->lacks_rows || from->lacks_rows};
+    merged.longest = into->longest.max > from->longest.max ? into->longest : from->longest;
+    if (into->longest.number == from->longest.number)
+        merged.longest = on_both(into->longest, from->longest);
     bool complete = share_steps(&merged, into, from);
     const struct side sides[2] = {{into, into->ranks ? places_in(&merged, into) : calloc(1, sizeof(int))},
                                   {from, places_in(&merged, from)}};
@@ -135,6 +141,7 @@ void plog_step_history_pack(const struct plog_step_history *history, struct plog
     PLOG_PACK(packed, history->ranks);
     PLOG_PACK(packed, history->all_steps);
     PLOG_PACK(packed, history->lacks_rows);
+    PLOG_PACK(packed, history->longest);
     PLOG_PACK(packed, history->step_count);
     PLOG_PACK(packed, history->row_count);
     plog_buffer_add(packed, history->steps, (size_t)history->step_count * sizeof *history->steps);
@@ -150,6 +157,7 @@ void plog_step_history_unpack(struct plog_step_history *history, struct plog_rea
     PLOG_UNPACK(reader, history->ranks);
     PLOG_UNPACK(reader, history->all_steps);
     PLOG_UNPACK(reader, history->lacks_rows);
+    PLOG_UNPACK(reader, history->longest);
     PLOG_UNPACK(reader, step_count);
     PLOG_UNPACK(reader, row_count);
     reader->failed = reader->failed || !plog_step_history_start(history, step_count);

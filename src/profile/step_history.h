@@ -8,6 +8,7 @@
 struct plog_history_step {
     int64_t number;
     double min, max, sum; /* The time of the whole step, over ranks. */
+    double load;          /* Its declared work over that of a usual step, on the rank where that is most; at least 1. */
 };
 
 struct plog_history_time {
@@ -27,6 +28,7 @@ struct plog_step_history {
     int step_count, row_count, row_capacity;
     struct plog_history_step *steps; /* Sorted by step number. */
     struct plog_history_row *rows;
+    struct plog_history_step longest; /* Of all steps, kept or not. */
 };
 
 /* These return false or null if memory ran out. */

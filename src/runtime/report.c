@@ -93,6 +93,8 @@ static PLogErr report(const struct request *request, struct plan plan) {
     for (int at = 0; plan.metrics && plog_collectors[at]; at++)
         if (plan.agrees[at])
             plog_collectors[at]->agree(&profile);
+    if (plan.metrics)
+        plog_findings_prepare(&profile);
     struct plog_whereabouts own_place = plog_profile_whereabouts(&profile);
     if (plan.ranks)
         plog_profile_pack(&profile, &own_packed);

@@ -49,4 +49,6 @@ const struct plog_table_info plog_sampled_tables[] = {
                       .is_elapsed = true, .fields = {{.key = "name"}, {.key = "module"}, {.key = "body"}}},
     TABLE(SERIAL) = {"serial", "Serial, outside the regions", .columns = only_time, .text_rows = 5, .is_sampled = true,
                      .is_elapsed = true, .fields = {{.key = "name"}, {.key = "module"}}},
+    TABLE(OWN_TIME) = {"own_time", .columns = only_time, .is_sampled = true, .is_elapsed = true,
+                       .fields = {{.key = "name"}, {.key = "caller"}, {.key = "routine"}, {.key = "part"}}},
     TABLE(PLACEMENTS) = {"placements", .columns = only_threads}};

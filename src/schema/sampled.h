@@ -31,11 +31,18 @@ enum plog_openmp_column {
     PLOG_OPENMP_SERIAL,
     PLOG_OPENMP_COLUMNS
 };
-/* The one column of the modules, the files, the stacks, the regions and the serial functions. */
+/* The one column of the modules, the files, the stacks, the regions, the serial functions and the own time. */
 enum { PLOG_SAMPLED_SECONDS };
 
 /* The fields of a function's name. A row of the stacks has the first two. */
 enum { PLOG_FIELD_NAME, PLOG_FIELD_MODULE, PLOG_FIELD_FILE, PLOG_FIELD_LINE };
+
+/* The own time is the initializing thread's time outside MPI, by the program's own function, its caller, the library
+ * routine that it called, and the key of the breakdown. */
+enum { PLOG_OWN_FUNCTION, PLOG_OWN_CALLER, PLOG_OWN_ROUTINE, PLOG_OWN_PART };
+
+#define PLOG_NOT_SAMPLED "(not sampled)"
+#define PLOG_OTHER_FUNCTIONS "(other functions)"
 
 /* Indexed from PLOG_FIRST_DECLARED_TABLE. */
 extern const struct plog_table_info plog_sampled_tables[PLOG_TABLE_SITES - PLOG_FIRST_DECLARED_TABLE];

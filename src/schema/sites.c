@@ -7,7 +7,9 @@ static const struct plog_metric_info sites[PLOG_SITE_COLUMNS + 1] = {
     [PLOG_SITE_COUNT] = {"count", .unit = PLOG_UNIT_NUMBER},
     [PLOG_SITE_WAIT] = {"wait", .unit = PLOG_UNIT_SECONDS},
     [PLOG_SITE_BYTES] = {"bytes", .unit = PLOG_UNIT_BYTES},
-    [PLOG_SITE_UPPER_WAIT] = {"upper_wait", PLOG_UNIT_SECONDS, .merge = PLOG_MERGE_MEAN}};
+    [PLOG_SITE_UPPER_WAIT] = {"upper_wait", PLOG_UNIT_SECONDS, .merge = PLOG_MERGE_MEAN},
+    [PLOG_SITE_POLLS] = {"polls", .merge = PLOG_MERGE_MEAN},
+    [PLOG_SITE_AFTER_POLLS] = {"after_polls", PLOG_UNIT_SECONDS, .merge = PLOG_MERGE_MEAN}};
 
 static const struct plog_metric_info mpi_time[PLOG_MPI_COLUMNS + 1] = {
     [PLOG_MPI_USEFUL] = {"useful", .unit = PLOG_UNIT_SECONDS},

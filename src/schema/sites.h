@@ -10,7 +10,9 @@ enum plog_site_column {
     PLOG_SITE_COUNT,
     PLOG_SITE_WAIT,
     PLOG_SITE_BYTES,
-    PLOG_SITE_UPPER_WAIT, /* The part of the waiting that is only an upper estimate. */
+    PLOG_SITE_UPPER_WAIT,  /* The part of the waiting that is only an upper estimate. */
+    PLOG_SITE_POLLS,       /* The calls that found nothing. */
+    PLOG_SITE_AFTER_POLLS, /* The time before its calls, where the MPI call before was also such a poll. */
     PLOG_SITE_COLUMNS
 };
 enum { PLOG_SITE_CALL, PLOG_SITE_CALLERS, PLOG_SITE_FILE, PLOG_SITE_LINE };

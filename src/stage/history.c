@@ -62,10 +62,16 @@ static bool mark_thread(const struct plog_thread *thread, int64_t reading) {
     return marks;
 }
 
+static struct plog_step_work work_since(struct plog_step_work before) {
+    const double *declared = PLOG_LOAD(plog_recorder.main)->declared;
+    return (struct plog_step_work){declared[METRIC_FLOPS] - before.flops, declared[METRIC_QUANTITY] - before.quantity};
+}
+
 void plog_history_begin_step(int64_t reading, int64_t number, bool may_repeat) {
     if (!history && !(history = calloc(1, sizeof *history)))
         return;
-    history->open = (struct plog_kept_step){.number = number, .hash = hash_of(number)};
+    history->open = (struct plog_kept_step){
+        .number = number, .hash = hash_of(number), .work = work_since((struct plog_step_work){0})};
     history->open_place = place_for(history->open, may_repeat);
     for (const struct plog_thread *thread = NULL;
          history->open_place != NOT_KEPT && (thread = plog_recorder_next(thread));)
@@ -127,7 +133,13 @@ static void add_thread(const struct plog_thread *thread, int64_t reading) {
 }
 
 void plog_history_end_step(int64_t reading, int64_t ticks) {
-    if (!history || history->open_place == NOT_KEPT)
+    if (!history)
+        return;
+    history->open.ticks = ticks;
+    history->open.work = work_since(history->open.work);
+    if (ticks > history->kept.longest.ticks)
+        history->kept.longest = history->open;
+    if (history->open_place == NOT_KEPT)
         return;
     /* Drop the step if any thread cannot be measured, since that thread would show as zeros. */
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
@@ -140,7 +152,6 @@ void plog_history_end_step(int64_t reading, int64_t ticks) {
         kept->pairs[pair].times[history->open_place] = (struct plog_kept_time){0};
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
         add_thread(thread, reading);
-    history->open.ticks = ticks;
     kept->steps[history->open_place] = history->open;
     kept->count += history->open_place == kept->count;
     history->open_place = NOT_KEPT;

@@ -19,12 +19,19 @@ struct plog_kept_pair {
     struct plog_kept_time *times; /* Indexed like `steps` below. */
 };
 
+/* What the initializing thread has declared. */
+struct plog_step_work {
+    double flops, quantity;
+};
+
 struct plog_kept_steps {
     int count;
     struct plog_kept_step {
         int64_t number, ticks;
         uint64_t hash;
-    } steps[PLOG_KEPT_STEPS]; /* These are not sorted. */
+        struct plog_step_work work;
+    } steps[PLOG_KEPT_STEPS];      /* These are not sorted. */
+    struct plog_kept_step longest; /* Of all steps, kept or not. */
     int pair_count;
     struct plog_kept_pair pairs[PLOG_KEPT_PAIRS];
     bool lacks_pairs; /* A pair had time in a kept step, but there was no room for it. */

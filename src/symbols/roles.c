@@ -65,6 +65,14 @@ enum plog_role plog_role_of(const char *name, const char *module) {
     return PLOG_ROLE_NONE;
 }
 
+bool plog_is_library_routine(const char *name, const char *module) {
+    return matches_any(C_LIBRARY " libmvec* libstdc++* libc++* libgcc_s* libgfortran* libquadmath* libifcore* libimf* "
+                                 "libsvml* lib*blas* lib*lapack* libblis* libmkl_* libsci_* libfftw* libgsl* libhdf5* "
+                                 "lib*netcdf* libz.* libzstd* liblzma* libbz2* libcuda* libamdhip*",
+                       module) ||
+           matches_any("std::* __gnu_cxx::* .omp_outlined*", name);
+}
+
 /* For patterns that end with their only wildcard. Unlike fnmatch, this is safe in a signal handler. */
 static bool starts_like_any(const char *patterns, const char *text) {
     for (size_t length; (length = strcspn(patterns, "*")) > 0; patterns += length + strspn(patterns + length, "* "))

@@ -19,6 +19,8 @@ enum plog_role {
 };
 
 enum plog_role plog_role_of(const char *name, const char *module);
+/* True for a function of a language's runtime or of a common library, which a program's author does not change. */
+bool plog_is_library_routine(const char *name, const char *module);
 /* These two may be called in a signal handler. The first includes the loader, the maths library and the kernel's vDSO.
  */
 bool plog_is_c_library(const char *module);

@@ -157,8 +157,10 @@ static void merge_files(struct plog_snapshots *snapshots, struct plog_profile *m
         struct snapshot snapshot;
         bool is_kept =
             read_again(&snapshot, snapshots, at, &snapshots->texts) && keep_mark(snapshots, kept, snapshot.mark);
-        if (is_kept)
+        if (is_kept) {
             snapshots->marks[kept].position = take_position(&snapshot);
+            plog_findings_prepare(&snapshot.profile);
+        }
         if (!is_kept) {
             snapshots->of_other_runs++;
         } else if (kept++ > 0) {

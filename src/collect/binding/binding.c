@@ -104,14 +104,18 @@ static bool judge_waits(struct plog_profile *profile, const struct plog_busy_thr
 
 static void judge_cores(struct plog_profile *profile, const struct plog_cpus *own, bool wants_more) {
     struct plog_cpus used = {0}, usable = {0};
-    double own_cpus = 0;
+    double own_cpus = 0, threads = 0;
     for (int cpu = 0; cpu < PLOG_MAX_CPUS; cpu++) {
         own_cpus += plog_cpus_have(own, cpu) ? 1 / host.cpus[cpu].ranks : 0;
+        threads += host.cpus[cpu].need;
         if (host.cpus[cpu].ranks > 0)
             plog_cpus_add(&used, cpu);
         if (host.cpus[cpu].ranks > 0 || places[cpu].is_allowed)
             plog_cpus_add(&usable, cpu);
     }
+    set(profile, METRIC_HOST_CPUS, plog_cpus_count(&usable));
+    set(profile, METRIC_HOST_RANKS, host.ranks);
+    set(profile, METRIC_HOST_THREADS, round(threads));
     struct plog_cpus own_cores = plog_cores_of(own, places);
     used = plog_cores_of(&used, places);
     usable = plog_cores_of(&usable, places);

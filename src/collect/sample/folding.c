@@ -9,7 +9,7 @@
 
 static const char *const mark_names[] = {[PLOG_MARK_INCOMPLETE] = "(incomplete stack)",
                                          [PLOG_MARK_OTHER_STACKS] = "(other stacks)",
-                                         [PLOG_MARK_NOT_SAMPLED] = "(not sampled)",
+                                         [PLOG_MARK_NOT_SAMPLED] = PLOG_NOT_SAMPLED,
                                          [PLOG_MARK_DESCHEDULED] = "(waiting for a CPU)"};
 
 /* Function 0 stands in when memory runs out, and the result is then thrown away. */
@@ -30,7 +30,8 @@ struct plog_function plog_folder_function(struct plog_folder *folder, int functi
         struct plog_fields fields = plog_fields_split(plog_folder_name(folder, function));
         const char *name = fields.text[PLOG_FIELD_NAME], *module = fields.text[PLOG_FIELD_MODULE];
         folder->functions[function] =
-            (struct plog_function){plog_role_of(name, module), true, plog_is_c_library(module), strstr(name, "+0x")};
+            (struct plog_function){plog_role_of(name, module), true, plog_is_c_library(module), strstr(name, "+0x"),
+                                   plog_is_library_routine(name, module)};
         if (plog_is_nameless_fortran_io(name, folder->fortran_io))
             folder->functions[function].role = PLOG_ROLE_FORTRAN_IO;
         plog_buffer_free(&fields.storage);

@@ -11,7 +11,7 @@
 
 struct plog_function {
     enum plog_role role;
-    bool is_known, is_in_c_library, has_no_symbol;
+    bool is_known, is_in_c_library, has_no_symbol, is_library_routine;
 };
 
 /* The functions are those of the naming, to which folding adds its own, such as "(not sampled)". */

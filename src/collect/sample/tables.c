@@ -4,6 +4,7 @@
 #include "collect/pruning.h"
 #include "collect/sample/files.h"
 #include "collect/sample/folding.h"
+#include "collect/sample/own_time.h"
 #include "collect/sample/parts.h"
 #include "collect/sample/regions.h"
 #include "profile/fields.h"
@@ -15,12 +16,21 @@ static void name_other_files(struct plog_buffer *rest, const char *name) {
     plog_buffer_add_text(rest, PLOG_OTHER_FILES_NAME);
 }
 
-static const struct plog_kept_table kept_tables[] = {{PLOG_TABLE_FUNCTIONS, PLOG_FUNCTION_TIME, 500, NULL},
-                                                     {PLOG_TABLE_MODULES, PLOG_SAMPLED_SECONDS, 64, NULL},
-                                                     {PLOG_TABLE_FILES, PLOG_SAMPLED_SECONDS, 64, name_other_files},
-                                                     {PLOG_TABLE_STACKS, PLOG_SAMPLED_SECONDS, 1500, NULL},
-                                                     {PLOG_TABLE_REGIONS, PLOG_SAMPLED_SECONDS, 200, NULL},
-                                                     {PLOG_TABLE_SERIAL, PLOG_SAMPLED_SECONDS, 25, NULL}};
+static void name_other_functions(struct plog_buffer *rest, const char *name) {
+    struct plog_fields fields = plog_fields_split(name);
+    plog_fields_join(rest, (const char *[]){PLOG_OTHER_FUNCTIONS, NULL, NULL, fields.text[PLOG_OWN_PART]});
+    rest->failed |= fields.storage.failed;
+    plog_buffer_free(&fields.storage);
+}
+
+static const struct plog_kept_table kept_tables[] = {
+    {PLOG_TABLE_FUNCTIONS, PLOG_FUNCTION_TIME, 500, NULL},
+    {PLOG_TABLE_MODULES, PLOG_SAMPLED_SECONDS, 64, NULL},
+    {PLOG_TABLE_FILES, PLOG_SAMPLED_SECONDS, 64, name_other_files},
+    {PLOG_TABLE_STACKS, PLOG_SAMPLED_SECONDS, 1500, NULL},
+    {PLOG_TABLE_REGIONS, PLOG_SAMPLED_SECONDS, 200, NULL},
+    {PLOG_TABLE_SERIAL, PLOG_SAMPLED_SECONDS, 25, NULL},
+    {PLOG_TABLE_OWN_TIME, PLOG_SAMPLED_SECONDS, 100, name_other_functions}};
 
 /* A function's rows in the whole tables, plus one. */
 struct function_rows {
@@ -132,8 +142,9 @@ static void fill(struct plog_profile *profile, const struct plog_sampled_run *ru
     plog_judge_fortran_io(nodes, last_node, plog_names_count(&work->folder.naming.descriptions.functions));
     fill_sampling(profile, run, work->seconds);
     plog_parts_fill(profile, run, nodes, last_node);
-    plog_regions_fill(profile, &work->whole,
-                      &(struct plog_judged_samples){&work->folder, &work->path, nodes, last_node});
+    const struct plog_judged_samples samples = {&work->folder, &work->path, nodes, last_node};
+    plog_regions_fill(profile, &work->whole, &samples);
+    plog_own_time_fill(profile, &work->whole, &samples);
     profile->incomplete |= work->folder.has_failed || work->whole.incomplete;
     for (int at = 0; at < PLOG_COUNT_OF(kept_tables); at++)
         plog_copy_costliest_rows(profile, &work->whole, &kept_tables[at], run->is_alone);

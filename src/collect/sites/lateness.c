@@ -19,7 +19,8 @@ struct tally {
     } places[PLACES];
 };
 
-enum { RANKS, FUNCTIONS, EVENTS, TALLIES };
+/* The functions and events are the last rank's. The others' functions are from the same stretches of time. */
+enum { RANKS, FUNCTIONS, EVENTS, OTHERS_FUNCTIONS, TALLIES };
 
 struct lateness {
     uint64_t site; /* The hash of its name. */
@@ -99,9 +100,12 @@ static void count_call(struct lateness *lateness, const struct plog_seen_call *c
     double weight = (call->seconds - match->shortest) / fmin(match->chance, 1);
     count(&lateness->tallies[RANKS], match->rank, weight);
     count(&lateness->tallies[EVENTS], match->event, weight);
-    for (int at = 0; at < PLOG_RECENT_DRAWS; at++)
+    for (int at = 0; at < PLOG_RECENT_DRAWS; at++) {
         if (match->functions[at])
             count(&lateness->tallies[FUNCTIONS], match->functions[at], weight);
+        if (call->functions[at])
+            count(&lateness->tallies[OTHERS_FUNCTIONS], call->functions[at], weight);
+    }
 }
 
 static void list_own(struct plog_buffer *all, const struct plog_profile *whole, const struct plog_survey *survey) {
@@ -131,13 +135,24 @@ static void list_names(struct plog_buffer *names, struct tally tally, const stru
     }
 }
 
+/* Leaves what the last rank ran beyond the ranks that waited for it. */
+static struct tally beyond(struct tally last, const struct tally *others) {
+    last.total = 0;
+    for (struct place *place = last.places; place < last.places + PLACES; place++) {
+        for (const struct place *other = others->places; other < others->places + PLACES; other++)
+            place->weight -= other->id == place->id ? other->weight : 0;
+        last.total += fmax(place->weight, 0);
+    }
+    return last;
+}
+
 static int detail_of(struct plog_profile *profile, struct lateness lateness, const struct plog_buffer *labels) {
     struct plog_buffer functions = {0}, events = {0}, joined = {0};
     struct place last = take_heaviest(&lateness.tallies[RANKS]);
     char rank[16], percent[16];
     (void)snprintf(rank, sizeof rank, "%d", last.id);
     (void)snprintf(percent, sizeof percent, "%d", (int)round(100 * last.weight / lateness.tallies[RANKS].total));
-    list_names(&functions, lateness.tallies[FUNCTIONS], labels);
+    list_names(&functions, beyond(lateness.tallies[FUNCTIONS], &lateness.tallies[OTHERS_FUNCTIONS]), labels);
     list_names(&events, lateness.tallies[EVENTS], labels);
     plog_fields_join(&joined, (const char *[]){rank, percent, plog_buffer_text(&functions), plog_buffer_text(&events)});
     int detail = plog_profile_name(profile, plog_buffer_text(&joined));

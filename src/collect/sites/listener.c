@@ -69,11 +69,12 @@ static PLOG_NOINLINE void keep(struct plog_mpi_record *record, struct plog_selec
     const struct plog_intent *intent = &record->intent;
     const struct plog_site *site = intent->origin;
     double bytes = traffic->sent_bytes + traffic->received_bytes + traffic->quantity + (double)intent->watched_bytes;
-    plog_selection_keep(selection,
-                        (struct plog_kept_call){key, selection->last_end - PLOG_LOAD(node->began), interval,
-                                                .bytes = (float)bytes, .site = (uint16_t)(site - record->sites),
-                                                .waiting = (uint16_t)intent->waiting},
-                        record, node);
+    plog_selection_keep(
+        selection,
+        (struct plog_kept_call){key, selection->last_end - PLOG_LOAD(node->began), interval, .bytes = (float)bytes,
+                                .end = (float)selection->last_end, .number = (uint32_t)PLOG_LOAD(site->count),
+                                .site = (uint16_t)(site - record->sites), .waiting = (uint16_t)intent->waiting},
+        record, node);
 }
 
 PLOG_ALWAYS_INLINE void offer(struct plog_mpi_record *record, struct plog_selection *selection,
@@ -110,7 +111,10 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
     int64_t ticks = now - PLOG_LOAD(node->began);
     PLOG_OWNER_ADD(site->count, 1);
     PLOG_OWNER_ADD(site->ticks, ticks);
+    if (PLOG_LOAD(record->polled_site) && (intent->waiting == PLOG_POLLS || PLOG_LOAD(site->polls) > 0))
+        PLOG_OWNER_ADD(site->after_polls, now - ticks - PLOG_LOAD(record->last_poll));
     if (intent->waiting == PLOG_POLLS) {
+        PLOG_OWNER_ADD(site->polls, 1);
         PLOG_OWNER_ADD(site->polling_ticks, ticks);
         if (!PLOG_LOAD(record->polled_site)) {
             record->first_poll = *intent;

@@ -106,8 +106,7 @@ static uint16_t own_number(struct plog_names *own, struct plog_label label) {
 
 /* A rank that only gives to a root leaves at once, early or late. There the last is taken to be the one that was
  * longest on its way. */
-static void list_own(struct plog_matching *matching, const struct plog_survey *survey, int rank,
-                     struct plog_names *labels) {
+static void list_own(struct plog_matching *matching, struct plog_survey *survey, int rank, struct plog_names *labels) {
     PLOG_EACH (struct plog_seen_call, call, survey->calls) {
         if (!plog_waits_in_collective(call->kept.waiting))
             continue;
@@ -120,7 +119,8 @@ static void list_own(struct plog_matching *matching, const struct plog_survey *s
                                    rank,
                                    .event = own_number(labels, label_of(call->kept.event))};
         for (int at = 0; at < PLOG_RECENT_DRAWS; at++)
-            match.functions[at] = own_number(labels, label_of_sample(survey, call->kept.samples[at]));
+            call->functions[at] = match.functions[at] =
+                own_number(labels, label_of_sample(survey, call->kept.samples[at]));
         PLOG_PACK(&matching->matches, match);
     }
 }
@@ -152,6 +152,9 @@ bool plog_match_collectives(struct plog_matching *matching, struct plog_survey *
     struct plog_names own_labels = {.capacity = 0};
     list_own(matching, survey, rank, &own_labels);
     share_labels(matching, &own_labels);
+    PLOG_EACH (struct plog_seen_call, call, survey->calls)
+        for (int at = 0; at < PLOG_RECENT_DRAWS; at++)
+            renumber(&call->functions[at], &own_labels, &matching->labels);
     plog_names_free(&own_labels);
     join_matches(&matching->matches, &(struct plog_buffer){0});
     if (!plog_gather_everywhere(&matching->matches, join_matches))

@@ -33,6 +33,7 @@ struct plog_site_key {
 struct plog_site {
     _Atomic int64_t count, ticks;
     _Atomic int64_t polling_ticks, prompt_ticks; /* In polls that found nothing, and in calls that never wait. */
+    _Atomic int64_t polls, after_polls;          /* See schema/sites.h. */
     _Atomic double bytes;
     struct plog_site_key key;
 };
@@ -53,6 +54,8 @@ struct plog_kept_call {
     int64_t interval;  /* From the end of the previous call of its selection to its own end. */
     const char *event; /* The longest event before a collective, or null. */
     float bytes;
+    float end;       /* On its thread's clock. */
+    uint32_t number; /* The site's calls so far, which may wrap around. */
     int members;
     uint16_t site, waiting;
     uint16_t samples[PLOG_RECENT_DRAWS];

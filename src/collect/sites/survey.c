@@ -17,6 +17,8 @@ static void copy_site(struct plog_survey *survey, const struct plog_mpi_record *
                                   (double)site->count + is_open,
                                   (double)ticks / survey->rate + open,
                                   site->bytes,
+                                  (double)site->polls,
+                                  (double)site->after_polls / survey->rate,
                                   .undivided = (double)(ticks - polling - prompt) / survey->rate,
                                   .wait = wait,
                                   .upper_wait = wait};
@@ -29,8 +31,10 @@ static void copy_calls(struct plog_survey *survey, const struct plog_selection *
         struct plog_seen_call call = {*kept, sites + kept->site, (double)kept->ticks / survey->rate,
                                       .chance =
                                           (double)kept->interval / fmax((double)selection->ticks_per_call, 0x1p-64)};
-        if (kept->site < site_count)
-            PLOG_PACK(&survey->calls, call);
+        if (kept->site >= site_count)
+            continue;
+        call.site->kept_calls++;
+        PLOG_PACK(&survey->calls, call);
     }
 }
 

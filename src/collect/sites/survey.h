@@ -15,12 +15,13 @@ struct plog_waited {
 struct plog_seen_site {
     struct plog_site_key key;
     bool is_main;
-    double count, seconds, bytes;
+    double count, seconds, bytes, polls, after_polls;
     double undivided; /* The seconds that are left for the kept calls to divide. */
     double wait, upper_wait;
     /* From the kept calls that stand for others too: those that were matched on all their ranks, and the rest. */
     struct plog_waited matched, unmatched;
     bool is_rooted;
+    int kept_calls;
     int row; /* In the table of all this rank's sites. */
 };
 
@@ -28,8 +29,9 @@ struct plog_seen_call {
     struct plog_kept_call kept;
     struct plog_seen_site *site;
     double seconds;
-    double chance;                  /* It may be over 1. */
-    const struct plog_match *match; /* Null unless it is a collective that all its ranks kept. */
+    double chance;                         /* It may be over 1. */
+    uint16_t functions[PLOG_RECENT_DRAWS]; /* The labels of a collective's own samples. */
+    const struct plog_match *match;        /* Null unless it is a collective that all its ranks kept. */
 };
 
 struct plog_survey {

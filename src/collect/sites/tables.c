@@ -1,6 +1,7 @@
 #include "collect/sites/tables.h"
 
 #include "collect/pruning.h"
+#include "collect/sites/beats.h"
 #include "collect/sites/waiting.h"
 #include "comm/comm.h"
 #include "event/recorder.h"
@@ -60,7 +61,9 @@ static void add_sites(struct plog_profile *whole, struct plog_survey *survey) {
                                                   [PLOG_SITE_COUNT] = site->count,
                                                   [PLOG_SITE_WAIT] = site->wait,
                                                   [PLOG_SITE_BYTES] = site->bytes,
-                                                  [PLOG_SITE_UPPER_WAIT] = site->upper_wait};
+                                                  [PLOG_SITE_UPPER_WAIT] = site->upper_wait,
+                                                  [PLOG_SITE_POLLS] = site->polls,
+                                                  [PLOG_SITE_AFTER_POLLS] = site->after_polls};
         site->row = row_of(whole, &survey->naming, &site->key);
         for (int column = 0; column < PLOG_SITE_COLUMNS; column++)
             plog_profile_add(whole, PLOG_TABLE_SITES, site->row, (enum plog_metric)column, values[column]);
@@ -158,6 +161,7 @@ void plog_site_tables_fill(struct plog_profile *profile, struct plog_sites_reque
         plog_matching_want_names(&survey);
     bool is_named = plog_naming_make(&survey.naming, request.is_alone ? PLOG_NAMES_ONLY : PLOG_RUNNING_LINES);
     profile->incomplete |= !is_named || survey.sites.failed || survey.calls.failed;
+    plog_count_beats(profile, &survey);
     add_waiting(profile, &survey, request.is_alone);
     /* Ranks outside PLog's communicator may be on any host. */
     profile->traffic.knows_hosts =

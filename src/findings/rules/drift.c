@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PARTS = 5, MIN_STEPS = 2 * PARTS };
+enum { PARTS = PLOG_TREND_PARTS, MIN_STEPS = 2 * PARTS };
 
 /* An event's self times in the steps of the history in which it ran, leaving out those of its spike. */
 struct course {
@@ -27,43 +27,31 @@ static double usual_jump(const struct course *course) {
     return plog_median(course->scratch, course->count - 1);
 }
 
-static bool keeps_rising(const struct course *course, const double levels[PARTS]) {
-    double rise = levels[PARTS - 1] - levels[0];
-    bool rising = rise > levels[0] / 10 && rise > 3 * usual_jump(course);
-    for (int part = 1; part < PARTS; part++)
-        rising &= levels[part] >= levels[part - 1] - rise / 5;
-    /* The rise must start before the last part, so that a slow patch at the end is not mistaken for drift. */
-    return rising && levels[PARTS - 2] - levels[0] > rise / 5;
-}
-
-/* Extrapolates the line through the medians of two parts to a step outside them. */
-static double level_at(const struct course *course, const double levels[PARTS], int near, int far, double step) {
-    double near_step = median_of_part(course, course->steps, near);
-    double slope = (levels[far] - levels[near]) / (median_of_part(course, course->steps, far) - near_step);
-    return fmax(levels[near] + fmax(slope, 0) * (step - near_step), 0);
-}
-
 static void consider(struct plog_analysis *analysis, int row, const struct course *course) {
     const struct plog_profile *profile = analysis->profile;
-    double levels[PARTS];
-    for (int part = 0; part < PARTS; part++)
-        levels[part] = median_of_part(course, course->slowest, part);
-    if (!keeps_rising(course, levels))
+    struct plog_trend trend;
+    for (int part = 0; part < PARTS; part++) {
+        trend.levels[part] = median_of_part(course, course->slowest, part);
+        trend.places[part] = median_of_part(course, course->steps, part);
+    }
+    if (!plog_trend_rises(&trend, 3 * usual_jump(course)))
         return;
     struct plog_candidate drift = plog_candidate_new(analysis, row);
-    drift.usual = level_at(course, levels, 0, 1, course->steps[0]);
-    drift.found = level_at(course, levels, PARTS - 1, PARTS - 2, course->steps[course->count - 1]);
+    drift.usual = plog_trend_start(&trend, course->steps[0]);
+    drift.found = plog_trend_end(&trend, course->steps[course->count - 1]);
     for (int at = 0; at < course->count; at++)
         drift.cost += course->slowest[at] - drift.usual;
     drift.cost *= plog_step_history_scale(&profile->history);
 
-    /* If the mean rises much less than the maximum, the drift is one rank's. If the performance map shows that the rank
-     * was descheduled, it is noise instead. */
+    /* If the mean rises much less than the maximum, the drift is one rank's. */
     double mean_rise = median_of_part(course, course->mean, PARTS - 1) - median_of_part(course, course->mean, 0);
-    if (mean_rise < 0.7 * (levels[PARTS - 1] - levels[0]))
+    double others = 1 - mean_rise / (trend.levels[PARTS - 1] - trend.levels[0]);
+    if (others > 0.3) {
         drift.rank = plog_event_stat(analysis, row, METRIC_SELF).max_rank;
-    bool is_noise = plog_event_stat(analysis, row, METRIC_DESCHEDULED).max >= drift.cost / 2;
-    if (drift.cost > 0 && !is_noise)
+        drift.waiting = others * drift.cost;
+    }
+    if (!plog_may_be_noise(analysis, drift.cost) &&
+        plog_event_stat(analysis, row, METRIC_DESCHEDULED).max < drift.cost / 2)
         plog_candidate_add(analysis, &drift);
 }
 
@@ -88,20 +76,19 @@ static void detect(struct plog_analysis *analysis) {
     double *room = count >= MIN_STEPS ? calloc(4 * count, sizeof *room) : NULL;
     if (!room)
         return;
-    /* Communication events are examined last, and only if no other event drifts, because they would otherwise just be
-     * waiting for that event. */
-    int before = analysis->count;
-    for (int communication = 0; communication <= 1 && analysis->count == before; communication++)
-        for (const struct plog_history_row *row = history->rows; row < history->rows + history->row_count; row++)
-            if (row->table == PLOG_TABLE_EVENTS && plog_is_communication(analysis->profile, row->row) == communication)
-                follow(analysis, row, (struct course){0, room, room + count, room + 2 * count, room + 3 * count});
+    /* A wait that grows says only that something else does, which the rule for the pace may find. */
+    for (const struct plog_history_row *row = history->rows; row < history->rows + history->row_count; row++)
+        if (row->table == PLOG_TABLE_EVENTS && plog_event_activity(analysis->profile, row->row) == PLOG_COMPUTING)
+            follow(analysis, row, (struct course){0, room, room + count, room + 2 * count, room + 3 * count});
     free(room);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     plog_buffer_format(sentence->text, "%s%s%s slows as the run goes on, from %s a step to %s", sentence->subject,
                        *sentence->rank ? " on rank " : "", sentence->rank, plog_cell_seconds(candidate->usual).text,
                        plog_cell_seconds(candidate->found).text);
+    plog_buffer_add_text(sentence->advice, PLOG_DRIFT_ADVICE);
+    return "Keeping its first speed";
 }
 
 const struct plog_rule plog_rule_drift = {.kinds = {"drift"}, .detect = detect, .describe = describe};

@@ -23,7 +23,7 @@ static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
     struct plog_candidate candidate = plog_candidate_new(analysis, PLOG_ABSENT);
     candidate.found = gpu_time_without_steps(analysis);
-    candidate.usual = analysis->run_time - plog_run_stat(analysis, METRIC_PAUSED).mean;
+    candidate.usual = analysis->run_time;
     if (candidate.found == 0)
         return;
     if (profile->stepping.ranks > 0) {
@@ -34,17 +34,17 @@ static void detect(struct plog_analysis *analysis) {
                 candidate.found += plog_profile_kind_stat(profile, PLOG_SECTION_LOOP, kind, METRIC_TIME).max +
                                    plog_profile_kind_stat(profile, PLOG_SECTION_LOOP, kind, METRIC_GPU_TIME).max;
     }
-    candidate.cost = candidate.usual - candidate.found;
-    for (int at = 0; at < analysis->count; at++)
-        candidate.cost -= analysis->candidates[at].cost;
+    candidate.cost = candidate.usual - candidate.found - plog_claimed(analysis, NULL);
     if (candidate.cost > max_idle_share * candidate.usual)
         plog_candidate_add(analysis, &candidate);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     plog_buffer_format(sentence->text, "The GPU is busy for only %s of the %s",
                        plog_cell_share(candidate->found, candidate->usual).text,
                        sentence->analysis->profile->stepping.ranks ? "time loop" : "run");
+    plog_buffer_add_text(sentence->advice, "Port the costliest work on the host, or overlap it with kernels.");
+    return "At best, keeping it busy";
 }
 
 const struct plog_rule plog_rule_gpu_idle = {.kinds = {"gpu_idle"}, .detect = detect, .describe = describe};

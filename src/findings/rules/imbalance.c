@@ -1,52 +1,35 @@
-/* Ranks that take unequal times in an event. With unequal work this is an imbalance, which is steady if the same rank
- * is always the slowest and moving if not. With equal work it is noise. */
+/* Ranks that wait for one that has more to do. The imbalance is steady if that is always the same rank, and moving if
+ * not. A rank that is slower on equal work is noise. */
 #include "findings/rule.h"
+#include "profile/efficiency.h"
+#include "profile/fields.h"
 #include "schema/counter_names.h"
 
 #include <math.h>
-#include <string.h>
 
 static const char steady_kind[] = "imbalance", moving_kind[] = "moving_imbalance", noise_kind[] = "noise";
 static const double equal_within = 0.02;
+/* Equal cores differ in speed by up to this share, for seconds on end. */
+static const double least_lead = 0.1;
+/* Jitter makes ranks take turns in any run, so a moving imbalance must cost this many times the least. */
+static const double moving_factor = 3;
 
-/* Returns the gap: the sum over steps of the slowest rank's self time less the mean. It is taken from the step history
- * and scaled to all steps. */
-static double gap_in_steps(const struct plog_profile *profile, enum plog_table_id table, int row,
-                           const struct plog_candidate *spike) {
-    const struct plog_step_history *history = &profile->history;
-    const struct plog_history_time *times = plog_step_history_find(history, table, row);
-    double gap = 0;
-    for (int at = 0; times && at < history->step_count; at++)
-        if (!plog_spike_covers(spike, history, times, at))
-            gap += times[at].self_max - times[at].self_sum / (double)history->ranks;
-    return gap > 0 ? gap * plog_step_history_scale(history) : 0;
+/* Returns true for a row of the events or the stages whose self time is work. */
+static bool is_work(const struct plog_profile *profile, enum plog_table_id table, int row) {
+    return table == PLOG_TABLE_EVENTS ? !plog_is_communication(profile, row) : plog_sees_mpi(profile);
 }
 
-/* Returns true for a communication event in which ranks other than the candidate's may be waiting. */
-static bool may_wait_for(const struct plog_analysis *analysis, int row, const struct plog_candidate *candidate) {
-    struct plog_stat self = plog_event_stat(analysis, row, METRIC_SELF);
-    return row != candidate->event && !(self.max_rank == candidate->rank && self.min == 0) &&
-           plog_is_communication(analysis->profile, row);
+static void blame(struct plog_candidate *candidate, const struct plog_profile *profile, enum plog_table_id table,
+                  int row) {
+    candidate->event = table == PLOG_TABLE_EVENTS ? row : PLOG_ABSENT;
+    candidate->stage = table == PLOG_TABLE_EVENTS ? plog_profile_at(profile, table, row)->owner : row;
 }
 
-/* Returns the communication event whose time differs most between ranks, or PLOG_ABSENT. A steadily slow rank spends
- * the least time in it. */
-static int where_others_wait(const struct plog_analysis *analysis, const struct plog_candidate *candidate) {
-    const struct plog_profile *profile = analysis->profile;
-    int waiting = PLOG_ABSENT;
-    double longest = candidate->cost / 10;
-    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++) {
-        struct plog_stat self = plog_event_stat(analysis, row, METRIC_SELF);
-        if (self.mean <= longest || !may_wait_for(analysis, row, candidate))
-            continue;
-        double wait = self.mean - self.min;
-        if (candidate->rank == PLOG_ABSENT)
-            wait = fmin(self.mean, gap_in_steps(profile, PLOG_TABLE_EVENTS, row, NULL) * (profile->ranks - 1));
-        if (wait > longest) {
-            longest = wait;
-            waiting = row;
-        }
-    }
+/* Returns the waiting that earlier candidates have put down to an event. */
+static double explained(const struct plog_analysis *analysis, enum plog_table_id table, int row) {
+    double waiting = 0;
+    for (int at = 0; table == PLOG_TABLE_EVENTS && at < analysis->count; at++)
+        waiting += analysis->candidates[at].event == row ? analysis->candidates[at].waiting : 0;
     return waiting;
 }
 
@@ -70,156 +53,178 @@ static bool has_equal_work(const struct plog_analysis *analysis, int row) {
            is_equal_on_all(plog_event_stat(analysis, row, METRIC_QUANTITY));
 }
 
-/* Returns true if the rank's lead is mostly time without a CPU. That is judged only for an event that keeps its core
+/* Returns true if the rank's lead is mostly time off the CPU. That is judged only for an event that keeps its core
  * busy on the best rank. */
-static bool is_off_cpu(const struct plog_analysis *analysis, const struct plog_candidate *candidate, double lead) {
+static bool is_off_cpu(const struct plog_analysis *analysis, const struct plog_candidate *candidate) {
     struct plog_stat off = plog_event_stat(analysis, candidate->event, METRIC_OFF_CPU);
     double least_time = plog_event_stat(analysis, candidate->event, METRIC_TIME).min;
-    return off.max_rank == candidate->rank && off.min < least_time / 4 && off.max - off.mean >= lead / 2 &&
+    return off.max_rank == candidate->rank && off.min < least_time / 4 &&
+           off.max - off.mean >= (candidate->found - candidate->usual) / 2 &&
            plog_event_activity(analysis->profile, candidate->event) != PLOG_DOING_IO;
 }
 
-/* A rank that is slow in many events has one cause, so its candidates are merged under the costliest event. */
-static void add_for_rank(struct plog_analysis *analysis, struct plog_candidate candidate, double *costliest_parts) {
-    for (int at = 0; at < analysis->count; at++) {
-        struct plog_candidate *known = &analysis->candidates[at];
-        if (strcmp(known->kind, candidate.kind) != 0 || known->rank != candidate.rank)
-            continue;
-        double cost = known->cost + candidate.cost;
-        int others = known->other_count + 1;
-        if (!known->patch && candidate.cost > costliest_parts[at]) {
-            costliest_parts[at] = candidate.cost;
-            *known = candidate;
+/* Names the event and the function in which the rank most exceeds the mean. Each must explain about as much as the
+ * other to be named beside it. */
+static void find_steady_cause(struct plog_analysis *analysis, struct plog_candidate *candidate) {
+    const struct plog_profile *profile = analysis->profile;
+    const struct plog_whereabouts *place = plog_locate(analysis, candidate->rank);
+    struct plog_culprit function = plog_find_function(profile, (struct plog_search){PLOG_PARTS, .place = place});
+    double most = 0;
+    for (enum plog_table_id table = PLOG_TABLE_STAGES; table <= PLOG_TABLE_EVENTS; table++)
+        for (int row = 0; row < profile->tables[table].count; row++) {
+            struct plog_stat self = plog_profile_stat(profile, table, row, METRIC_SELF);
+            if (self.max - self.mean < candidate->cost / 100 || !is_work(profile, table, row))
+                continue;
+            double own = plog_time_on_rank(profile, place, table, row);
+            double excess = own - self.mean - explained(analysis, table, row);
+            candidate->other_count += excess > candidate->cost / 10;
+            if (excess > most) {
+                most = excess;
+                blame(candidate, profile, table, row);
+                candidate->found = own;
+                candidate->usual = self.mean;
+            }
         }
-        known->cost = cost;
-        known->other_count = known->patch ? known->other_count : others;
-        return;
+    candidate->other_count -= candidate->other_count > 0;
+    if (function.row != PLOG_ABSENT && (candidate->event == PLOG_ABSENT || most < function.weight / 2)) {
+        candidate->event = PLOG_ABSENT;
+        candidate->other_count = function.weight < 0.7 * candidate->cost;
+        candidate->found = function.mean + function.weight;
+        candidate->usual = function.mean;
     }
-    if (analysis->count < PLOG_MAX_CANDIDATES)
-        costliest_parts[analysis->count] = candidate.cost;
+    if (candidate->event == PLOG_ABSENT || function.weight > most / 2)
+        candidate->function = function.row;
+}
+
+static void add_steady(struct plog_analysis *analysis) {
+    struct plog_candidate candidate = plog_candidate_new(analysis, PLOG_ABSENT);
+    candidate.part = PLOG_PART_MPI_WAIT;
+    candidate.rank = analysis->work.max_rank;
+    candidate.cost = candidate.waiting = analysis->lead;
+    candidate.found = analysis->work.max;
+    candidate.usual = analysis->work.mean;
+    /* Where a rank lacked a CPU, its work is only an estimate. */
+    if (candidate.cost < analysis->min_cost / 2 || plog_may_be_noise(analysis, 4 * candidate.cost))
+        return;
+    find_steady_cause(analysis, &candidate);
+    if (candidate.found - candidate.usual < least_lead * candidate.usual)
+        return;
+    candidate.off_cpu = candidate.event != PLOG_ABSENT && is_off_cpu(analysis, &candidate);
+    if (candidate.off_cpu || (candidate.event != PLOG_ABSENT && has_equal_work(analysis, candidate.event))) {
+        /* Curing noise moves no work to other ranks, so the rank's whole excess is the cost. */
+        int ranks = analysis->profile->ranks;
+        candidate.kind = noise_kind;
+        candidate.part = PLOG_PARTS;
+        candidate.usual = (candidate.usual * ranks - candidate.found) / (ranks - 1);
+        candidate.cost *= (double)ranks / (ranks - 1);
+    }
     plog_candidate_add(analysis, &candidate);
 }
 
-/* Returns the part of the gap that a spike, one rank's drift or the slow patches already attribute to this row. */
-static double explained(struct plog_analysis *analysis, enum plog_table_id table, int row, int ranks, bool steady) {
-    const struct plog_candidate *drift =
-        table == PLOG_TABLE_EVENTS ? plog_candidate_find(analysis, &plog_rule_drift, row) : NULL;
-    const struct plog_candidate *spike =
-        table == PLOG_TABLE_EVENTS ? plog_candidate_find(analysis, &plog_rule_spike, row) : NULL;
-    struct plog_stat losses = plog_profile_stat(analysis->profile, table, row, METRIC_LOST);
-    /* Time that other ranks lost does not explain why this rank is steadily slow. */
-    bool is_others =
-        steady && losses.max_rank != plog_profile_stat(analysis->profile, table, row, METRIC_SELF).max_rank;
-    double lost = losses.sum - (is_others ? losses.max : 0) - (spike ? spike->cost : 0);
-    return fmax(fmax(lost, 0), drift && drift->rank != PLOG_ABSENT ? drift->cost : 0) * (ranks - 1) / ranks;
+/* Returns the sum over steps of the slowest rank's self time less the mean, from the step history. */
+static double gap_in_steps(struct plog_analysis *analysis, const struct plog_history_row *row) {
+    const struct plog_step_history *history = &analysis->profile->history;
+    double gap = 0;
+    for (int at = 0; at < history->step_count; at++)
+        gap += row->times[at].self_max - row->times[at].self_sum / (double)history->ranks;
+    return gap * plog_step_history_scale(history) - explained(analysis, row->table, row->row);
 }
 
-static void consider(struct plog_analysis *analysis, enum plog_table_id table, int row, double *costliest_parts) {
+/* Names the event whose slowest rank changes most. Returns the waiting that such changes in all events explain. */
+static double find_moving_event(struct plog_analysis *analysis, struct plog_candidate *candidate) {
     const struct plog_profile *profile = analysis->profile;
-    struct plog_stat self = plog_profile_stat(profile, table, row, METRIC_SELF);
-    if (self.sum < analysis->min_cost / 10 || (table == PLOG_TABLE_EVENTS && plog_is_communication(profile, row)))
-        return;
-    /* Ranks that take no steps, such as I/O servers, are not expected to run the events inside steps. */
-    bool in_steps = plog_step_history_find(&profile->history, table, row) &&
-                    plog_profile_at(profile, table, row)->ranks <= profile->history.ranks;
-    int ranks = in_steps ? profile->history.ranks : profile->ranks;
-    double mean = self.sum / ranks;
-    const struct plog_candidate *spike =
-        plog_candidate_find(analysis, &plog_rule_spike, table == PLOG_TABLE_EVENTS ? row : PLOG_ABSENT);
-    double lead = self.max - mean - (spike && spike->rank == self.max_rank ? spike->cost * (ranks - 1) / ranks : 0);
-    double gap = fmin(fmax(gap_in_steps(profile, table, row, spike), lead), self.sum - mean);
-    bool steady = lead >= gap / 2;
-    double left = gap - explained(analysis, table, row, ranks, steady);
-    if (left <= mean / 10 || left < gap / 2)
-        return;
-
-    struct plog_candidate candidate = plog_candidate_new(analysis, table == PLOG_TABLE_EVENTS ? row : PLOG_ABSENT);
-    if (table == PLOG_TABLE_STAGES)
-        candidate.stage = row;
-    candidate.kind = steady ? steady_kind : moving_kind;
-    candidate.is_gap = true;
-    candidate.cost = left;
-    candidate.found = steady ? self.max : mean + gap;
-    candidate.usual = mean;
-    if (!steady) {
-        plog_candidate_add(analysis, &candidate);
-        return;
+    const struct plog_step_history *history = &profile->history;
+    double all = 0, most = 0;
+    for (const struct plog_history_row *row = history->rows; row && row < history->rows + history->row_count; row++) {
+        struct plog_stat self = plog_profile_stat(profile, row->table, row->row, METRIC_SELF);
+        double mean = self.sum / history->ranks;
+        double gap = is_work(profile, row->table, row->row) ? gap_in_steps(analysis, row) - (self.max - mean) : 0;
+        if (gap <= least_lead * mean)
+            continue;
+        all += gap;
+        if (gap > most) {
+            most = gap;
+            blame(candidate, profile, row->table, row->row);
+            candidate->found = self.max + gap;
+            candidate->usual = mean;
+        }
     }
-    candidate.rank = self.max_rank;
-    candidate.off_cpu = table == PLOG_TABLE_EVENTS && is_off_cpu(analysis, &candidate, lead);
-    if (candidate.off_cpu || (table == PLOG_TABLE_EVENTS && has_equal_work(analysis, row))) {
-        /* Curing noise moves no work to other ranks, so the rank's whole excess is the cost. */
-        candidate.kind = noise_kind;
-        candidate.is_gap = false;
-        candidate.usual = (self.sum - self.max) / (ranks - 1);
-        candidate.cost = fmin(lead, left) * ranks / (ranks - 1);
-    }
-    add_for_rank(analysis, candidate, costliest_parts);
+    return all;
 }
 
-/* Returns all the time, as a mean over ranks, in which a rank could have been waiting. Returns infinity if no
- * communication was timed. */
-static double most_waiting(const struct plog_analysis *analysis, const struct plog_candidate *candidate) {
+/* A collective knows what its last rank ran beyond the others. For messages, the busiest function is the best guess. */
+static void find_moving_function(const struct plog_analysis *analysis, struct plog_candidate *candidate) {
     const struct plog_profile *profile = analysis->profile;
-    struct plog_stat run = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME);
-    double time = 0;
-    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
-        time += may_wait_for(analysis, row, candidate) ? plog_event_stat(analysis, row, METRIC_SELF).mean : 0;
-    if (time == 0)
-        return INFINITY;
-    for (int row = 0;
-         !profile->metadata[PLOG_METADATA_MPI_WRAPPERS].known && row < profile->tables[PLOG_TABLE_STAGES].count; row++)
-        time += plog_profile_stat(profile, PLOG_TABLE_STAGES, row, METRIC_SELF).mean;
-    return time + run.max - run.mean + plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_PAUSED).mean;
-}
-
-/* Ranks with different tasks have gaps that nobody waits for, so a gap costs no more than the waiting. Without the MPI
- * wrappers some waiting may be unseen, and the limit then applies only to an event that some ranks hardly run. */
-static void limit_to_waiting(struct plog_analysis *analysis) {
-    for (struct plog_candidate *candidate = analysis->candidates; candidate < analysis->candidates + analysis->count;
-         candidate++) {
-        struct plog_stat self = plog_event_stat(analysis, candidate->event, METRIC_SELF);
-        if (candidate->is_gap &&
-            (analysis->profile->metadata[PLOG_METADATA_MPI_WRAPPERS].known || self.min < self.mean / 20))
-            candidate->cost = fmin(candidate->cost, most_waiting(analysis, candidate));
+    plog_find_waiting(analysis, candidate);
+    int detail = candidate->site == PLOG_ABSENT ? PLOG_ABSENT
+                                                : plog_profile_at(profile, PLOG_TABLE_SITES, candidate->site)->detail;
+    struct plog_fields last = plog_fields_split(plog_profile_text(profile, detail));
+    const char *name = plog_list_take(&last.text[PLOG_LAST_FUNCTIONS]);
+    struct plog_search search = {PLOG_PARTS, .name = name ? plog_first_field_hash(name) : 0};
+    candidate->function = name ? plog_find_function(profile, search).row : PLOG_ABSENT;
+    if (candidate->function == PLOG_ABSENT && candidate->event == PLOG_ABSENT) {
+        candidate->function = plog_find_function(profile, (struct plog_search){.part = PLOG_PARTS}).row;
+        candidate->other_count = 1;
     }
+    plog_buffer_free(&last.storage);
 }
 
 static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
-    double costliest_parts[PLOG_MAX_CANDIDATES] = {0};
     if (profile->ranks == 1)
         return;
-    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
-        consider(analysis, PLOG_TABLE_EVENTS, row, costliest_parts);
-    /* Stages are judged only with the MPI wrappers. Without them, time under no event may well be waiting. */
-    for (int row = 0;
-         profile->metadata[PLOG_METADATA_MPI_WRAPPERS].known && row < profile->tables[PLOG_TABLE_STAGES].count; row++)
-        consider(analysis, PLOG_TABLE_STAGES, row, costliest_parts);
-    limit_to_waiting(analysis);
-    for (struct plog_candidate *candidate = analysis->candidates; candidate < analysis->candidates + analysis->count;
-         candidate++)
-        if (candidate->rule != &plog_rule_spike &&
-            (candidate->rule != &plog_rule_drift || candidate->rank != PLOG_ABSENT))
-            candidate->waiting = where_others_wait(analysis, candidate);
+    struct plog_candidate moving = plog_candidate_new(analysis, PLOG_ABSENT);
+    double in_steps = find_moving_event(analysis, &moving), lead = analysis->lead;
+    moving.kind = moving_kind;
+    moving.part = PLOG_PART_MPI_WAIT;
+    moving.cost = fmin(analysis->waiting - lead, plog_profile_has_mpi_time(profile) ? INFINITY : in_steps);
+    if (in_steps < moving.cost / 3) {
+        moving.event = moving.stage = PLOG_ABSENT;
+        moving.usual = 0;
+    }
+    if (lead >= moving.cost || lead + moving.cost < moving_factor * analysis->min_cost)
+        add_steady(analysis);
+    else
+        moving.cost += lead;
+    moving.waiting = moving.cost;
+    if (moving.cost < moving_factor * analysis->min_cost)
+        return;
+    find_moving_function(analysis, &moving);
+    plog_candidate_add(analysis, &moving);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe_moving(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+    plog_buffer_add_text(sentence->text, "The ranks take turns to be slow");
+    if (*sentence->subject)
+        plog_buffer_format(sentence->text, "%s in %s", candidate->other_count ? ", perhaps" : "", sentence->subject);
+    if (candidate->usual > 0)
+        plog_buffer_format(sentence->text, ", and a step's slowest takes %s times the mean",
+                           plog_cell_ratio(candidate->found, candidate->usual).text);
+    plog_buffer_add_text(sentence->advice, "Share out each step's work evenly, or synchronize less often so that it "
+                                           "averages out.");
+    return "Balancing it";
+}
+
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     struct plog_buffer *text = sentence->text;
-    struct plog_cell found = plog_cell_seconds(candidate->found), usual = plog_cell_seconds(candidate->usual);
     if (candidate->kind == moving_kind)
-        plog_buffer_format(text, "In %s the slowest rank changes from step to step, and takes %s times the mean",
-                           sentence->subject, plog_cell_ratio(candidate->found, candidate->usual).text);
-    else if (candidate->kind == steady_kind)
-        plog_buffer_format(text, "Rank %s spends %s in %s, against a mean of %s", sentence->rank, found.text,
-                           sentence->subject, usual.text);
+        return describe_moving(candidate, sentence);
+    plog_buffer_format(text, "Rank %s spends %s in %s, ", sentence->rank, plog_cell_roughly(candidate->found).text,
+                       *sentence->subject ? sentence->subject : "its work");
+    if (candidate->kind == steady_kind)
+        plog_buffer_format(text, "against a mean of %s", plog_cell_roughly(candidate->usual).text);
     else
-        plog_buffer_format(text, "Rank %s takes %s in %s where the others take %s, %s", sentence->rank, found.text,
-                           sentence->subject, usual.text,
+        plog_buffer_format(text, "where the others take %s, %s", plog_cell_roughly(candidate->usual).text,
                            candidate->off_cpu ? "as it was descheduled or blocked" : "on the same work");
     if (candidate->other_count > 0)
-        plog_buffer_format(text, ", and is slowest in %d other event%s too", candidate->other_count,
-                           candidate->other_count == 1 ? "" : "s");
+        plog_buffer_add_text(text, ", and is slower elsewhere too");
+    if (candidate->kind == steady_kind) {
+        plog_buffer_format(sentence->advice, "Give rank %d less of this work, or weight the partition by it.",
+                           candidate->rank);
+        return "Balancing it";
+    }
+    plog_buffer_add_text(sentence->advice, PLOG_SLOW_HOST_ADVICE);
+    return "The others' speed";
 }
 
 const struct plog_rule plog_rule_imbalance = {

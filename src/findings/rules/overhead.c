@@ -13,7 +13,8 @@ static void detect(struct plog_analysis *analysis) {
         /* The count may sum several threads' calls, or be one that the program supplied, so the run's total overhead
          * caps the estimate. */
         double cost = fmin(calls.max * call_cost, plog_run_stat(analysis, METRIC_OVERHEAD).max);
-        if (cost < analysis->min_cost)
+        /* Time in MPI, the timing of it included, belongs to earlier rules. */
+        if (cost < analysis->min_cost || plog_is_communication(profile, row))
             continue;
         struct plog_candidate candidate = plog_candidate_new(analysis, row);
         candidate.found = plog_event_stat(analysis, row, METRIC_TIME).sum / calls.sum;
@@ -24,10 +25,12 @@ static void detect(struct plog_analysis *analysis) {
     }
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     plog_buffer_format(sentence->text, "%s is too short to time, at %s a call where timing one costs %s",
                        sentence->subject, plog_cell_seconds(candidate->found).text,
                        plog_cell_seconds(candidate->usual).text);
+    plog_buffer_add_text(sentence->advice, "Time the loop around it instead, or leave it out with -log_exclude.");
+    return "Not timing it";
 }
 
 const struct plog_rule plog_rule_overhead = {.kinds = {"overhead"}, .detect = detect, .describe = describe};

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double max_per_step = 30;
+static const double max_per_step = 30, least_share = 0.15;
 
 /* One of the program's events may contain many wrapped reductions. TRUST's standard counters count each of those, so
  * this takes the larger of the two counts. */
@@ -25,19 +25,22 @@ static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
     double each_step = profile->stepping.steps > 0 ? reductions_in_loop(profile) / profile->stepping.steps : 0;
     int largest;
-    if (each_step <= max_per_step || plog_communication_time(analysis, true, &largest) == 0)
+    if (each_step <= max_per_step || plog_communication_time(profile, true, &largest) == 0)
         return;
     struct plog_candidate candidate = plog_candidate_new(analysis, largest);
     candidate.found = each_step;
-    candidate.cost = plog_profile_kind_stat(profile, PLOG_SECTION_LOOP, PLOG_KIND_REDUCTION, METRIC_TIME).mean -
-                     plog_explained_communication(analysis, true);
-    if (candidate.cost >= analysis->min_cost)
+    candidate.part = PLOG_PART_MPI_TRANSFER;
+    double in_reductions = plog_profile_kind_stat(profile, PLOG_SECTION_LOOP, PLOG_KIND_REDUCTION, METRIC_TIME).min;
+    candidate.cost = candidate.waiting = fmin(in_reductions, plog_unexplained_transfer(analysis));
+    if (candidate.cost > least_share * analysis->run_time)
         plog_candidate_add(analysis, &candidate);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     plog_buffer_format(sentence->text, "A step makes %s reductions, which take longest in %s",
                        plog_cell_number(candidate->found).text, sentence->subject);
+    plog_buffer_add_text(sentence->advice, "Reduce several values in one call, or use a solver that needs fewer.");
+    return "Combining them";
 }
 
 const struct plog_rule plog_rule_reductions = {.kinds = {"reductions"}, .detect = detect, .describe = describe};

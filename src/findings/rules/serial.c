@@ -19,7 +19,10 @@ static void detect(struct plog_analysis *analysis) {
     double cpus = plog_run_stat(analysis, METRIC_OWN_CPUS).mean;
     candidate.usual = plog_openmp_stat(profile, PLOG_OPENMP_THREADS).max;
     candidate.found = plog_openmp_stat(profile, PLOG_OPENMP_SERIAL).mean;
-    candidate.cost = candidate.found * (1 - 1 / fmax(cpus > 0 ? fmin(cpus, candidate.usual) : candidate.usual, 1));
+    candidate.part = PLOG_PART_THREADS_WAIT;
+    /* The serial time includes any output. */
+    double left = fmax(candidate.found - plog_claimed(analysis, &plog_rule_output), 0);
+    candidate.cost = left * (1 - 1 / fmax(cpus > 0 ? fmin(cpus, candidate.usual) : candidate.usual, 1));
     candidate.function_table = PLOG_TABLE_SERIAL;
     for (int row = 0; row < profile->tables[PLOG_TABLE_SERIAL].count; row++)
         if (row == 0 || time_of(profile, row) > time_of(profile, candidate.function))
@@ -29,7 +32,7 @@ static void detect(struct plog_analysis *analysis) {
         plog_candidate_add(analysis, &candidate);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     const struct plog_profile *profile = sentence->analysis->profile;
     struct plog_listing listing;
     plog_buffer_format(sentence->text,
@@ -40,10 +43,13 @@ static void describe(const struct plog_candidate *candidate, const struct plog_s
         int row = listing.entries[at].row;
         if (at > 0 && time_of(profile, row) < candidate->found / 10)
             break;
-        plog_buffer_format(sentence->text, "%s %s in ", at ? "," : ":", plog_cell_seconds(time_of(profile, row)).text);
-        plog_add_function_name(sentence, PLOG_TABLE_SERIAL, row);
+        plog_buffer_format(sentence->text, "%s %s in ", at ? "," : ":", plog_cell_roughly(time_of(profile, row)).text);
+        plog_add_function_name(sentence->text, profile, PLOG_TABLE_SERIAL, row);
     }
     plog_listing_free(&listing);
+    plog_buffer_add_text(sentence->advice,
+                         "Put that code in parallel regions too, or use more ranks and fewer threads.");
+    return "Sharing it out";
 }
 
 const struct plog_rule plog_rule_serial = {.kinds = {"serial"}, .detect = detect, .describe = describe};

@@ -21,14 +21,15 @@ static int event_of(const struct plog_analysis *analysis, const struct plog_patc
     return found;
 }
 
-/* A spike or a drift on equal work also shows as a slow patch, and is the more exact explanation. Returns the cost of
- * those already found for this rank. */
+/* A lack of a CPU, or a spike or a drift on equal work, also shows as a slow patch, and is the more exact explanation.
+ * Returns the cost of those already found for this rank. */
 static double told_already(const struct plog_analysis *analysis, int rank) {
     double cost = 0;
     for (const struct plog_candidate *known = analysis->candidates; known < analysis->candidates + analysis->count;
          known++)
-        if (!known->patch && (known->rank == rank || known->rank == PLOG_ABSENT) &&
-            plog_event_stat(analysis, known->event, METRIC_LOST).max > 0)
+        if (known->part == PLOG_PART_DESCHEDULED ||
+            (!known->patch && (known->rank == rank || known->rank == PLOG_ABSENT) &&
+             plog_event_stat(analysis, known->event, METRIC_LOST).max > 0))
             cost += known->cost;
     return cost;
 }
@@ -64,19 +65,23 @@ static bool joins_known(struct plog_analysis *analysis, const struct plog_patch 
 
 static void detect(struct plog_analysis *analysis) {
     const struct plog_map *map = &analysis->profile->map;
+    if (plog_run_stat(analysis, METRIC_CORE_WAIT).max >= analysis->min_cost)
+        return;
     for (const struct plog_patch *patch = map->patches; patch < map->patches + map->patch_count; patch++) {
-        if (!is_first_of_rank(map, patch) || joins_known(analysis, patch))
+        if (!is_first_of_rank(map, patch) || joins_known(analysis, patch) ||
+            (patch->activity == PLOG_DOING_IO && plog_claimed(analysis, &plog_rule_output) > 0))
             continue;
         struct plog_candidate noise = plog_candidate_new(analysis, event_of(analysis, patch));
         double left = patch->cost_on_rank - told_already(analysis, patch->rank);
         noise.cost = left >= patch->cost_on_rank / 3 ? left * share_that_delays(analysis, patch, noise.event) : 0;
         noise.rank = patch->rank;
         noise.patch = patch;
+        noise.waiting = plog_waiting_for_one(analysis, noise.cost);
         plog_candidate_add(analysis, &noise);
     }
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     static const char *const causes[PLOG_CAUSES] = {[PLOG_CAUSE_UNKNOWN] = "",
                                                     [PLOG_DESCHEDULED] = ", as it was descheduled",
                                                     [PLOG_BLOCKED] = ", as it was descheduled or blocked",
@@ -91,6 +96,8 @@ static void describe(const struct plog_candidate *candidate, const struct plog_s
         plog_buffer_add_text(sentence->text, ", and at other times too");
     if (candidate->other_count > 0)
         plog_buffer_add_text(sentence->text, ", and other ranks were slow then too");
+    plog_buffer_add_text(sentence->advice, PLOG_SLOW_HOST_ADVICE);
+    return "Its best speed";
 }
 
 const struct plog_rule plog_rule_slow_patch = {.kinds = {"noise"}, .detect = detect, .describe = describe};

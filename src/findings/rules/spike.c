@@ -15,6 +15,14 @@ struct peak {
     double level, repeats, repeats_excess;
 };
 
+/* A shorter delay is the machine's jitter, however short the steps are. */
+static const double least_delay = 0.02;
+
+/* Returns true if the step declared enough more work than a usual one to account for its delay. */
+static bool does_more(const struct plog_history_step *step, double delay) {
+    return step->max * (1 - 1 / fmax(step->load, 1)) >= delay / 2;
+}
+
 static double history_time(const struct plog_step_history *history, const struct peak *peak, int at) {
     return peak->times ? peak->times[at].total_max : history->steps[at].max;
 }
@@ -38,13 +46,16 @@ static bool is_periodic(const struct plog_step_history *history, const struct pe
 
 /* Sets the peak's level, and returns false if more than a tenth of the other steps are above it. */
 static bool few_are_above(struct peak *peak, double level, const double *others, int count) {
+    int above = 0;
     peak->level = level;
     peak->repeats = peak->repeats_excess = 0;
     for (int at = 0; at < count; at++) {
-        peak->repeats += others[at] > level;
-        peak->repeats_excess += others[at] > level ? others[at] - peak->usual : 0;
+        bool is_repeat = others[at] > fmax(level, peak->usual + least_delay / 2);
+        above += others[at] > level;
+        peak->repeats += is_repeat;
+        peak->repeats_excess += is_repeat ? others[at] - peak->usual : 0;
     }
-    return peak->repeats * 10 <= count;
+    return above * 10 <= count;
 }
 
 /* The usual time is the median, over the other steps in which the event ran, of the slowest rank's time. */
@@ -53,7 +64,8 @@ static void judge_by_history(const struct plog_step_history *history, struct pea
     double *others = calloc((size_t)history->step_count + 1, sizeof *others);
     int count = 0;
     for (int at = 0; others && at < history->step_count; at++)
-        if ((double)history->steps[at].number != peak->steps.max_step && history_time(history, peak, at) > 0)
+        if ((double)history->steps[at].number != peak->steps.max_step && history_time(history, peak, at) > 0 &&
+            history->steps[at].load < 1.5)
             others[count++] = history_time(history, peak, at);
     peak->usual = count ? plog_median(others, count) : 0;
     double excess = peak->steps.max - peak->usual;
@@ -84,7 +96,7 @@ static struct peak peak_of(const struct plog_analysis *analysis, int row) {
     struct peak peak = {0};
     bool whole = row == PLOG_ABSENT;
     if (!plog_profile_steps(profile, whole ? PLOG_TABLE_RUN : PLOG_TABLE_EVENTS, whole ? 0 : row, &peak.steps) ||
-        peak.steps.max < analysis->min_cost / 2)
+        peak.steps.max < fmax(analysis->min_cost / 10, least_delay))
         return (struct peak){0};
     peak.times = whole ? NULL : plog_step_history_find(&profile->history, PLOG_TABLE_EVENTS, row);
     if (whole || peak.times)
@@ -98,17 +110,21 @@ static double excess_of(const struct peak *peak) {
     return peak->steps.max - peak->usual;
 }
 
-static bool is_spike(const struct plog_analysis *analysis, const struct peak *peak) {
-    return peak->stands_alone && excess_of(peak) + peak->repeats_excess >= analysis->min_cost &&
-           excess_of(peak) >= peak->usual / 2;
-}
-
 /* Returns the step's index in the history, or -1 if it is not there. */
 static int place_of(const struct plog_step_history *history, double step) {
     for (int at = 0; at < history->step_count; at++)
         if ((double)history->steps[at].number == step)
             return at;
     return -1;
+}
+
+static bool is_spike(const struct plog_analysis *analysis, const struct peak *peak) {
+    const struct plog_step_history *history = &analysis->profile->history;
+    int at = place_of(history, peak->steps.max_step);
+    const struct plog_history_step *step = at >= 0 ? &history->steps[at] : &history->longest;
+    return peak->stands_alone && excess_of(peak) >= fmax(peak->usual / 2, least_delay) &&
+           !plog_may_be_noise(analysis, excess_of(peak) + peak->repeats_excess) &&
+           !((double)step->number == peak->steps.max_step && does_more(step, excess_of(peak)));
 }
 
 static bool peaks_in(const struct plog_step_history *history, const struct peak *peak, double step) {
@@ -123,23 +139,19 @@ static bool may_follow(const struct plog_step_history *history, const struct pea
            (peaks_in(history, earlier, step) || peaks_in(history, earlier, step - 1));
 }
 
-/* Returns true if the event `cause` explains the peak of `row` better than `row` itself does: either `cause` is nested
- * inside it, and so is usually shorter, or `row` only waits for `cause`. */
+/* Returns true if the event `cause` explains the peak of `row` better than `row` itself does, because it is nested
+ * inside it, and so is usually shorter. */
 static bool explains(const struct plog_profile *profile, const struct peak *peaks, int cause, int row,
                      const struct peak *peak) {
-    bool waits = row == PLOG_ABSENT || plog_is_communication(profile, row);
-    bool cause_waits = plog_is_communication(profile, cause);
     if (cause == row || !may_follow(&profile->history, peak, &peaks[cause]))
         return false;
-    if (row == PLOG_ABSENT || (waits && !cause_waits))
+    if (row == PLOG_ABSENT)
         return true;
     /* If the step is in the history, the event's self time there has already shown that the delay is its own. */
     if (!peaks_in(&profile->history, &peaks[cause], peak->steps.max_step) ||
-        (!waits && peak->has_history && place_of(&profile->history, peak->steps.max_step) >= 0))
+        (peak->has_history && place_of(&profile->history, peak->steps.max_step) >= 0) ||
+        peak->steps.max_rank != peaks[cause].steps.max_rank)
         return false;
-    if (peak->steps.max_rank != peaks[cause].steps.max_rank && !waits)
-        return false;
-    /* If the event encloses a wait, the wait is the better explanation. The wait is then judged in its turn. */
     return peaks[cause].steps.max < peak->steps.max ||
            (peaks[cause].steps.max == peak->steps.max &&
             plog_profile_stat(profile, PLOG_TABLE_EVENTS, cause, METRIC_SELF).sum >
@@ -157,16 +169,41 @@ static bool could_hold(const struct plog_analysis *analysis, int row, const stru
 static int event_around(const struct plog_profile *profile, const struct peak *peaks, const struct peak *whole) {
     int around = PLOG_ABSENT;
     for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
-        if (excess_of(&peaks[row]) >= 0.8 * excess_of(whole) &&
+        if (excess_of(&peaks[row]) >= 0.8 * excess_of(whole) && !plog_is_communication(profile, row) &&
             peaks_in(&profile->history, &peaks[row], whole->steps.max_step) &&
             (around == PLOG_ABSENT || peaks[row].steps.max < peaks[around].steps.max))
             around = row;
     return around;
 }
 
+/* A wait is never the cause of a delay, and the rule for output has already judged the time in files. */
+static bool is_culprit(const struct plog_analysis *analysis, int row) {
+    return !plog_is_communication(analysis->profile, row) &&
+           (plog_event_activity(analysis->profile, row) != PLOG_DOING_IO ||
+            plog_claimed(analysis, &plog_rule_output) == 0);
+}
+
+/* Every rank's step is as long as the slowest's, so the rank to blame is known only from where its time went. */
+static void place_whole_step(struct plog_analysis *analysis, struct plog_candidate *spike) {
+    const struct plog_profile *profile = analysis->profile;
+    double delay = spike->found - spike->usual;
+    /* The delay may be a write that the rule for output has found. */
+    if (plog_claimed(analysis, &plog_rule_output) > spike->cost / 2)
+        spike->cost = 0;
+    if (spike->wait_event != PLOG_ABSENT)
+        spike->rank =
+            analysis->lead > plog_waiting_for_one(analysis, delay) / 2 ? analysis->work.max_rank : PLOG_ABSENT;
+    if (spike->wait_event == PLOG_ABSENT || spike->rank == PLOG_ABSENT || spike->cost < analysis->min_cost)
+        return;
+    struct plog_culprit function =
+        plog_find_function(profile, (struct plog_search){PLOG_PARTS, .place = plog_locate(analysis, spike->rank)});
+    spike->function = function.weight > delay / 4 ? function.row : PLOG_ABSENT;
+}
+
 static void consider(struct plog_analysis *analysis, const struct peak *peaks, int row, const struct peak *peak) {
     const struct plog_profile *profile = analysis->profile;
-    if (!is_spike(analysis, peak) || (row != PLOG_ABSENT && !could_hold(analysis, row, peak)))
+    if (!is_spike(analysis, peak) ||
+        (row != PLOG_ABSENT && (!could_hold(analysis, row, peak) || !is_culprit(analysis, row))))
         return;
     struct plog_candidate spike = plog_candidate_new(analysis, row);
     for (int other = 0; other < profile->tables[PLOG_TABLE_EVENTS].count; other++) {
@@ -175,11 +212,11 @@ static void consider(struct plog_analysis *analysis, const struct peak *peaks, i
             return;
         if (excess_of(&peaks[other]) <= 0 || !could_hold(analysis, other, &peaks[other]))
             continue;
-        if (explains(profile, peaks, other, row, peak))
+        if (!plog_is_communication(profile, other) && explains(profile, peaks, other, row, peak))
             return;
         if (other != row && plog_is_communication(profile, other) &&
             may_follow(&profile->history, &peaks[other], peak) && excess_of(&peaks[other]) >= excess_of(peak) / 2)
-            spike.waiting = other;
+            spike.wait_event = other;
     }
     spike.cost = excess_of(peak) + peak->repeats_excess;
     spike.other_count = (int)fmin(round(peak->repeats), INT_MAX);
@@ -193,6 +230,14 @@ static void consider(struct plog_analysis *analysis, const struct peak *peaks, i
     spike.step = peak->steps.max_step;
     spike.found = peak->steps.max;
     spike.usual = peak->usual;
+    if (row == PLOG_ABSENT)
+        place_whole_step(analysis, &spike);
+    spike.waiting = spike.wait_event == PLOG_ABSENT ? 0
+                    : spike.rank == PLOG_ABSENT     ? spike.cost
+                                                    : plog_waiting_for_one(analysis, spike.cost);
+    /* Without a communication event, the wait is somewhere unseen. */
+    if (spike.waiting == 0 && spike.rank == analysis->work.max_rank)
+        spike.waiting = fmin(analysis->lead, plog_waiting_for_one(analysis, spike.cost));
     plog_candidate_add(analysis, &spike);
 }
 
@@ -210,22 +255,34 @@ static void detect(struct plog_analysis *analysis) {
     free(peaks);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     struct plog_buffer *text = sentence->text;
     struct plog_cell found = plog_cell_seconds(candidate->found), usual = plog_cell_seconds(candidate->usual);
     if (candidate->event != PLOG_ABSENT)
         plog_buffer_format(text, "In step %.0f, %s took", candidate->step, sentence->subject);
     else
         plog_buffer_format(text, "Step %.0f took", candidate->step);
-    plog_buffer_format(text, " %s on rank %s, against a usual %s", found.text, sentence->rank, usual.text);
-    if (candidate->around != PLOG_ABSENT)
+    plog_buffer_format(text, " %s%s%s, against a usual %s", found.text, *sentence->rank ? " on rank " : "",
+                       sentence->rank, usual.text);
+    if (candidate->rank == PLOG_ABSENT)
+        plog_buffer_add_text(text, ", for a cause that PLog did not see");
+    else if (candidate->function != PLOG_ABSENT)
+        plog_buffer_format(text, ", probably in %s", sentence->subject);
+    else if (candidate->around != PLOG_ABSENT)
         plog_buffer_format(text, ", spread over the events inside \"%s\"",
                            plog_profile_row_name(sentence->analysis->profile, PLOG_TABLE_EVENTS, candidate->around));
     else if (candidate->event == PLOG_ABSENT)
         plog_buffer_add_text(text, ", in no one event");
     if (candidate->other_count > 0)
         plog_buffer_format(text, ", and was slow in %d other step%s too", candidate->other_count,
-                           candidate->other_count == 1 ? "" : "s");
+                           plog_plural(candidate->other_count));
+    plog_buffer_add_text(sentence->advice,
+                         candidate->rank == PLOG_ABSENT
+                             ? "-log_timeline would show whether a rank came late or the network stalled."
+                         : candidate->step <= sentence->analysis->profile->stepping.first_step
+                             ? "If this is set-up work, -log_skip_steps leaves it out of the steps."
+                             : "Look at what that rank did then: output, remeshing, or a first touch of memory.");
+    return "Avoiding the delay";
 }
 
 const struct plog_rule plog_rule_spike = {.kinds = {"spike"}, .detect = detect, .describe = describe};

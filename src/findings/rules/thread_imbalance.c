@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The loss must be these shares of the run, and of the event or region. More is needed if no one thread is to blame,
- * since starting and joining threads takes some time in any region. */
-static const double least_of_run = 0.05, least_gap = 0.1, least_moving_gap = 0.2;
+/* The loss must be this share of the event or region. More is needed if no one thread is to blame, since
+ * starting and joining threads takes some time in any region. */
+static const double least_gap = 0.1, least_moving_gap = 0.2;
 
 /* Returns the longest wait for a CPU that binding does not explain. Such a wait makes a thread look slow. */
 static double noise(const struct plog_analysis *analysis) {
@@ -26,6 +26,7 @@ static bool is_borne_out(const struct plog_analysis *analysis, double cost) {
 
 static struct plog_candidate candidate_for(const struct plog_analysis *analysis, int event, struct plog_team team) {
     struct plog_candidate candidate = plog_candidate_new(analysis, event);
+    candidate.part = PLOG_PART_THREADS_WAIT;
     candidate.rank = team.rank;
     candidate.thread = team.slowest;
     candidate.other_count = team.count;
@@ -45,11 +46,13 @@ static double judge_event(struct plog_analysis *analysis, int event) {
     struct plog_candidate candidate = candidate_for(analysis, event, team);
     double own_share = fmin(plog_event_stat(analysis, event, METRIC_SELF).max / team.max, 1);
     candidate.cost = (team.max - team.mean) * own_share;
-    if (team.max - team.mean - noise(analysis) <= least_gap * team.max ||
-        candidate.cost < least_of_run * analysis->run_time || !is_borne_out(analysis, candidate.cost))
+    if (team.max - team.mean - noise(analysis) <= least_gap * team.max || candidate.cost < analysis->min_cost ||
+        !is_borne_out(analysis, candidate.cost))
         return 0;
+    double loss = candidate.cost;
+    candidate.cost = plog_after_other_cures(analysis, loss);
     plog_candidate_add(analysis, &candidate);
-    return candidate.cost;
+    return loss;
 }
 
 /* A region's elapsed time is longer than its busiest thread's if threads take turns to be late. */
@@ -80,7 +83,7 @@ static void judge_region(struct plog_analysis *analysis, int region, double unex
     double gap = team.max - team.mean, loss = loss_in(analysis, region);
     candidate.function_table = PLOG_TABLE_REGIONS;
     candidate.function = region;
-    candidate.cost = unexplained;
+    candidate.cost = plog_after_other_cures(analysis, unexplained);
     if (gap < loss / 2) {
         candidate.thread = PLOG_ABSENT;
         candidate.found = team.elapsed;
@@ -88,7 +91,7 @@ static void judge_region(struct plog_analysis *analysis, int region, double unex
     /* The threads' times are counts of samples, but vary less the more of the run they fill. */
     double varying = loss + team.elapsed * fmax(1 - team.elapsed / analysis->run_time, 0);
     double error = plog_profile_sampling_error(profile, varying) * sqrt(profile->ranks);
-    if (candidate.cost > fmax(least_of_run * analysis->run_time, 3 * error) && is_borne_out(analysis, loss) &&
+    if (candidate.cost > 3 * error && is_borne_out(analysis, loss) &&
         loss > (candidate.thread == PLOG_ABSENT ? least_moving_gap : least_gap) * team.elapsed)
         plog_candidate_add(analysis, &candidate);
 }
@@ -107,7 +110,7 @@ static void detect(struct plog_analysis *analysis) {
     free(losses);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     struct plog_buffer *text = sentence->text;
     if (candidate->thread == PLOG_ABSENT)
         plog_buffer_format(text, "The %d threads of rank %s work for a mean of %s of the %s", candidate->other_count,
@@ -117,14 +120,17 @@ static void describe(const struct plog_candidate *candidate, const struct plog_s
         plog_buffer_format(text, "Thread %d of rank %s %s %s", candidate->thread, sentence->rank,
                            candidate->event == PLOG_ABSENT ? "works for" : "spends",
                            plog_cell_seconds(candidate->found).text);
-    plog_buffer_format(text, " in %s", candidate->event == PLOG_ABSENT ? "the OpenMP region of " : sentence->subject);
-    if (candidate->event == PLOG_ABSENT)
-        plog_add_function_name(sentence, PLOG_TABLE_REGIONS, candidate->function);
+    plog_buffer_format(text, " in %s%s", candidate->event == PLOG_ABSENT ? "the OpenMP region of " : "",
+                       sentence->subject);
     if (candidate->thread == PLOG_ABSENT)
         plog_buffer_add_text(text, ", and take turns to wait at its barriers or locks");
     else
         plog_buffer_format(text, ", against a mean of %s over %d threads", plog_cell_seconds(candidate->usual).text,
                            candidate->other_count);
+    plog_buffer_add_text(sentence->advice, candidate->thread == PLOG_ABSENT
+                                               ? "Use fewer barriers and locks, or give each more work."
+                                               : "Use a dynamic schedule, or smaller chunks.");
+    return "Keeping all threads busy";
 }
 
 const struct plog_rule plog_rule_thread_imbalance = {

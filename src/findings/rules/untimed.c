@@ -1,5 +1,6 @@
-/* A large part of the run that is under no event. */
+/* A large part of the run that is under no event, and that no samples explain. */
 #include "findings/rule.h"
+#include "profile/breakdown.h"
 
 #include <math.h>
 
@@ -24,6 +25,8 @@ static double covered_by_workers(const struct plog_analysis *analysis, int stage
 /* Judges the rank with the least untimed time, since what the others have beyond that may be waiting. */
 static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
+    if (plog_profile_is_sampled(profile))
+        return;
     struct plog_candidate candidate = plog_candidate_new(analysis, PLOG_ABSENT);
     for (int stage = 0; stage < profile->tables[PLOG_TABLE_STAGES].count; stage++) {
         double untimed = plog_profile_stat(profile, PLOG_TABLE_STAGES, stage, METRIC_SELF).min;
@@ -38,6 +41,7 @@ static void detect(struct plog_analysis *analysis) {
     /* Threads that share a CPU wait for it between events too. */
     if (plog_run_stat(analysis, METRIC_BUSY_THREADS).max > 1)
         candidate.cost -= plog_run_stat(analysis, METRIC_CORE_WAIT).max;
+    candidate.cost = fmin(candidate.cost, analysis->run_time - plog_claimed(analysis, NULL));
     /* A program that defines no events of its own does not need to be told this. */
     bool has_own_events = false;
     for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
@@ -46,11 +50,12 @@ static void detect(struct plog_analysis *analysis) {
         plog_candidate_add(analysis, &candidate);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     plog_buffer_format(sentence->text, "No event says what %s of the run is spent on, most of all in \"%s\"",
                        plog_cell_share(candidate->cost, sentence->analysis->run_time).text,
                        plog_profile_row_name(sentence->analysis->profile, PLOG_TABLE_STAGES, candidate->stage));
+    plog_buffer_add_text(sentence->advice, "Add events there, or use -log_sample.");
+    return NULL;
 }
 
-const struct plog_rule plog_rule_untimed = {
-    .kinds = {"untimed"}, .detect = detect, .describe = describe, .cost_phrase = "that is"};
+const struct plog_rule plog_rule_untimed = {.kinds = {"untimed"}, .detect = detect, .describe = describe};

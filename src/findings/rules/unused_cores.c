@@ -20,19 +20,23 @@ static void detect(struct plog_analysis *analysis) {
         candidate.found += time;
         candidate.cost += (team.count > 0 ? fmin(team.mean, time) : time) * spare.min / (own + spare.min);
     }
+    candidate.cost = plog_after_other_cures(analysis, candidate.cost);
+    candidate.part = PLOG_PART_DESCHEDULED;
     candidate.rank = spare.min_rank;
     candidate.usual = spare.min;
     if (candidate.cost > least_share * analysis->run_time + 3 * plog_profile_sampling_error(profile, candidate.cost))
         plog_candidate_add(analysis, &candidate);
 }
 
-static void describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
+static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     plog_buffer_format(
         sentence->text,
         "OpenMP regions take %s of the run, yet rank %s has only %s, and its binding leaves %.0f core%s%s unused",
-        plog_cell_share(candidate->found, sentence->analysis->run_time).text, sentence->rank, sentence->placement,
-        candidate->usual, candidate->usual > 1 ? "s" : "", sentence->analysis->profile->ranks > 1 ? " a rank" : "");
+        plog_cell_share(candidate->found, sentence->analysis->run_time).text, sentence->rank,
+        sentence->place->placement, candidate->usual, plog_plural(candidate->usual),
+        sentence->analysis->profile->ranks > 1 ? " a rank" : "");
+    plog_advise_binding(sentence, candidate->usual + plog_run_stat(sentence->analysis, METRIC_OWN_CORES).max);
+    return "At best, using them";
 }
 
-const struct plog_rule plog_rule_unused_cores = {
-    .kinds = {"binding"}, .detect = detect, .describe = describe, .cost_phrase = "this costs up to"};
+const struct plog_rule plog_rule_unused_cores = {.kinds = {"binding"}, .detect = detect, .describe = describe};

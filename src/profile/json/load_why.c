@@ -23,7 +23,7 @@ static void load_history(struct plog_profile *profile, const struct plog_item *h
             values[list] = plog_item_number(&items[list]);
         }
         int64_t number = values[NUMBER] < largest_step ? (int64_t)values[NUMBER] : INT64_MAX;
-        profile->history.steps[at] = (struct plog_history_step){number, values[MIN], values[MAX], values[SUM]};
+        profile->history.steps[at] = (struct plog_history_step){number, values[MIN], values[MAX], values[SUM], 1};
     }
 }
 
@@ -109,6 +109,9 @@ static void load_finding(struct plog_profile *profile, const struct plog_item *i
             (struct plog_finding){.kind = kind,
                                   .cost = plog_member_number(item, "cost"),
                                   .text = plog_profile_name(profile, plog_member_text(item, "text")),
+                                  .advice = name_in(profile, item, "advice"),
+                                  .site = name_in(profile, item, "site"),
+                                  .file = name_in(profile, item, "file"),
                                   .stage = name_in(profile, item, "stage"),
                                   .event = name_in(profile, item, "event"),
                                   .function = name_in(profile, item, "function"),
@@ -128,6 +131,10 @@ void plog_load_why(struct plog_profile *profile, const struct plog_item *root) {
     struct plog_item history = plog_item_member(root, "history");
     struct plog_item variance = plog_item_member(root, "variance");
     struct plog_item findings = plog_item_member(root, "findings");
+    struct plog_item verdict = plog_item_member(root, "verdict");
+    if (verdict.value)
+        profile->verdict = (struct plog_verdict){true, plog_profile_name(profile, plog_member_text(&verdict, "bound")),
+                                                 plog_profile_name(profile, plog_member_text(&verdict, "text"))};
     if (history.value)
         load_history(profile, &history);
     if (variance.value)

@@ -12,6 +12,12 @@ static void write_name(struct plog_json *json, const struct plog_profile *profil
 }
 
 void plog_json_findings(struct plog_json *json, const struct plog_profile *profile) {
+    if (profile->verdict.is_known) {
+        plog_json_open(json, "verdict", '{', PLOG_JSON_ONE_LINE);
+        write_name(json, profile, "bound", profile->verdict.bound);
+        write_name(json, profile, "text", profile->verdict.text);
+        plog_json_close(json, '}');
+    }
     plog_json_open(json, "findings", '[', PLOG_JSON_LINES);
     for (const struct plog_finding *finding = profile->findings; finding < profile->findings + profile->finding_count;
          finding++) {
@@ -19,9 +25,12 @@ void plog_json_findings(struct plog_json *json, const struct plog_profile *profi
         plog_json_text(json, "kind", finding->kind);
         plog_json_text(json, "text", plog_profile_text(profile, finding->text));
         plog_json_number(json, "cost", finding->cost);
+        write_name(json, profile, "advice", finding->advice);
         write_name(json, profile, "stage", finding->stage);
         write_name(json, profile, "event", finding->event);
         write_name(json, profile, "function", finding->function);
+        write_name(json, profile, "site", finding->site);
+        write_name(json, profile, "file", finding->file);
         if (finding->rank != PLOG_ABSENT)
             plog_json_number(json, "rank", finding->rank);
         if (finding->thread != PLOG_ABSENT)

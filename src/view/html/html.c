@@ -23,24 +23,29 @@ static void write_title(struct plog_out *out, const struct plog_profile *profile
     plog_out_text(out, profile->incomplete ? " (INCOMPLETE: memory ran out, and figures are missing)" : "");
 }
 
+static void write_as_text(struct plog_out *out, const struct plog_profile *profile, part_writer *write) {
+    char *text = plog_text_written_by(write, profile);
+    if (plog_out_needs(out, text != NULL))
+        plog_out_html(out, text, true);
+    free(text);
+}
+
 static void write_findings(struct plog_out *out, const struct plog_profile *profile) {
     int shown = 0;
+    plog_out_text(out, "<pre>");
+    write_as_text(out, profile, plog_write_verdict);
+    plog_out_text(out, "</pre>\n");
     for (int at = 0; at < profile->finding_count; at++) {
         const struct plog_finding *finding = &profile->findings[at];
         if (!plog_finding_is_visible(profile, finding))
             continue;
         plog_out_format(out, "%s<li><b>%s</b> ", shown++ ? "" : "<ol>\n", finding->kind);
         plog_out_html(out, plog_profile_text(profile, finding->text), false);
+        plog_out_text(out, "<br>");
+        plog_out_html(out, plog_profile_text(profile, finding->advice), false);
         plog_out_text(out, "</li>\n");
     }
-    plog_out_text(out, shown ? "</ol>\n" : "<p>No fault that PLog knows of costs 2% of the run or more.</p>\n");
-}
-
-static void write_as_text(struct plog_out *out, const struct plog_profile *profile, part_writer *write) {
-    char *text = plog_text_written_by(write, profile);
-    if (plog_out_needs(out, text != NULL))
-        plog_out_html(out, text, true);
-    free(text);
+    plog_out_text(out, shown ? "</ol>\n" : "");
 }
 
 static void write_plain_header(struct plog_out *out, const struct plog_profile *profile) {

@@ -1,3 +1,4 @@
+#include "profile/breakdown.h"
 #include "view/formats.h"
 #include "view/text/sections.h"
 
@@ -11,6 +12,8 @@ static void write_rank(void *context, const struct plog_profile *profile) {
         plog_write_field(out, "CPU binding", plog_profile_metadata_text(profile, PLOG_METADATA_BINDING));
     plog_write_gpus(out, profile, true);
     plog_write_run_time(out, profile);
+    if (plog_profile_is_sampled(profile))
+        plog_write_breakdown(out, profile);
     plog_write_tables(out, profile);
 }
 

@@ -165,7 +165,6 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
         plog_buffer_format(&value, ", from %s on rank %d to %s on rank %d", plog_cell_seconds(time.min).text,
                            time.min_rank, plog_cell_seconds(time.max).text, time.max_rank);
     plog_finish_field(out, "Run time", &value);
-    plog_write_breakdown(out, profile);
     plog_write_efficiency(out, profile);
     if (paused.max > 0)
         plog_buffer_format(&value, "%s (%s)", plog_cell_seconds(paused.mean).text,

@@ -20,9 +20,9 @@ void plog_write_paragraph(struct plog_out *out, const char *text);
 void plog_write_warnings(struct plog_out *out, const struct plog_profile *profile);
 
 /* usage.c */
-/* Writes the time before and in MPI_Init, and what the run's time went to. */
+/* Writes what the run's time went to. */
 void plog_write_breakdown(struct plog_out *out, const struct plog_profile *profile);
-/* Writes the CPU use, the peak memory, the bytes read and written, and the number of samples. */
+/* Writes the start-up, the CPU use, the peak memory, the bytes read and written, and the number of samples. */
 void plog_write_usage(struct plog_out *out, const struct plog_profile *profile);
 /* Formats a sampled mean time, with a mark if it rests on few samples. The note explains the mark. */
 struct plog_cell plog_sampled_cell(const struct plog_profile *profile, double seconds);
@@ -56,6 +56,8 @@ void plog_write_sites_note(struct plog_out *out, const struct plog_profile *prof
 void plog_write_traffic(struct plog_out *out, const struct plog_traffic_map *map);
 
 /* why.c */
+/* Writes the verdict and the breakdown. */
+void plog_write_verdict(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_findings(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_map(struct plog_out *out, const struct plog_profile *profile);
 

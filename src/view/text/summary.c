@@ -4,10 +4,12 @@
 void plog_write_summary(struct plog_out *out, const struct plog_view *view) {
     const struct plog_profile *profile = view->profile;
     plog_write_title(out, profile, "summary");
+    plog_write_verdict(out, profile);
+    plog_write_findings(out, profile);
+    plog_out_text(out, "\n");
     plog_write_header(out, profile);
     plog_out_text(out, "\n");
     plog_write_run_time(out, profile);
-    plog_write_findings(out, profile);
     plog_write_tables(out, profile);
     plog_write_map(out, profile);
     plog_write_paragraph(out, "Share is of the run time. An event's time includes what runs inside it; self time does "

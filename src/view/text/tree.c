@@ -81,6 +81,8 @@ void plog_write_tree(struct plog_out *out, const struct plog_view *view) {
                           .grid.title = "Sampled path"};
     plog_write_title(out, profile, "call tree");
     plog_write_run_time(out, profile);
+    if (plog_profile_is_sampled(profile))
+        plog_write_breakdown(out, profile);
     write_grid(out, profile, &calls);
     plog_write_paragraph(out,
                          "Time includes the rows below, stages too; self time does not. Share is of the run time.");

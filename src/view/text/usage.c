@@ -1,4 +1,5 @@
 /* The header's lines about what a run used, and the marks on sampled times. */
+#include "findings/findings.h"
 #include "profile/breakdown.h"
 #include "view/text/sections.h"
 
@@ -8,31 +9,49 @@ static struct plog_stat of_run(const struct plog_profile *profile, enum plog_met
     return plog_profile_stat(profile, PLOG_TABLE_RUN, 0, metric);
 }
 
-/* The parts come largest first, down to half a percent. */
-static void add_parts(struct plog_buffer *value, const struct plog_profile *profile) {
-    double parts[PLOG_PARTS], whole = 0;
-    for (enum plog_time_part part = 0; part < PLOG_PARTS; part++)
-        whole += parts[part] = plog_breakdown_part(profile, part).mean;
-    for (int shown = 0; whole > 0 && shown < PLOG_PARTS; shown++) {
-        int largest = 0;
-        for (int part = 1; part < PLOG_PARTS; part++)
-            largest = parts[part] > parts[largest] ? part : largest;
-        if (parts[largest] > whole / 200)
-            plog_buffer_format(value, "%s%s %.0f%%", shown ? ", " : "",
-                               plog_table_info(PLOG_TABLE_BREAKDOWN)->columns[largest].label,
-                               100 * parts[largest] / whole);
-        parts[largest] = 0;
+struct part {
+    const char *label;
+    double seconds;
+};
+
+/* Without samples, the events' kinds are all there is to go by. */
+static void divide_by_events(struct part *parts, const struct plog_profile *profile) {
+    parts[PLOG_COMPUTING].label = "compute";
+    parts[PLOG_COMMUNICATING].label = "communication";
+    parts[PLOG_DOING_IO].label = "file I/O";
+    parts[PLOG_ACTIVITIES] =
+        (struct part){"under no event", of_run(profile, METRIC_TIME).mean - of_run(profile, METRIC_PAUSED).mean};
+    for (int event = 0; event < profile->tables[PLOG_TABLE_EVENTS].count; event++) {
+        double self = plog_profile_stat(profile, PLOG_TABLE_EVENTS, event, METRIC_SELF).mean;
+        parts[plog_event_activity(profile, event)].seconds += self;
+        parts[PLOG_ACTIVITIES].seconds = fmax(parts[PLOG_ACTIVITIES].seconds - self, 0);
     }
 }
 
+/* The parts come largest first, down to half a percent. */
 void plog_write_breakdown(struct plog_out *out, const struct plog_profile *profile) {
     struct plog_buffer value = {0};
-    add_parts(&value, profile);
-    plog_finish_field(out, "Spent on", &value);
-    if (of_run(profile, METRIC_IN_INIT).max > 0)
-        plog_buffer_format(&value, "%.2f s before MPI_Init, and %.2f s in it", of_run(profile, METRIC_BEFORE_INIT).mean,
-                           of_run(profile, METRIC_IN_INIT).mean);
-    plog_finish_field(out, "Start-up", &value);
+    struct part parts[PLOG_PARTS];
+    double whole = 0, start_up = of_run(profile, METRIC_BEFORE_INIT).mean + of_run(profile, METRIC_IN_INIT).mean;
+    for (enum plog_time_part part = 0; part < PLOG_PARTS; part++)
+        parts[part] = (struct part){plog_table_info(PLOG_TABLE_BREAKDOWN)->columns[part].label,
+                                    plog_breakdown_part(profile, part).mean};
+    if (profile->tables[PLOG_TABLE_BREAKDOWN].count == 0)
+        divide_by_events(parts, profile);
+    for (int part = 0; part < PLOG_PARTS; part++)
+        whole += parts[part].seconds;
+    for (int shown = 0; whole > 0 && shown < PLOG_PARTS; shown++) {
+        struct part *largest = parts;
+        for (struct part *part = parts; part < parts + PLOG_PARTS; part++)
+            largest = part->seconds > largest->seconds ? part : largest;
+        if (largest->seconds > whole / 200)
+            plog_buffer_format(&value, "%s%s %.0f%%", shown ? ", " : "", largest->label,
+                               100 * largest->seconds / whole);
+        largest->seconds = 0;
+    }
+    if (whole > 0 && start_up >= 0.05)
+        plog_buffer_format(&value, "; %.1f s more before MPI_Init returned", start_up);
+    plog_finish_field(out, "Time", &value);
 }
 
 static void write_cpu_use(struct plog_out *out, const struct plog_profile *profile) {
@@ -60,6 +79,10 @@ static void write_peak_memory(struct plog_out *out, const struct plog_profile *p
 
 void plog_write_usage(struct plog_out *out, const struct plog_profile *profile) {
     struct plog_buffer value = {0};
+    if (of_run(profile, METRIC_IN_INIT).max > 0)
+        plog_buffer_format(&value, "%.2f s before MPI_Init, and %.2f s in it", of_run(profile, METRIC_BEFORE_INIT).mean,
+                           of_run(profile, METRIC_IN_INIT).mean);
+    plog_finish_field(out, "Start-up", &value);
     write_cpu_use(out, profile);
     write_peak_memory(out, profile);
     if (of_run(profile, METRIC_CPU_TIME).max > 0)

@@ -1,21 +1,34 @@
-/* The findings and the performance map, as text. */
+/* The verdict, the findings and the performance map, as text. */
+#include "base/numbers.h"
 #include "findings/findings.h"
 #include "view/text/sections.h"
 
-enum { KIND_WIDTH = 20, LABEL_WIDTH = 20, MAX_ROWS = 16, MAX_COLUMNS = 96 };
+enum { LEAST_KIND_WIDTH = 16, LABEL_WIDTH = 20, MAX_ROWS = 16, MAX_COLUMNS = 96 };
+
+void plog_write_verdict(struct plog_out *out, const struct plog_profile *profile) {
+    if (profile->verdict.is_known)
+        plog_write_field(out, "Verdict", plog_profile_text(profile, profile->verdict.text));
+    plog_write_breakdown(out, profile);
+}
+
+static void write_indented(struct plog_out *out, const char *label, int width, const char *text) {
+    plog_out_format(out, "%-*s", width, label);
+    plog_out_wrapped(out, text, width, width, PLOG_LINE_WIDTH);
+    plog_out_text(out, "\n");
+}
 
 void plog_write_findings(struct plog_out *out, const struct plog_profile *profile) {
-    bool headed = false;
-    for (const struct plog_finding *finding = profile->findings; finding < profile->findings + profile->finding_count;
-         finding++) {
+    const struct plog_finding *end = profile->findings + profile->finding_count;
+    int width = LEAST_KIND_WIDTH;
+    for (const struct plog_finding *finding = profile->findings; finding < end; finding++)
+        width = (int)plog_larger(width, (int64_t)strlen(finding->kind) + 2);
+    for (const struct plog_finding *finding = profile->findings; finding < end; finding++) {
         if (!plog_finding_is_visible(profile, finding))
             continue;
-        if (!headed)
-            plog_write_paragraph(out, "Findings, the costliest first");
-        headed = true;
-        plog_out_format(out, "  %-*s", KIND_WIDTH - 2, finding->kind);
-        plog_out_wrapped(out, plog_profile_text(profile, finding->text), KIND_WIDTH, KIND_WIDTH, PLOG_LINE_WIDTH);
         plog_out_text(out, "\n");
+        write_indented(out, finding->kind, width, plog_profile_text(profile, finding->text));
+        if (finding->advice != PLOG_ABSENT)
+            write_indented(out, "", width, plog_profile_text(profile, finding->advice));
     }
 }
 

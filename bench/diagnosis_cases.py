@@ -1,0 +1,124 @@
+"""The cases of diagnosis.py. Each has a job with one known fault, and the same job cured of it."""
+
+import collections
+import os
+import pathlib
+import re
+import sys
+
+from figures import BUILD, PLOGPERF, on_two_cores
+from liquid import LIQUID, lammps_command
+
+Job = collections.namedtuple("Job", "command environment rival", defaults=({}, None))
+# `name` is a pattern for the finding's event, function or site.
+Case = collections.namedtuple("Case", "label job cure kind name rank", defaults=("", None))
+
+HERE = pathlib.Path(__file__).resolve().parent
+MPICH, OPEN_MPI = on_two_cores(), on_two_cores("mpiexec.openmpi")
+RUN = [PLOGPERF, "run", "--"]
+RUN_ON_OPEN_MPI = [pathlib.Path(sys.argv[2]).resolve() / "bin" / "plogperf", "run", "--"]
+FIRST_CPU, SECOND_CPU = map(str, sorted(os.sched_getaffinity(0))[:2])
+ONE_CORE = ["taskset", "-c", FIRST_CPU]
+HEAT = BUILD / "tutorials" / "heat"
+WATER = """start water
+geometry units angstrom
+  O 0  0     0.1173
+  H 0  0.7572 -0.4692
+  H 0 -0.7572 -0.4692
+end
+basis
+  * library cc-pvtz
+end
+scf
+  direct
+end
+task scf energy
+"""
+
+
+def write_inputs():
+    pathlib.Path("liquid").write_text(LIQUID)
+    pathlib.Path("water.nw").write_text(WATER)
+    example = pathlib.Path("/usr/share/doc/hpcc/examples/_hpccinf.txt").read_text()
+    pathlib.Path("hpccinf.txt").write_text(re.sub(r"(?m)^2( +Ps)", r"1\1", example))
+
+
+def busy_loop(cpu):
+    return ["taskset", "-c", cpu, "sh", "-c", "while :; do :; done"]
+
+
+def beside_a_rival(job, cpu=SECOND_CPU):
+    return job._replace(rival=busy_loop(cpu)), job
+
+
+def with_cure(job):
+    return job, job._replace(command=[*job.command, "cured"])
+
+
+def lammps(launcher=OPEN_MPI, **settings):
+    return Job([*launcher, *RUN_ON_OPEN_MPI, *lammps_command(**settings)])
+
+
+def nwchem(*launcher):
+    return Job([*launcher, *RUN, "nwchem.mpich", "water.nw"])
+
+
+def planted(name):
+    return Job([*MPICH, *RUN, BUILD / "bench" / "diagnosis_planted", name])
+
+
+def team(name, **environment):
+    return Job([*RUN, BUILD / "bench" / "diagnosis_team", name], {"OMP_NUM_THREADS": "2", **environment})
+
+
+def script(name):
+    return Job([*OPEN_MPI, *RUN_ON_OPEN_MPI, "/usr/bin/python3", HERE / "diagnosis" / "script.py", name])
+
+
+def fault(name):
+    return Job([*MPICH, BUILD / "tutorials" / "faults", name])
+
+
+HEALTHY = {
+    "The demo": Job([MPICH[0], "-n", 2, HEAT]),
+    "The demo under plogperf run": Job([*MPICH, *RUN, HEAT]),
+    "LAMMPS, even": lammps(),
+    "NWChem, one rank": nwchem(),
+    "C, healthy": planted("healthy"),
+    "C, two roles of equal length": planted("equal_roles"),
+    "Fortran and OpenMP, healthy": team("healthy"),
+    "mpi4py, healthy": script("healthy"),
+    "The tutorial without a fault": fault("none"),
+}
+
+TUNED_ON = [
+    Case("LAMMPS, half of the box empty", lammps(length=44), lammps(length=44, balance=1), "imbalance",
+         "PairLJCut::compute", 0),
+    Case("LAMMPS, a text dump", lammps(dump=2), lammps(), "text", "DumpCustom::"),
+    Case("LAMMPS, a rival on one core", *beside_a_rival(lammps()), "noise", rank=1),
+    Case("hpcc, a rival on one core", *beside_a_rival(Job([*OPEN_MPI, *RUN_ON_OPEN_MPI, "hpcc"])), "noise", rank=1),
+    Case("NWChem, two ranks on one core", nwchem(*ONE_CORE, MPICH[0], "-n", 2), nwchem(*MPICH), "binding"),
+    Case("mpi4py, uneven work", *with_cure(script("uneven")), "imbalance", rank=1),
+    Case("mpi4py, savetxt", *with_cure(script("savetxt")), "text"),
+    Case("C, exp on one rank", *with_cure(planted("chemistry")), "imbalance", "react", 1),
+    Case("C, two roles", *with_cure(planted("roles")), "imbalance", "relax", 0),
+    Case("C, a moving front", *with_cure(planted("front")), "moving_imbalance", "refine"),
+    Case("C, a moving front behind MPI_Test", *with_cure(planted("spun_front")), "moving_imbalance"),
+    Case("C, sleeps between polls", *with_cure(planted("napping")), "polling", "agree_by_polling"),
+    Case("C, a probe for each cell", *with_cure(planted("probing")), "polling", "probing"),
+    Case("C, a wide halo", *with_cure(planted("wide_halo")), "communication", "exchange"),
+    Case("C, many small messages", *with_cure(planted("chatter")), "communication", "exchange"),
+    Case("C, rank 0 writes text", *with_cure(planted("as_text")), "text", "write_field", 0),
+    Case("C, a flush for each value", *with_cure(planted("flushed")), "io", "write_probes"),
+    Case("C, growing work without steps", *with_cure(planted("growing")), "drift", "refine"),
+    Case("C, a slow spell without steps", *with_cure(planted("slow_spell")), "spike", "relax"),
+    Case("Fortran and OpenMP, a triangular loop", *with_cure(team("triangle")), "thread_imbalance", "factorize"),
+    Case("Fortran and OpenMP, serial code", *with_cure(team("serial")), "serial", "sort_cells"),
+    Case("Fortran and OpenMP, formatted output", *with_cure(team("formatted")), "text", "save_field"),
+    Case("The demo, a rival on one core", *beside_a_rival(Job([*MPICH, HEAT])), "noise", rank=1),
+    Case("The tutorial's spike", fault("spike"), fault("none"), "spike", "Solve", 1),
+    Case("The tutorial's drift", fault("drift"), fault("none"), "drift", "Solve"),
+    Case("The tutorial's reductions", fault("reductions"), fault("none"), "reductions", "Allreduce"),
+]
+
+HELD_OUT = []
