@@ -18,7 +18,8 @@ MPICH, OPEN_MPI = on_two_cores(), on_two_cores("mpiexec.openmpi")
 RUN = [PLOGPERF, "run", "--"]
 RUN_ON_OPEN_MPI = [pathlib.Path(sys.argv[2]).resolve() / "bin" / "plogperf", "run", "--"]
 FIRST_CPU, SECOND_CPU = map(str, sorted(os.sched_getaffinity(0))[:2])
-ONE_CORE = ["taskset", "-c", FIRST_CPU]
+CROWDED = ["taskset", "-c", f"{FIRST_CPU},{SECOND_CPU}", OPEN_MPI[0], "-n", 4, "--oversubscribe", "--bind-to", "none",
+           "--mca", "mpi_yield_when_idle", 0]
 HEAT = BUILD / "tutorials" / "heat"
 WATER = """start water
 geometry units angstrom
@@ -97,7 +98,8 @@ TUNED_ON = [
     Case("LAMMPS, a text dump", lammps(dump=2), lammps(), "text", "DumpCustom::"),
     Case("LAMMPS, a rival on one core", *beside_a_rival(lammps()), "noise", rank=1),
     Case("hpcc, a rival on one core", *beside_a_rival(Job([*OPEN_MPI, *RUN_ON_OPEN_MPI, "hpcc"])), "noise", rank=1),
-    Case("NWChem, two ranks on one core", nwchem(*ONE_CORE, MPICH[0], "-n", 2), nwchem(*MPICH), "binding"),
+    Case("NWChem, a rival on its core", *beside_a_rival(nwchem("taskset", "-c", SECOND_CPU)), "noise", rank=0),
+    Case("LAMMPS, four ranks on two cores", lammps(CROWDED), lammps(), "binding"),
     Case("mpi4py, uneven work", *with_cure(script("uneven")), "imbalance", rank=1),
     Case("mpi4py, savetxt", *with_cure(script("savetxt")), "text"),
     Case("C, exp on one rank", *with_cure(planted("chemistry")), "imbalance", "react", 1),

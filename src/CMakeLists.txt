@@ -109,7 +109,13 @@ list(APPEND cold collect/timeline/pending.c profile/efficiency.c profile/fields.
 list(FILTER cold EXCLUDE REGEX "/sites/listener\\.c$")
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS "${for_size}")
 # Nothing unwinds through the code that writes a report, and its unwind tables would be a tenth of the library.
-plogperf_glob(reporting findings findings/rules profile profile/json view view/*)
+plogperf_glob(reporting findings findings/rules profile profile/json schema symbols view view/*)
+foreach(file folding own_time parts region_names regions serial_time tables)
+  list(APPEND reporting collect/sample/${file}.c)
+endforeach()
+foreach(file lateness matching survey tables waiting)
+  list(APPEND reporting collect/sites/${file}.c)
+endforeach()
 set_property(SOURCE ${reporting} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
 set_source_files_properties(collect/sites/listener.c PROPERTIES COMPILE_OPTIONS "")
 

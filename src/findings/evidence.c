@@ -19,7 +19,7 @@
 
 /* A wait that is shorter than this on average is latency. A pause between polls that is longer is a sleep. */
 static const double brief_wait = 5e-6, least_sleep = 20e-6;
-/* A loop that does nothing but poll takes less than this many begin/end pairs between its polls. */
+/* A loop that only polls takes less than this many begin/end pairs between its polls, and ends when one succeeds. */
 static const double spinning_pairs = 2.5;
 
 static double mean_of(const struct plog_profile *profile, enum plog_table_id table, int row, int column) {
@@ -66,13 +66,13 @@ bool plog_sees_mpi(const struct plog_profile *profile) {
     return profile->metadata[PLOG_METADATA_MPI_WRAPPERS].known || plog_profile_is_sampled(profile);
 }
 
-static double of_site(const struct plog_profile *profile, int site, enum plog_site_column column) {
+double plog_site_mean(const struct plog_profile *profile, int site, enum plog_site_column column) {
     return mean_of(profile, PLOG_TABLE_SITES, site, (int)column);
 }
 
 bool plog_site_is_brief(const struct plog_profile *profile, int site) {
-    double calls = of_site(profile, site, PLOG_SITE_COUNT) - of_site(profile, site, PLOG_SITE_POLLS);
-    return of_site(profile, site, PLOG_SITE_WAIT) < brief_wait * calls;
+    double calls = plog_site_mean(profile, site, PLOG_SITE_COUNT) - plog_site_mean(profile, site, PLOG_SITE_POLLS);
+    return plog_site_mean(profile, site, PLOG_SITE_WAIT) < brief_wait * calls;
 }
 
 struct polling {
@@ -81,14 +81,15 @@ struct polling {
 };
 
 static struct polling polling_of(const struct plog_profile *profile, int site) {
-    double polls = of_site(profile, site, PLOG_SITE_POLLS), between = of_site(profile, site, PLOG_SITE_AFTER_POLLS);
-    double waits = of_site(profile, site, PLOG_SITE_COUNT) - polls;
+    double polls = plog_site_mean(profile, site, PLOG_SITE_POLLS),
+           between = plog_site_mean(profile, site, PLOG_SITE_AFTER_POLLS);
+    double waits = plog_site_mean(profile, site, PLOG_SITE_COUNT) - polls;
     double pair = profile->metadata[PLOG_METADATA_CALL_COST].number;
     double blocked = plog_breakdown_part(profile, PLOG_PART_BLOCKED).mean;
-    if (between <= spinning_pairs * pair * polls)
+    if (waits > 0 && between <= spinning_pairs * pair * polls)
         return (struct polling){between, 0};
     if (between < least_sleep * polls || blocked < between / 2)
-        return (struct polling){0, of_site(profile, site, PLOG_SITE_TIME) * polls / (polls + waits)};
+        return (struct polling){0, plog_site_mean(profile, site, PLOG_SITE_TIME) * polls / (polls + waits)};
     /* A wait ends in the middle of a sleep, and the rank that is then kept waiting oversleeps in its turn. */
     return (struct polling){fmin(between, blocked), fmin(between, blocked) * fmin(2 * waits / polls, 1)};
 }
@@ -149,7 +150,7 @@ void plog_findings_prepare(struct plog_profile *profile) {
     for (int site = 0; site < profile->tables[PLOG_TABLE_SITES].count; site++) {
         polling.idle += polling_of(profile, site).idle;
         polling.delay += polling_of(profile, site).delay;
-        brief += plog_site_is_brief(profile, site) ? of_site(profile, site, PLOG_SITE_WAIT) : 0;
+        brief += plog_site_is_brief(profile, site) ? plog_site_mean(profile, site, PLOG_SITE_WAIT) : 0;
     }
     double transfer = plog_mpi_time(profile, PLOG_MPI_TRANSFER).mean;
     double sampled_mpi = plog_breakdown_part(profile, PLOG_PART_MPI_WAIT).mean +

@@ -1,7 +1,6 @@
 /* Runs the rules, ranks their candidates by cost, and puts the costliest into words. */
 #include "findings/rule.h"
 #include "profile/fields.h"
-#include "schema/sites.h"
 
 #include <math.h>
 #include <stdlib.h>

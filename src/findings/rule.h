@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "findings/findings.h"
 #include "schema/sampled.h"
+#include "schema/sites.h"
 
 enum { PLOG_MAX_CANDIDATES = 64, PLOG_MAX_RULE_KINDS = 3 };
 
@@ -125,6 +126,7 @@ bool plog_is_communication(const struct plog_profile *profile, int event);
 double plog_communication_time(const struct plog_profile *profile, bool in_reductions, int *largest);
 /* Returns false if time under no event may be waiting in MPI. */
 bool plog_sees_mpi(const struct plog_profile *profile);
+double plog_site_mean(const struct plog_profile *profile, int site, enum plog_site_column column);
 /* Returns true if a site's calls wait so briefly that this is the latency of the network. */
 bool plog_site_is_brief(const struct plog_profile *profile, int site);
 /* Returns the mean time that a site's polls take from the work between them, or oversleep. */

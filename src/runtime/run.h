@@ -48,6 +48,8 @@ static inline const struct plog_option_value *plog_run_option(const char *name) 
 /* Returns the value of -log_period, in seconds. */
 double plog_run_period(void);
 void plog_run_start_clock(void);
+/* Returns how long the rank had waited in the wrapped MPI_Finalize at that reading of the clock. */
+double plog_run_seconds_in_mpi_finalize(int64_t reading);
 
 /* These take and release the run's lock and a guard. Every call that uses the run is bracketed by them. */
 void plog_run_enter(struct plog_guard *guard);

@@ -77,6 +77,14 @@ static void mpi_started(const struct plog_mpi_world *world, bool implicit, doubl
     plog_run_leave(&guard);
 }
 
+double plog_run_seconds_in_mpi_finalize(int64_t reading) {
+    const struct plog_thread *thread = plog_recorder.main;
+    if (!plog_run.is_in_mpi_finalize || reading <= plog_run.finalize_reading || !thread ||
+        plog_thread_is_frozen(thread))
+        return 0;
+    return (double)(reading - plog_run.finalize_reading) / plog_clock_rate();
+}
+
 /* If only some ranks started a run of their own, their report is the one that counts. The other ranks discard the
  * wrappers' run, so that they do not wait for them. */
 static void mpi_finishing(void) {

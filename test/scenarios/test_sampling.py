@@ -114,7 +114,9 @@ class Planted(SampledCase):
     def test_the_rate_falls_after_two_seconds_and_the_time_stays_right(self):
         profile = self.sample(PLANTED, "lengthy")
         self.assertAlmostEqual(profile.function("lengthy")["time"]["mean"], 3, delta=0.06)
-        self.assertLessEqual(profile["sampling"]["samples"], 400 + 100 + 5)
+        # 385 samples come at 200 a second, and the rest at 100. The interval is drawn anew every 64 samples, from within
+        # an eighth of the period, which gives their number a standard deviation of 8. At one rate there would be 600.
+        self.assertLessEqual(profile["sampling"]["samples"], 385 + 100 * (3 - 385 / 200) + 4 * 8)
 
     def test_a_recursive_function_counts_once(self):
         profile = self.sample(PLANTED, "recursion")
@@ -166,7 +168,7 @@ class Viewers(SampledCase):
         views = {"summary": "a.txt", "tree": "b.txt", "flamegraph": "c.txt", "html": "d.html"}
         self.sample(PLANTED, "events", "-log_view", ",".join(f"{view}:{file}" for view, file in views.items()))
         summary = self.text("a.txt")
-        for label in "Spent on", "CPU use", "Peak memory", "I/O", "Samples", "planted":
+        for label in "Verdict", "Time", "CPU use", "Peak memory", "I/O", "Samples", "planted":
             self.assertEqual(len(fields(summary, label)), 1, label)
         self.assertRegex(summary, r"\non_worker \(planted(, planted.c:\d+)?\) +~?[\d.]+ ms +[\d.]+%")
         self.assertRegex(self.text("b.txt"), r"\n    Assemble .*\n(.*\n)* +in_event ")

@@ -66,7 +66,8 @@ class Serial(SampledCase):
     def test_a_script_gets_one_report_of_its_longest_program_and_its_pipes_stay_clean(self):
         script = "./solver 0.21 | cat >piped; date >/dev/null; ./solver 0.3; ./solver 0.22; echo end"
         self.execute([*PLAIN, "sh", "-c", script])
-        self.assertRegex(self.stdout, "^answer\nanswer\nend\n=+\nPLog summary.*\n=+\nCommand +./solver 0.3\n")
+        self.assertRegex(self.stdout, "^answer\nanswer\nend\n=+\nPLog summary.*\n=+\nVerdict ")
+        self.assertRegex(self.stdout, "\nCommand +./solver 0.3\n")
         self.assertEqual((self.stdout.count("PLog summary"), self.text("piped"), self.stderr), (1, "answer\n", ""))
 
     def test_a_script_of_small_helpers_gets_none(self):

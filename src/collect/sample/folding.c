@@ -4,8 +4,10 @@
 #include "collect/sample/files.h"
 #include "collect/sample/tick.h"
 #include "profile/fields.h"
+#include "runtime/run.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 static const char *const mark_names[] = {[PLOG_MARK_INCOMPLETE] = "(incomplete stack)",
                                          [PLOG_MARK_OTHER_STACKS] = "(other stacks)",
@@ -149,6 +151,10 @@ static bool ends_path(struct plog_folder *folder, struct plog_path *path, int at
         *function = renamed(folder, *function, wrapped_call || !described.has_no_symbol ? wrapped_call : "(MPI)",
                             plog_buffer_text(&folder->mpi_module));
         path->part = PLOG_PART_MPI_TRANSFER;
+        /* The wait in MPI_Finalize is no event, but it is timed like one. */
+        path->is_in_wrapped_call |=
+            plog_run.implicit && plog_run.is_in_mpi_finalize &&
+            strncasecmp(plog_folder_name(folder, *function), "MPI_Finalize", strlen("MPI_Finalize")) == 0;
         return true;
     case PLOG_ROLE_PLOG:
         *function = renamed(folder, *function, described.has_no_symbol ? "(PLog)" : NULL, "");

@@ -11,6 +11,7 @@
 #include "collect/sample/worker_looks.h"
 #include "event/listeners.h"
 #include "event/read_view.h"
+#include "runtime/run.h"
 
 enum { DEFAULT_RATE = 200, DEFAULT_LEAST_RATE = 50, MILLISECOND = 1000000 };
 
@@ -120,7 +121,7 @@ static double seconds_in_wrapped_calls(int64_t reading) {
     for (const struct plog_node *node = thread ? &thread->root : NULL; node; node = node->next_of_thread)
         ticks += is_outermost_mpi_call(node) ? plog_read_ticks(&view, node) : 0;
     plog_unlock(&plog_recorder_lock);
-    return (double)ticks / plog_clock_rate();
+    return (double)ticks / plog_clock_rate() + plog_run_seconds_in_mpi_finalize(reading);
 }
 
 static void fill(struct plog_profile *profile, const struct plog_capture *capture) {

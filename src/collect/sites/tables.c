@@ -78,11 +78,9 @@ static double unwrapped_waiting(const struct plog_profile *profile, int stage, i
             plog_is_sync_name(plog_profile_row_name(profile, PLOG_TABLE_EVENTS, row)))
             seconds += plog_profile_stat(profile, PLOG_TABLE_EVENTS, row, METRIC_TIME).sum;
     const struct plog_thread *thread = plog_recorder.main;
-    if (plog_run.is_in_mpi_finalize && reading > plog_run.finalize_reading && thread &&
-        !plog_thread_is_frozen(thread) &&
-        strcmp(PLOG_ACQUIRE(thread->current)->stage->name, plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage)) ==
-            0)
-        seconds += (double)(reading - plog_run.finalize_reading) / plog_clock_rate();
+    if (thread && strcmp(PLOG_ACQUIRE(thread->current)->stage->name,
+                         plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage)) == 0)
+        seconds += plog_run_seconds_in_mpi_finalize(reading);
     return seconds;
 }
 

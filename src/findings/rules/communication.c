@@ -9,13 +9,9 @@ static const double max_transfer = 0.2, max_with_waiting = 0.3;
 /* A call with fewer bytes than this pays mostly for latency. */
 static const double small_bytes = 8192;
 
-static double of_site(const struct plog_profile *profile, int site, enum plog_site_column column) {
-    return plog_profile_stat(profile, PLOG_TABLE_SITES, site, (enum plog_metric)column).mean;
-}
-
 static double transfer_of(const struct plog_profile *profile, int site) {
-    return of_site(profile, site, PLOG_SITE_TIME) -
-           (plog_site_is_brief(profile, site) ? 0 : of_site(profile, site, PLOG_SITE_WAIT));
+    return plog_site_mean(profile, site, PLOG_SITE_TIME) -
+           (plog_site_is_brief(profile, site) ? 0 : plog_site_mean(profile, site, PLOG_SITE_WAIT));
 }
 
 static void detect(struct plog_analysis *analysis) {
@@ -36,9 +32,9 @@ static void detect(struct plog_analysis *analysis) {
 
 static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     const struct plog_profile *profile = sentence->analysis->profile;
-    double calls = of_site(profile, candidate->site, PLOG_SITE_COUNT);
-    double each = of_site(profile, candidate->site, PLOG_SITE_TIME) / fmax(calls, 1);
-    double bytes = of_site(profile, candidate->site, PLOG_SITE_BYTES) / fmax(calls, 1);
+    double calls = plog_site_mean(profile, candidate->site, PLOG_SITE_COUNT);
+    double each = plog_site_mean(profile, candidate->site, PLOG_SITE_TIME) / fmax(calls, 1);
+    double bytes = plog_site_mean(profile, candidate->site, PLOG_SITE_BYTES) / fmax(calls, 1);
     const char *advice = "Use fewer ranks or larger messages, or overlap messages with work.";
     plog_buffer_format(sentence->text, "Communication takes %s of the run, most of all in %s",
                        plog_cell_share(candidate->cost, sentence->analysis->run_time).text, sentence->subject);

@@ -11,8 +11,9 @@ static const char steady_kind[] = "imbalance", moving_kind[] = "moving_imbalance
 static const double equal_within = 0.02;
 /* Equal cores differ in speed by up to this share, for seconds on end. */
 static const double least_lead = 0.1;
-/* Jitter makes ranks take turns in any run, so a moving imbalance must cost this many times the least. */
-static const double moving_factor = 3;
+/* Jitter makes ranks take turns in any run, so a moving imbalance must cost this many times the least, unless the steps
+ * show an event whose slowest rank exceeds the mean by more than jitter does. */
+static const double moving_factor = 3, beyond_jitter = 0.18;
 
 /* Returns true for a row of the events or the stages whose self time is work. */
 static bool is_work(const struct plog_profile *profile, enum plog_table_id table, int row) {
@@ -182,12 +183,14 @@ static void detect(struct plog_analysis *analysis) {
         moving.event = moving.stage = PLOG_ABSENT;
         moving.usual = 0;
     }
-    if (lead >= moving.cost || lead + moving.cost < moving_factor * analysis->min_cost)
+    bool is_evident = moving.usual > 0 && moving.found > (1 + beyond_jitter) * moving.usual;
+    double least = (is_evident ? 1 : moving_factor) * analysis->min_cost;
+    if (lead >= moving.cost || lead + moving.cost < least)
         add_steady(analysis);
     else
         moving.cost += lead;
     moving.waiting = moving.cost;
-    if (moving.cost < moving_factor * analysis->min_cost)
+    if (moving.cost < least)
         return;
     find_moving_function(analysis, &moving);
     plog_candidate_add(analysis, &moving);

@@ -6,6 +6,7 @@
 #include <math.h>
 
 static const char io_kind[] = "io", text_kind[] = "text";
+static const double least_share_apart = 0.3;
 
 static int longest_file_event(const struct plog_analysis *analysis) {
     int found = PLOG_ABSENT;
@@ -37,7 +38,7 @@ static struct plog_candidate candidate_for(const struct plog_analysis *analysis,
 
 /* Without them the run would be as long as the most other work on any rank, so a rank that writes in time which it has
  * to spare costs nothing. Writing text in binary also saves the writing of those bytes, so the lesser part goes with
- * the greater unless it is worth a finding itself. */
+ * the greater unless it is a large share of the two. */
 static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
     struct plog_stat files = plog_run_stat(analysis, METRIC_FILE_TIME),
@@ -55,7 +56,7 @@ static void detect(struct plog_analysis *analysis) {
         candidate_for(analysis, is_text ? PLOG_PART_IO : PLOG_PART_TEXT, is_text ? files : text);
     double waiting = fmax(saved - files.mean - text.mean, 0),
            share = fmin(files.max, text.max) / (files.max + text.max);
-    share = share * saved >= least ? share : 0;
+    share = share >= least_share_apart && share * saved >= least ? share : 0;
     greater.cost = (1 - share) * saved;
     greater.waiting = (1 - share) * waiting;
     lesser.cost = share * saved;

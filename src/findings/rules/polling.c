@@ -2,13 +2,8 @@
  * loop that only spins is waiting, and other rules say for what. */
 #include "findings/rule.h"
 #include "profile/fields.h"
-#include "schema/sites.h"
 
 #include <math.h>
-
-static double of_site(const struct plog_profile *profile, int site, enum plog_site_column column) {
-    return plog_profile_stat(profile, PLOG_TABLE_SITES, site, (enum plog_metric)column).mean;
-}
 
 static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
@@ -34,12 +29,13 @@ static void detect(struct plog_analysis *analysis) {
 
 static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     const struct plog_profile *profile = sentence->analysis->profile;
-    double polls = of_site(profile, candidate->site, PLOG_SITE_POLLS);
-    bool sleeps = plog_site_polling(profile, candidate->site) > of_site(profile, candidate->site, PLOG_SITE_TIME);
+    double polls = plog_site_mean(profile, candidate->site, PLOG_SITE_POLLS);
+    bool sleeps =
+        plog_site_polling(profile, candidate->site) > plog_site_mean(profile, candidate->site, PLOG_SITE_TIME);
     plog_add_site_name(sentence->text, profile, candidate->site);
     plog_buffer_format(sentence->text, " finds nothing %s times%s, with %s of %s between them",
                        plog_cell_number(round(polls)).text, profile->ranks > 1 ? " a rank" : "",
-                       plog_cell_seconds(of_site(profile, candidate->site, PLOG_SITE_AFTER_POLLS) / polls).text,
+                       plog_cell_seconds(plog_site_mean(profile, candidate->site, PLOG_SITE_AFTER_POLLS) / polls).text,
                        sleeps ? "sleep" : "work");
     plog_buffer_add_text(sentence->advice, sleeps ? "Use a blocking call, such as MPI_Wait, or sleep for less long."
                                                   : "Poll after a larger batch of work.");
