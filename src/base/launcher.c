@@ -38,6 +38,11 @@ struct plog_launch plog_launcher(void) {
     return (struct plog_launch){0, 1};
 }
 
+int plog_launcher_ranks_on_host(void) {
+    int of_open_mpi = number_in("OMPI_COMM_WORLD_LOCAL_SIZE"), of_mpich = number_in("MPI_LOCALNRANKS");
+    return of_open_mpi > 0 ? of_open_mpi : of_mpich > 0 ? of_mpich : 1;
+}
+
 const char *plog_batch_job(void) {
     static const char *const variables[] = {"SLURM_JOB_ID", "SLURM_JOBID", "PBS_JOBID",    "LSB_JOBID",
                                             "FLUX_JOB_ID",  "OAR_JOB_ID",  "COBALT_JOBID", "JOB_ID"};

@@ -8,6 +8,8 @@ struct plog_launch {
 };
 
 struct plog_launch plog_launcher(void);
+/* Returns how many ranks the launcher has started on this host, or 1 if it does not say. */
+int plog_launcher_ranks_on_host(void);
 /* Returns the batch system's job id, or null. */
 const char *plog_batch_job(void);
 

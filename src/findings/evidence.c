@@ -126,9 +126,12 @@ static double of_run(const struct plog_profile *profile, enum plog_metric metric
     return mean_of(profile, PLOG_TABLE_RUN, 0, (int)metric);
 }
 
-/* The clocks do not say how much of the time without a CPU was inside MPI, but the samples do. A thread that waits for
- * one of its team that has no CPU is as good as without one itself. */
+/* Only on a crowded host do the clocks say how much of the time without a CPU was inside MPI. Elsewhere the samples do.
+ * A thread that waits for one of its team that has no CPU is as good as without one itself. */
 static double work_in(const struct plog_profile *profile, double busy, double recorded, double without_cpu) {
+    double in_mpi = of_run(profile, METRIC_OFF_CPU_IN_MPI);
+    if (in_mpi > 0 && of_run(profile, METRIC_BUSY_THREADS) <= 1)
+        return busy - fmax(of_run(profile, METRIC_LONGEST_CPU_WAIT) - in_mpi, 0);
     if (!plog_profile_is_sampled(profile))
         return fmin(busy, recorded - without_cpu);
     double sampled = 0, in_team = 0;

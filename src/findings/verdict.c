@@ -34,6 +34,7 @@ static enum plog_time_part largest_part(const struct plog_analysis *analysis, do
     enum plog_time_part largest = 0;
     parts[PLOG_PART_IO] = plog_run_stat(analysis, METRIC_FILE_TIME).mean;
     parts[PLOG_PART_MPI_TRANSFER] = plog_communication_time(profile, false, &(int){0});
+    parts[PLOG_PART_DESCHEDULED] = plog_run_stat(analysis, METRIC_WITHOUT_CPU).mean;
     parts[PLOG_PART_COMPUTE] = plog_run_stat(analysis, METRIC_WORK_LESS_OUTPUT).mean;
     for (enum plog_time_part part = 0; part < PLOG_PARTS; part++) {
         parts[part] = plog_profile_is_sampled(profile) ? plog_breakdown_part(profile, part).mean : parts[part];
@@ -77,17 +78,17 @@ static int longest_event(const struct plog_analysis *analysis) {
     return found;
 }
 
-static void add_largest_place(struct plog_buffer *text, const struct plog_analysis *analysis,
-                              enum plog_time_part part) {
+static void add_largest_place(struct plog_buffer *text, const struct plog_analysis *analysis, enum plog_time_part part,
+                              double whole) {
     const struct plog_profile *profile = analysis->profile;
     struct plog_culprit function = plog_find_function(profile, (struct plog_search){.part = part});
     int event = part == PLOG_PART_COMPUTE ? longest_event(analysis) : PLOG_ABSENT;
     if (function.row != PLOG_ABSENT) {
-        plog_buffer_format(text, ", and %.0f%% is in ", percent(analysis, function.mean));
+        plog_buffer_format(text, ", and %.0f%% is in ", percent(analysis, fmin(function.mean, whole)));
         plog_add_function_name(text, profile, PLOG_TABLE_OWN_TIME, function.row);
     } else if (event != PLOG_ABSENT) {
         plog_buffer_format(text, ", and %.0f%% is in \"%s\"",
-                           percent(analysis, plog_event_stat(analysis, event, METRIC_SELF).mean),
+                           percent(analysis, fmin(plog_event_stat(analysis, event, METRIC_SELF).mean, whole)),
                            plog_profile_row_name(profile, PLOG_TABLE_EVENTS, event));
     }
 }
@@ -127,9 +128,15 @@ static enum plog_time_part add_bound(struct plog_buffer *text, const struct plog
     plog_buffer_format(text, "%sBound by %s: %.0f%% of the run is %s", is_healthy ? "Healthy. " : "",
                        part == PLOG_PART_MPI_WAIT ? "other ranks" : wordings[part].bound, percent(analysis, seconds),
                        part == PLOG_PART_COMPUTE ? "the program's own work" : wordings[part].time);
-    add_largest_place(text, analysis, part);
+    add_largest_place(text, analysis, part, seconds);
     plog_buffer_add_text(text, ".");
-    if (saving > 0)
+    struct plog_stat ranks = plog_run_stat(analysis, METRIC_HOST_RANKS),
+                     cpus = plog_run_stat(analysis, METRIC_HOST_CPUS);
+    /* The ranks may share so well that it is no finding, but every time in the report is stretched. */
+    if (!first && ranks.max > cpus.max && plog_run_stat(analysis, METRIC_CORE_WAIT).max >= analysis->min_cost)
+        plog_buffer_format(text, " %.0f ranks share %.0f CPU%s, and %.0f rank%s would be no slower.", ranks.max,
+                           cpus.max, plog_plural(cpus.max), cpus.max, plog_plural(cpus.max));
+    else if (saving > 0)
         plog_buffer_format(text, " The advice below would save about %.0f%%.", percent(analysis, saving));
     else if (!first && !is_healthy)
         plog_buffer_add_text(text, " PLog found no one cause that is worth curing.");

@@ -16,6 +16,7 @@ static const struct rule {
     {PLOG_ROLE_WRAPPER, "MPI_* mpi_*", "libplogperf*"},
     {PLOG_ROLE_PLOG, "*", "libplogperf*"},
     {PLOG_ROLE_PLOG, "PLog[A-Z]*", "*"},
+    {PLOG_ROLE_MPI_CLOCK, "MPI_Wtime PMPI_Wtime mpi_wtime* pmpi_wtime*", "*"},
     {PLOG_ROLE_MPI, "*", "libmpi.so* libmpich* libmpi_* libmpifort* libmpicxx*"},
     {PLOG_ROLE_MPI, "MPI_[A-Z]* PMPI_[A-Z]*", "*"},
     {PLOG_ROLE_OPENMP, "*", OPENMP_RUNTIME},

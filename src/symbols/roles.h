@@ -10,6 +10,7 @@ enum plog_role {
     PLOG_ROLE_WRAPPER, /* PLog's wrapper of an MPI call. */
     PLOG_ROLE_PLOG,
     PLOG_ROLE_MPI,
+    PLOG_ROLE_MPI_CLOCK, /* It neither waits for another rank nor moves data. */
     PLOG_ROLE_OPENMP,
     PLOG_ROLE_GPU_WAIT,
     PLOG_ROLE_UNMASK, /* A tick arrives here for all the time in which it was blocked. */

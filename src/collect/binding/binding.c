@@ -1,6 +1,7 @@
 /* Finds where a rank's busy threads may run, whether they have to share CPUs, and whether cores are left unused. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "collect/binding/crowding.h"
 #include "collect/binding/placement.h"
 #include "collect/collector.h"
 #include "comm/comm.h"
@@ -22,6 +23,11 @@ static struct {
     } cpus[PLOG_MAX_CPUS];
 } host;
 static struct plog_cpu_place places[PLOG_MAX_CPUS];
+
+static PLogErr prepare(void) {
+    plog_crowding_prepare();
+    return PLOG_SUCCESS;
+}
 
 static void start(void) {
     plog_census_start();
@@ -96,6 +102,7 @@ static bool judge_waits(struct plog_profile *profile, const struct plog_busy_thr
     }
     set(profile, METRIC_BUSY_THREADS, count);
     set(profile, METRIC_LONGEST_CPU_WAIT, longest * time);
+    set(profile, METRIC_OFF_CPU_IN_MPI, fmax(plog_crowding_seconds(), 0));
     set(profile, METRIC_ALL_CPU_WAITS, all * time);
     set(profile, METRIC_SHARES_CORE, busiest != NULL);
     set(profile, METRIC_CORE_WAIT, busiest ? busiest->waiting * time : 0);
@@ -150,4 +157,4 @@ static void release(void) {
 }
 
 const struct plog_collector plog_binding_collector = {
-    .start = start, .wants_to_agree = take_census, .agree = judge, .release = release};
+    .prepare = prepare, .start = start, .wants_to_agree = take_census, .agree = judge, .release = release};

@@ -156,6 +156,9 @@ static bool ends_path(struct plog_folder *folder, struct plog_path *path, int at
             plog_run.implicit && plog_run.is_in_mpi_finalize &&
             strncasecmp(plog_folder_name(folder, *function), "MPI_Finalize", strlen("MPI_Finalize")) == 0;
         return true;
+    case PLOG_ROLE_MPI_CLOCK:
+        *function = renamed(folder, *function, NULL, "");
+        return true;
     case PLOG_ROLE_PLOG:
         *function = renamed(folder, *function, described.has_no_symbol ? "(PLog)" : NULL, "");
         return true;
