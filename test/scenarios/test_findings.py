@@ -83,34 +83,37 @@ class History(Finding):
                     for number in range(1010):
                         script.timed(f"E{number}", 0.001)
                     script.timed("Uneven", 1 + 2 * script.rank)
-                    script.timed("Late", 9 if (step, script.rank) == (7, 0) else 1)
+                    script.timed("Late", 9 if (step, script.rank) == (7, 1) else 1)
 
         self.findings(body, 2)
         self.assertEqual([(each["kind"], each["event"], each["rank"], round(each["cost"], 6))
                           for each in self.found["findings"]],
-                         [("imbalance", "Uneven", 1, 12), ("spike", "Late", 0, 8)])
+                         [("imbalance", "Uneven", 1, 12), ("spike", "Late", 1, 8)])
 
 
 @needs_mpi
 class Ranks(Finding):
     def test_imbalance_names_the_wait_and_does_not_count_it_again(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + 6 * (rank == 1), ranks=3), 3), [(
-            "imbalance", 'Rank 1 (HOST) spends 140.0 s in "Solve", against a mean of 60.00 s, while the other ranks '
-                         'wait in "Allreduce"; this costs 80.00 s.')])
+            "imbalance", 'Rank 1 (HOST) spends 140 s in "Solve", against a mean of 60 s, while the other ranks wait in '
+                         '"Allreduce". Balancing it would save about 80 s (57%).')])
         self.assertEqual(self.keys("cost", "stage", "event", "rank", "host", "step"),
                          [80, LOOP, "Solve", 1, self.found["machine"]["host"], None])
-        self.assertRegex(self.stdout, r"(?s)\nFindings, the costliest first\n  imbalance +Rank 1 .*\nStage ")
+        self.assertRegex(self.stdout, r"(?s)=\nVerdict +Bound by load imbalance, which costs 57% of the run.\n"
+                                      r"Time +communication 57%, compute 43%\n\nimbalance +Rank 1 .*\n"
+                                      r" +Give rank 1 less of this work, .*\nCommand .*\nStage ")
 
     def test_a_slow_rank_that_alternates_shows_in_no_total(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + 2 * (rank == step % 2)), 2), [(
-            "moving_imbalance", 'In "Solve" the slowest rank changes from step to step, and takes 1.50 times the mean, '
-                                'while the other ranks wait in "Allreduce"; this costs 20.00 s.')])
+            "moving_imbalance", 'The ranks take turns to be slow in "Solve", and a step\'s slowest takes 1.50 times the '
+                                'mean, while the other rank waits in "Allreduce". Balancing it would save about 20 s '
+                                '(33%).')])
         self.assert_stat(self.found.event("Solve", LOOP)["time"], [40, 40])
 
     def test_a_spike_and_a_slow_rank_with_the_same_totals_are_told_apart(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + 10 * ((step, rank) == (7, 1))), 2), [(
-            "spike", 'In step 7, "Solve" took 11.00 s on rank 1 (HOST), against a usual 1.000 s, while the other ranks '
-                     'wait in "Allreduce"; this costs 10.00 s.')])
+            "spike", 'In step 7, "Solve" took 11.00 s on rank 1 (HOST), against a usual 1.000 s, while rank 0 waits '
+                     'in "Allreduce". Avoiding the delay would save about 10 s (33%).')])
         self.assertEqual([kind for kind, _ in self.findings(
             solver(lambda step, rank: 1 + 0.5 * rank), 2)], ["imbalance"])
 
@@ -141,8 +144,8 @@ class Ranks(Finding):
         self.findings(solver(lambda step, rank: 1 + rank, flops=lambda rank: 100 + 100 * rank), 2)
         self.assertEqual(self.keys("kind", "rank", "cost"), ["imbalance", 1, 10])
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + rank, flops=lambda rank: 100 + rank), 2), [(
-            "noise", 'Rank 1 (HOST) takes 40.00 s in "Solve" where the others take 20.00 s, on the same work, while '
-                     'the other ranks wait in "Allreduce"; this costs 20.00 s.')])
+            "noise", 'Rank 1 (HOST) spends 40 s in "Solve", where the others take 20 s, on the same work, while rank 0 '
+                     'waits in "Allreduce". The others\' speed would save about 20 s (50%).')])
 
     def test_a_rank_whose_wall_time_exceeds_its_cpu_time_is_noise(self):
         def body(cpu_seconds):
@@ -153,7 +156,7 @@ class Ranks(Finding):
 
         arguments = (*TO_JSON, "-log_counters", "cpu_time")
         (kind, text), = self.findings(body([0.1, 0.1]), 2, arguments)
-        self.assertEqual((kind, "as it was descheduled" in text), ("noise", True))
+        self.assertEqual((kind, "was descheduled" in text), ("noise", True))
         self.assertEqual([kind for kind, _ in self.findings(body([0.1, 0.2]), 2, arguments)], ["imbalance"])
 
     def test_one_rank_that_is_slow_in_several_events_is_one_finding(self):
@@ -161,22 +164,60 @@ class Ranks(Finding):
             script.timed("A", 1 + 2 * script.rank), script.timed("B", 1 + 4 * script.rank)
 
         self.assertEqual(self.findings(body, 2), [(
-            "imbalance", 'Rank 1 (HOST) spends 5.000 s in "B", against a mean of 3.000 s, and is slowest in 1 other '
-                         'event too; this costs 3.000 s.')])
+            "imbalance", 'Rank 1 (HOST) spends 5.0 s in "B", against a mean of 3.0 s, and is slower elsewhere too. '
+                         'Balancing it would save about 3.0 s (38%).')])
 
-    def test_a_tenth_of_the_events_time_and_a_fiftieth_of_the_run_are_the_limits(self):
+    def test_a_tenth_of_the_events_time_and_a_twentieth_of_the_run_are_the_limits(self):
         def body(excess, other):
             return lambda script: (script.timed("A", 10 + excess * (2 * script.rank - 1)), script.timed("B", other))
 
-        for excess, other, count in (1.1, 0, 1), (0.9, 0, 0), (2, 85, 1), (2, 95, 0):
+        for excess, other, count in (1.1, 0, 1), (0.9, 0, 0), (2, 27, 1), (2, 29, 0):
             self.assertEqual(len(self.findings(body(excess, other), 2)), count, (excess, other))
-        self.assertNotIn("Findings", self.stdout)
+        self.assertNotIn("imbalance", self.stdout)
+
+    def test_a_short_run_needs_more_evidence(self):
+        for scale, share, count in (1, 0.15, 1), (0.1, 0.15, 0), (0.1, 0.25, 1), (0.001, 0.25, 0):
+            found = self.findings(solver(lambda step, rank: scale * (1 + share * (2 * rank - 1)), 10), 2)
+            self.assertEqual(len(found), count, (scale, share))
+
+    def test_of_two_roles_the_longer_is_blamed_and_never_the_one_that_waits(self):
+        def body(script):
+            script.kind("Barrier", REDUCTION)
+            for _ in range(20):
+                with script.step():
+                    script.timed(["Atmosphere", "Ocean"][script.rank], 2 + script.rank)
+                    script.timed("Barrier", 1 - script.rank)
+
+        self.assertEqual(len(self.findings(body, 2)), 1)
+        self.assertEqual(self.keys("kind", "rank", "event", "cost"), ["imbalance", 1, "Ocean", 10])
+
+    def test_a_wait_is_never_the_culprit_of_a_spike(self):
+        def body(script):
+            script.kind("Allreduce", REDUCTION)
+            for step in range(1, 21):
+                with script.step():
+                    script.timed("Solve", 1), script.timed("Allreduce", 0.01 + 8 * (step == 7))
+
+        (kind, text), = self.findings(body, 2)
+        self.assertEqual(self.keys("kind", "step", "event", "rank"), ["spike", 7, None, None])
+        self.assertIn("for a cause that PLog did not see", text)
+
+    def test_faults_that_come_together_share_the_lost_time(self):
+        def seconds(step, rank):
+            return 1 + rank + step / 20 + 30 * ((step, rank) == (7, 1))
+
+        self.findings(solver(seconds, 40), 2)
+        costs = {each["kind"]: each["cost"] for each in self.found["findings"]}
+        self.assertEqual(set(costs), {"imbalance", "drift", "spike"})
+        # With all three cured, each step takes the mean of the first.
+        self.assertAlmostEqual(sum(costs.values()), self.found["run"]["time"]["max"] - 40 * 1.55, delta=3)
 
 
 class Totals(Finding):
     def test_drift(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 0.9 + step / 10, 20, 1)), [(
-            "drift", '"Solve" slows as the run goes on, from 1.000 s a step to 2.900 s; this costs 19.00 s.')])
+            "drift", '"Solve" slows as the run goes on, from 1.000 s a step to 2.900 s. Keeping its first speed would '
+                     'save about 19 s (49%).')])
 
     def test_a_periodic_output_is_no_spike(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + 9 * (step % 10 == 0), 100, 1)), [])
@@ -191,6 +232,25 @@ class Totals(Finding):
 
         self.assertEqual(self.findings(body), [])
 
+    def test_nor_is_a_step_that_declares_more_work(self):
+        def body(declare):
+            def play(script):
+                for step in range(1, 21):
+                    with script.step(), script.event("Solve"):
+                        iterations = 100 if step == 7 else 10
+                        script.wait(iterations / 10), declare(script, iterations)
+            return play
+
+        self.assertEqual(self.findings(body(lambda script, iterations: script.quantity(iterations))), [])
+        self.assertEqual(self.findings(body(lambda script, iterations: script.flops(1e6 * iterations))), [])
+        self.assertEqual(self.findings(body(lambda script, iterations: script.quantity(10)))[0][0], "spike")
+
+    def test_nor_are_a_few_milliseconds_however_often_they_come(self):
+        late = {3, 8, 21, 34, 55, 89, 144, 233, 377, 610, 700, 811, 905, 977}
+        for delay, count in (0.015, 0), (0.025, 1):
+            found = self.findings(solver(lambda step, rank: 0.001 + delay * (step in late), 1000, 1))
+            self.assertEqual(len(found), count)
+
     def test_slow_first_steps_are_a_spike(self):
         self.findings(solver(lambda step, rank: 31 if step <= 4 else 1, 100, 1))
         self.assertEqual(self.keys("kind", "step", "cost"), ["spike", 1, 120])
@@ -200,21 +260,21 @@ class Totals(Finding):
             for step in range(1, 21):
                 with script.step(), script.event("Solve"):
                     for name in "ABCDE":
-                        script.timed(name, 1 + (step == 7))
+                        script.timed(name, 1 + 2 * (step == 7))
 
         self.assertEqual(self.findings(body), [(
-            "spike", 'Step 7 took 10.00 s on rank 0 (HOST), against a usual 5.000 s, spread over the events inside '
-                     '"Solve"; this costs 5.000 s.')])
+            "spike", 'Step 7 took 15.00 s on rank 0 (HOST), against a usual 5.000 s, spread over the events inside '
+                     '"Solve". Avoiding the delay would save about 10 s (9%).')])
 
     def test_a_step_does_not_count_its_events_spikes_again(self):
         def body(script):
             for step in range(1, 21):
                 with script.step():
-                    for name, delay in zip("ABCDE", (4, 1.5, 1.5, 1.5, 1.5)):
+                    for name, delay in zip("ABCDE", (8, 3, 3, 3, 3)):
                         script.timed(name, 1 + delay * (step == 7))
 
         self.findings(body)
-        self.assertEqual([(each.get("event"), each["cost"]) for each in self.found["findings"]], [(None, 6), ("A", 4)])
+        self.assertEqual([(each.get("event"), each["cost"]) for each in self.found["findings"]], [(None, 12), ("A", 8)])
 
     def test_two_events_that_spike_in_one_step_are_both_named(self):
         def body(script):
@@ -233,7 +293,8 @@ class Totals(Finding):
 
         self.assertEqual(self.findings(body(29)), [])
         self.assertEqual(self.findings(body(31)), [(
-            "communication", 'Communication takes 31.0% of the run, most of all in "Halo"; this costs 31.00 s.')])
+            "communication", 'Communication takes 31.0% of the run, most of all in "Halo". At best, avoiding it '
+                             'would save about 31 s (31%).')])
 
     def test_over_thirty_reductions_a_step(self):
         def body(count):
@@ -248,28 +309,30 @@ class Totals(Finding):
 
         self.assertEqual(self.findings(body(30)), [])
         self.assertEqual(self.findings(body(31)), [(
-            "reductions", 'A step makes 31 reductions, which take longest in "Dot"; this costs 12.40 s.')])
+            "reductions", 'A step makes 31 reductions, which take longest in "Dot". Combining them would save about '
+                          '12 s (24%).')])
 
     def test_gpu_idle(self):
         def body(script):
             script.kind("Kernel", GPU_KERNEL), script.timed("Kernel", 1), script.timed("Host", 3)
 
         self.assertEqual(self.findings(body), [(
-            "gpu_idle", "The GPU is busy for only 25.0% of the run; this costs 3.000 s.")])
+            "gpu_idle", "The GPU is busy for only 25.0% of the run. At best, keeping it busy would save about 3.0 s "
+                        "(75%).")])
 
     def test_untimed(self):
         self.assertEqual(self.findings(lambda script: (script.wait(1), script.timed("A", 3))), [(
-            "untimed", f'No event says what 25.0% of the run is spent on, most of all in "{MAIN}"; that is 1.000 s.')])
+            "untimed", f'No event says what 25.0% of the run is spent on, most of all in "{MAIN}".')])
         self.assertEqual(self.findings(lambda script: script.wait(1)), [])
 
     def test_an_event_too_short_to_time(self):
         def body(script):
-            for _ in range(1000):
-                script.timed("Tiny", 5e-9)
+            with script.event("Loop"):
+                script.repeat("Tiny", 10**6), script.wait(0.01)
 
         (kind, text), = self.findings(body)
-        self.assertEqual((kind, self.keys("cost")), ("overhead", [1000 * self.found["run"]["call_cost"]]))
-        self.assertIn('"Tiny" is too short to time, at 5 ns a call', text)
+        self.assertEqual((kind, self.keys("cost")), ("overhead", [min(10**6 * self.found["run"]["call_cost"], 0.01)]))
+        self.assertIn('"Tiny" is too short to time', text)
 
     def test_the_five_costliest_are_shown_in_order(self):
         def body(script):
@@ -281,3 +344,39 @@ class Totals(Finding):
         self.findings(body)
         self.assertEqual([(each["event"], each["step"], each["cost"]) for each in self.found["findings"]],
                          [(f"E{number}", 2 * number, 10 + number) for number in (7, 6, 5, 4, 3)])
+
+
+class Verdicts(Finding):
+    def verdict(self, body, ranks=0):
+        self.findings(body, ranks)
+        return self.found["verdict"]["bound"], self.found["verdict"]["text"]
+
+    def test_a_healthy_run_says_so(self):
+        self.assertEqual(self.verdict(solver(lambda step, rank: 1, ranks=1)), (
+            "compute", 'Healthy. Bound by computing: 100% of the run is the program\'s own work, and 100% is in "Solve".'))
+
+    def test_a_run_that_plog_could_not_see_names_the_option_that_would_help(self):
+        bound, text = self.verdict(lambda script: (script.wait(9), script.timed("A", 1)))
+        self.assertEqual(bound, "unknown")
+        self.assertRegex(text, "^PLog could not see what 90% of the run is spent on.*-log_sample")
+
+    @needs_mpi
+    def test_ranks_whose_waiting_is_unseen_are_not_called_healthy(self):
+        bound, text = self.verdict(lambda script: script.timed("A", 10), 2)
+        self.assertEqual(bound, "unknown")
+        self.assertRegex(text, "^PLog could not see whether ranks wait.*plogperf run")
+
+    def test_a_moment_is_too_short_to_judge(self):
+        self.assertEqual(self.verdict(lambda script: script.timed("A", 0.01)),
+                         ("unknown", "The run is too short to judge. Give it a second or more of work."))
+
+    def test_a_small_fault_leaves_the_run_bound_by_its_work_but_not_healthy(self):
+        bound, text = self.verdict(solver(lambda step, rank: 1 + 2 * (step == 7), ranks=1))
+        self.assertEqual(bound, "compute")
+        self.assertRegex(text, "^Bound by computing: .* The advice below would save about 9%.$")
+
+    @needs_mpi
+    def test_a_large_fault_bounds_the_run(self):
+        self.assertEqual(self.verdict(solver(lambda step, rank: 1 + 2 * rank), 2),
+                         ("mpi_wait", "Bound by load imbalance, which costs 33% of the run."))
+        self.assertEqual(self.keys("advice"), ["Give rank 1 less of this work, or weight the partition by it."])

@@ -41,7 +41,7 @@ class Fault:
             kind="moving_imbalance", event=self.event, cost=self.steps * self.excess * self.seconds * self.others)
 
     def spike(self):
-        when, delay = self.random.randrange(1, self.steps + 1), self.steps * 0.1 * self.random.uniform(0.04, 0.5)
+        when, delay = self.random.randrange(1, self.steps + 1), self.steps * 0.1 * self.random.uniform(0.07, 0.5)
         self.excess = delay / self.seconds
         return self.plan(slowdown=self.when(lambda step, rank: (step, rank) == (when, self.rank))), dict(
             kind="spike", event=self.event, rank=self.rank, step=when, cost=delay)

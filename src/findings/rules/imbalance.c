@@ -9,8 +9,8 @@
 
 static const char steady_kind[] = "imbalance", moving_kind[] = "moving_imbalance", noise_kind[] = "noise";
 static const double equal_within = 0.02;
-/* Equal cores differ in speed by up to this share, for seconds on end. */
-static const double least_lead = 0.1;
+/* Equal cores differ in speed by up to this share, and by twice as much for some seconds. */
+static const double least_lead = 0.1, some_seconds = 10;
 /* Jitter makes ranks take turns in any run, so a moving imbalance must cost this many times the least, unless the steps
  * show an event whose slowest rank exceeds the mean by more than jitter does. */
 static const double moving_factor = 3, beyond_jitter = 0.18;
@@ -108,7 +108,8 @@ static void add_steady(struct plog_analysis *analysis) {
     if (candidate.cost < analysis->min_cost / 2 || plog_may_be_noise(analysis, 4 * candidate.cost))
         return;
     find_steady_cause(analysis, &candidate);
-    if (candidate.found - candidate.usual < least_lead * candidate.usual)
+    if (candidate.found - candidate.usual <
+        least_lead * fmax(2 - analysis->run_time / some_seconds, 1) * candidate.usual)
         return;
     candidate.off_cpu = candidate.event != PLOG_ABSENT && is_off_cpu(analysis, &candidate);
     if (candidate.off_cpu || (candidate.event != PLOG_ABSENT && has_equal_work(analysis, candidate.event))) {
