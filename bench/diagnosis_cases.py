@@ -20,6 +20,8 @@ RUN_ON_OPEN_MPI = [pathlib.Path(sys.argv[2]).resolve() / "bin" / "plogperf", "ru
 FIRST_CPU, SECOND_CPU = map(str, sorted(os.sched_getaffinity(0))[:2])
 CROWDED = ["taskset", "-c", f"{FIRST_CPU},{SECOND_CPU}", OPEN_MPI[0], "-n", 4, "--oversubscribe", "--bind-to", "none",
            "--mca", "mpi_yield_when_idle", 0]
+ONE_CORE = ["taskset", "-c", FIRST_CPU]
+ON_ONE_CORE = [*ONE_CORE, OPEN_MPI[0], "-n", 2, "--bind-to", "none"]
 HEAT = BUILD / "tutorials" / "heat"
 WATER = """start water
 geometry units angstrom
@@ -76,6 +78,18 @@ def script(name):
     return Job([*OPEN_MPI, *RUN_ON_OPEN_MPI, "/usr/bin/python3", HERE / "diagnosis" / "script.py", name])
 
 
+def particles(name):
+    return Job([*MPICH, *RUN, BUILD / "bench" / "diagnosis_particles", name])
+
+
+def marked(name, *launcher, **environment):
+    return Job([*(launcher or MPICH), BUILD / "bench" / "diagnosis_marked", name], environment)
+
+
+def hpcc():
+    return Job([*OPEN_MPI, *RUN_ON_OPEN_MPI, "hpcc"])
+
+
 def fault(name):
     return Job([*MPICH, BUILD / "tutorials" / "faults", name])
 
@@ -89,6 +103,8 @@ HEALTHY = {
     "C, two roles of equal length": planted("equal_roles"),
     "Fortran and OpenMP, healthy": team("healthy"),
     "mpi4py, healthy": script("healthy"),
+    "Fortran and MPI, healthy": particles("healthy"),
+    "Events and steps, healthy": marked("healthy"),
     "The tutorial without a fault": fault("none"),
 }
 
@@ -97,11 +113,12 @@ TUNED_ON = [
          "PairLJCut::compute", 0),
     Case("LAMMPS, a text dump", lammps(dump=2), lammps(), "text", "DumpCustom::"),
     Case("LAMMPS, a rival on one core", *beside_a_rival(lammps()), "noise", rank=1),
-    Case("hpcc, a rival on one core", *beside_a_rival(Job([*OPEN_MPI, *RUN_ON_OPEN_MPI, "hpcc"])), "noise", rank=1),
+    Case("hpcc, a rival on one core", *beside_a_rival(hpcc()), "noise", rank=1),
     Case("NWChem, a rival on its core", *beside_a_rival(nwchem("taskset", "-c", SECOND_CPU)), "noise", rank=0),
     Case("LAMMPS, four ranks on two cores", lammps(CROWDED), lammps(), "binding"),
     Case("mpi4py, uneven work", *with_cure(script("uneven")), "imbalance", rank=1),
     Case("mpi4py, savetxt", *with_cure(script("savetxt")), "text"),
+    Case("mpi4py, sleeps between polls", *with_cure(script("napping")), "polling", "MPI_Test"),
     Case("C, exp on one rank", *with_cure(planted("chemistry")), "imbalance", "react", 1),
     Case("C, two roles", *with_cure(planted("roles")), "imbalance", "relax", 0),
     Case("C, a moving front", *with_cure(planted("front")), "moving_imbalance", "refine"),
@@ -123,4 +140,25 @@ TUNED_ON = [
     Case("The tutorial's reductions", fault("reductions"), fault("none"), "reductions", "Allreduce"),
 ]
 
-HELD_OUT = []
+TWO_THREADS = dict(OMP_NUM_THREADS="2", PLOG_SAMPLE="1")
+HELD_OUT = [
+    Case("LAMMPS, a third of the box empty", lammps(length=33), lammps(length=33, balance=1), "imbalance",
+         "PairLJCut::compute", 0),
+    Case("LAMMPS, an xyz dump", lammps(xyz=4), lammps(), "text", "DumpXYZ::"),
+    Case("LAMMPS, two ranks on one core", lammps(ON_ONE_CORE, steps=100), lammps(steps=100), "binding"),
+    Case("hpcc, a rival on the other core", *beside_a_rival(hpcc(), FIRST_CPU), "noise", rank=0),
+    Case("mpi4py, a transpose", *with_cure(script("transpose")), "communication", "Alltoall"),
+    Case("Fortran and MPI, collisions on one rank", *with_cure(particles("dense")), "imbalance", "collide", 0),
+    Case("Fortran and MPI, a reduction for each value", *with_cure(particles("moments")), "communication",
+         "sum_moments"),
+    Case("Fortran and MPI, list-directed input", *with_cure(particles("forcing")), "text", "read_forcing"),
+    Case("Fortran and MPI, ever more collisions", *with_cure(particles("clumping")), "drift", "collide"),
+    Case("Events and steps, daylight on one rank", *with_cure(marked("daylight")), "imbalance", "Radiation", 0),
+    Case("Events and steps, a leak on one rank", *with_cure(marked("leak")), "drift", "Radiation", 1),
+    Case("Events and steps, one remeshing", *with_cure(marked("remesh")), "spike", "Radiation", 0),
+    Case("Events and steps, synced checkpoints", *with_cure(marked("synced", PLOG_SAMPLE="1")), "io", "checkpoint"),
+    Case("Events and steps, a critical section", *with_cure(marked("locked", MPICH[0], "-n", 1, **TWO_THREADS)),
+         "thread_imbalance", "deposit"),
+    Case("Events and steps, two threads on one core", marked("threads", *ONE_CORE, **TWO_THREADS),
+         marked("threads", MPICH[0], "-n", 1, **TWO_THREADS), "binding"),
+]

@@ -15,12 +15,14 @@ neigh_modify every ${every} delay 0 check ${check}
 fix 1 all nve
 if "${balance} > 0" then "balance 1.0 shift x 20 1.0"
 if "${dump} > 0" then "dump 1 all custom ${dump} atoms.txt id x y z vx vy vz"
+if "${xyz} > 0" then "dump 2 all xyz ${xyz} atoms.xyz"
 run ${steps}
 """
 
 
 def lammps_command(**settings):
     """The input must be in a file called liquid."""
-    variables = {**dict(length=22, filled=21.9, side=11, every=20, check="no", balance=0, dump=0, steps=400), **settings}
+    variables = dict(length=22, filled=21.9, side=11, every=20, check="no", balance=0, dump=0, xyz=0, steps=400)
+    variables.update(settings)
     return ["lmp", "-in", "liquid", "-log", "none",
             *(word for name, value in variables.items() for word in ("-var", name, value))]

@@ -113,7 +113,7 @@ static bool read_verdict(const char *path, int victim) {
     char line[4096], finding[sizeof line] = "", patch[sizeof line] = "";
     FILE *file = fopen(path, "r");
     while (file && fgets(line, sizeof line, file)) {
-        if (!*finding && strstr(line, "\"text\""))
+        if (!*finding && strstr(line, "\"advice\""))
             memcpy(finding, line, sizeof line);
         if (!*patch && strstr(line, "\"cause\""))
             memcpy(patch, line, sizeof line);

@@ -110,7 +110,7 @@ static void add_main_cause(struct plog_buffer *text, const struct plog_analysis 
         plog_buffer_format(text, "Bound by %s: %.0f%% of the run is %s.", cause, percent(analysis, seconds),
                            wordings[first->part].time);
     else
-        plog_buffer_format(text, "Bound by %s, which costs %.0f%% of the run.", cause, percent(analysis, first->cost));
+        plog_buffer_format(text, "Bound by %s, at a cost of %.0f%% of the run.", cause, percent(analysis, first->cost));
 }
 
 /* Returns PLOG_PARTS if the bound is unknown. */

@@ -99,7 +99,7 @@ class Ranks(Finding):
                          '"Allreduce". Balancing it would save about 80 s (57%).')])
         self.assertEqual(self.keys("cost", "stage", "event", "rank", "host", "step"),
                          [80, LOOP, "Solve", 1, self.found["machine"]["host"], None])
-        self.assertRegex(self.stdout, r"(?s)=\nVerdict +Bound by load imbalance, which costs 57% of the run.\n"
+        self.assertRegex(self.stdout, r"(?s)=\nVerdict +Bound by load imbalance, at a cost of 57% of the run.\n"
                                       r"Time +communication 57%, compute 43%\n\nimbalance +Rank 1 .*\n"
                                       r" +Give rank 1 less of this work, .*\nCommand .*\nStage ")
 
@@ -327,12 +327,11 @@ class Totals(Finding):
 
     def test_an_event_too_short_to_time(self):
         def body(script):
-            with script.event("Loop"):
-                script.repeat("Tiny", 10**6), script.wait(0.01)
+            script.repeat_briefly("Tiny", 2 * 10**6)
 
         (kind, text), = self.findings(body)
-        self.assertEqual((kind, self.keys("cost")), ("overhead", [min(10**6 * self.found["run"]["call_cost"], 0.01)]))
-        self.assertIn('"Tiny" is too short to time', text)
+        self.assertEqual((kind, self.keys("cost")), ("overhead", [min(2 * 10**6 * self.found["run"]["call_cost"], 0.01)]))
+        self.assertIn('"Tiny" is too short to time, at 5 ns a call', text)
 
     def test_the_five_costliest_are_shown_in_order(self):
         def body(script):
@@ -378,5 +377,5 @@ class Verdicts(Finding):
     @needs_mpi
     def test_a_large_fault_bounds_the_run(self):
         self.assertEqual(self.verdict(solver(lambda step, rank: 1 + 2 * rank), 2),
-                         ("mpi_wait", "Bound by load imbalance, which costs 33% of the run."))
+                         ("mpi_wait", "Bound by load imbalance, at a cost of 33% of the run."))
         self.assertEqual(self.keys("advice"), ["Give rank 1 less of this work, or weight the partition by it."])

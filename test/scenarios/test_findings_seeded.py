@@ -95,7 +95,7 @@ def is_found(expected, findings):
 
 @needs_mpi
 class Seeded(Case):
-    def test_the_planted_cause_is_the_first_finding_and_nearly_always_the_only_one(self):
+    def test_the_planted_cause_is_the_first_finding_and_the_only_one(self):
         missed, with_more, runs = [], [], collections.Counter()
         for ranks in range(2, 9):
             seeds = range(1000 * ranks, 1000 * ranks + RUNS_PER_RANK_COUNT)
@@ -110,8 +110,7 @@ class Seeded(Case):
         print(f"{len(missed)} missed and {len(with_more)} with a second finding, of {total}: {dict(runs)}",
               *missed, *with_more, sep="\n")
         self.assertGreaterEqual(total, 200)
-        self.assertLessEqual(len(missed), 0.05 * total)
-        self.assertLessEqual(len(with_more), 0.05 * total)
+        self.assertEqual((missed, with_more), ([], []))
 
     def test_a_balanced_run_has_no_finding(self):
         found, total = [], 0
@@ -121,4 +120,4 @@ class Seeded(Case):
             total += len(plans)
         print(f"{len(found)} of {total} balanced runs had a finding", *found, sep="\n")
         self.assertGreaterEqual(total, 200)
-        self.assertLessEqual(len(found), 0.01 * total)
+        self.assertEqual(found, [])

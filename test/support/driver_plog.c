@@ -46,11 +46,11 @@ static int view(const char *spec) {
 }
 
 /* Each call takes a microsecond, if the clock is scripted. */
-static int repeat(PLogEvent event, int times) {
+static int repeat(PLogEvent event, int times, int nanoseconds) {
     PLogErr error = PLOG_SUCCESS;
     for (; times > 0 && !error; times--) {
         error = PLogEventBegin(event);
-        pass_time(1000);
+        pass_time(nanoseconds);
         error |= PLogEventEnd(event);
     }
     return error;
@@ -82,7 +82,8 @@ int run_plog_command(struct call *call) {
     COMMAND("begin", PLogEventBegin(event_named(word[0])));
     COMMAND("end", PLogEventEnd(event_named(word[0])));
     COMMAND("end_with", PLogEventEndWith(event_named(word[0]), whole(word[1]), number(word[2])));
-    COMMAND("repeat", repeat(event_named(word[0]), whole(word[1])));
+    COMMAND("repeat", repeat(event_named(word[0]), whole(word[1]), 1000));
+    COMMAND("repeat_briefly", repeat(event_named(word[0]), whole(word[1]), 5));
     COMMAND("mark", PLogEventMark(event_named(word[0]), word[1]));
     COMMAND("activate", PLogEventActivate(event_named(word[0])));
     COMMAND("deactivate", PLogEventDeactivate(event_named(word[0])));

@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+static bool sleeps(const struct plog_profile *profile, int site) {
+    return plog_site_polling(profile, site) > plog_site_mean(profile, site, PLOG_SITE_TIME);
+}
+
 static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
     struct plog_candidate polling = plog_candidate_new(analysis, PLOG_ABSENT);
@@ -22,24 +26,26 @@ static void detect(struct plog_analysis *analysis) {
             plog_find_function(profile, (struct plog_search){PLOG_PARTS, .name = plog_first_field_hash(caller)}).row;
     plog_buffer_free(&fields.storage);
     polling.part = PLOG_PART_MPI_WAIT;
-    polling.cost = polling.waiting = fmin(with.max - without.max, analysis->waiting);
-    polling.rank = with.mean - without.mean < polling.cost / 1.5 ? with.max_rank : PLOG_ABSENT;
+    /* Ranks oversleep at different times, and each time the others wait. */
+    double in_turn = sleeps(profile, polling.site) ? fmin(profile->ranks, 2) * (with.mean - without.mean) : 0;
+    polling.cost = polling.waiting =
+        fmin(fmax(with.max - without.max, fmin(in_turn, analysis->waiting - analysis->lead)), analysis->waiting);
+    polling.rank = with.mean - without.mean < (with.max - without.max) / 1.5 ? with.max_rank : PLOG_ABSENT;
     plog_candidate_add(analysis, &polling);
 }
 
 static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
     const struct plog_profile *profile = sentence->analysis->profile;
     double polls = plog_site_mean(profile, candidate->site, PLOG_SITE_POLLS);
-    bool sleeps =
-        plog_site_polling(profile, candidate->site) > plog_site_mean(profile, candidate->site, PLOG_SITE_TIME);
+    bool is_sleep = sleeps(profile, candidate->site);
     plog_add_site_name(sentence->text, profile, candidate->site);
     plog_buffer_format(sentence->text, " finds nothing %s times%s, with %s of %s between them",
                        plog_cell_number(round(polls)).text, profile->ranks > 1 ? " a rank" : "",
                        plog_cell_seconds(plog_site_mean(profile, candidate->site, PLOG_SITE_AFTER_POLLS) / polls).text,
-                       sleeps ? "sleep" : "work");
-    plog_buffer_add_text(sentence->advice, sleeps ? "Use a blocking call, such as MPI_Wait, or sleep for less long."
-                                                  : "Poll after a larger batch of work.");
-    return sleeps ? "Not oversleeping" : "Polling rarely";
+                       is_sleep ? "sleep" : "work");
+    plog_buffer_add_text(sentence->advice, is_sleep ? "Use a blocking call, such as MPI_Wait, or sleep for less long."
+                                                    : "Poll after a larger batch of work.");
+    return is_sleep ? "Not oversleeping" : "Polling rarely";
 }
 
 const struct plog_rule plog_rule_polling = {.kinds = {"polling"}, .detect = detect, .describe = describe};
