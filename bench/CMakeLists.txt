@@ -21,9 +21,13 @@ if(OpenMP_Fortran_FOUND)
 endif()
 
 if(PLOGPERF_WITH_MPI)
-  add_executable(mpi_cost mpi_cost.c)
-  target_link_libraries(mpi_cost PRIVATE plogperf::plogperf MPI::MPI_C)
-  target_compile_definitions(mpi_cost PRIVATE _GNU_SOURCE)
+  foreach(benchmark mpi_cost poll_cost peer)
+    add_executable(${benchmark} ${benchmark}.c)
+    target_link_libraries(${benchmark} PRIVATE plogperf::plogperf MPI::MPI_C)
+    target_compile_definitions(${benchmark} PRIVATE _GNU_SOURCE)
+  endforeach()
+  # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too small.
+  target_compile_options(poll_cost PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 
   add_executable(diagnosis_planted diagnosis/planted.c)
   target_link_libraries(diagnosis_planted PRIVATE MPI::MPI_C m)
@@ -42,10 +46,6 @@ if(PLOGPERF_WITH_MPI)
     target_link_libraries(diagnosis_particles PRIVATE MPI::MPI_Fortran)
     target_compile_options(diagnosis_particles PRIVATE -g)
   endif()
-
-  add_executable(peer peer.c)
-  target_link_libraries(peer PRIVATE plogperf::plogperf MPI::MPI_C)
-  target_compile_definitions(peer PRIVATE _GNU_SOURCE)
 
   set(heat ${PROJECT_SOURCE_DIR}/tutorials/heat_solver)
   add_executable(variance_cost variance_cost.c ${heat}/grid.c ${heat}/solver.c ${heat}/exact.c)

@@ -128,6 +128,19 @@ static struct cost measure_briefly(void (*run)(void)) {
     return measure_batches(run, BATCHES / 30);
 }
 
+/* The least batch could be one in which the budget happened to time few calls. */
+static struct cost measure_median(void (*run)(void)) {
+    static double batches[BATCHES];
+    struct cost cost = {run, 0, 0};
+    for (int batch = 0; batch < BATCHES; batch++) {
+        batches[batch] = 0;
+        keep_least(&cost.bare, bare_reads);
+        keep_least(&batches[batch], run);
+    }
+    cost.measured = ranked(batches, BATCHES, BATCHES / 2);
+    return cost;
+}
+
 static atomic_int threads_measuring;
 
 /* Each thread records without a break until both are done, so that every batch has company. */
@@ -202,11 +215,28 @@ int main(int argc, char **argv) {
     met &= report("by name, 40 bytes", measure(long_name), 1.7);
     met &= report("by name, 1,000 names of 12 to 40 bytes", measure(many_names), 1.7);
     met &= report("by name, the same through one buffer", measure(names_in_one_buffer), 1.7);
-    /* A known miss, which docs/performance.md states; so it leaves the exit status alone. */
-    report("by name, through one buffer in no order", measure(names_in_no_order), 1.7);
+    met &= report("by name, through one buffer in no order", measure(names_in_no_order), 2);
     PLogEventDeactivate(events[0]);
     report("begin/end, event deactivated", measure(one_event), no_target);
     PLogEventActivate(events[0]);
+    PLogFinalize();
+
+    PLogSetOption("budget", "1");
+    PLogInitialize(NULL, NULL);
+    met &= report("begin/end, with -log_budget 1", measure_median(one_event), 0.5);
+    PLogFinalize();
+
+    PLogSetOption("budget", "100");
+    PLogInitialize(NULL, NULL);
+    report("begin/end, within its budget", measure(nested), no_target);
+    PLogFinalize();
+
+    PLogSetOption("budget", "1");
+    PLogSetOption("counters", "rusage");
+    PLogSetOption("memory", NULL);
+    PLogSetOption("variance", NULL);
+    PLogInitialize(NULL, NULL);
+    met &= report("the budget, with counters, memory and variance", measure_median(one_event), 0.5);
     PLogFinalize();
 
     met &= measure_timeline();

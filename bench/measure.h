@@ -4,6 +4,7 @@
 
 #include <plog/plog.h>
 
+#include <stdlib.h>
 #include <time.h>
 
 enum { PAIRS = 8000 };
@@ -45,6 +46,16 @@ static inline void keep_least(double *least, void (*run)(void)) {
     double each = (double)(nanoseconds() - start) / PAIRS;
     if (*least == 0 || each < *least)
         *least = each;
+}
+
+static inline int compare_figures(const void *first, const void *second) {
+    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
+}
+
+/* Sorts the figures, and returns the one at that place. */
+static inline double ranked(double *figures, int count, int place) {
+    qsort(figures, (size_t)count, sizeof *figures, compare_figures);
+    return figures[place];
 }
 
 static inline void report_heading(const char *title) {

@@ -43,10 +43,6 @@ static double word, other;
 CASES(MPI)
 CASES(PMPI)
 
-static int compare(const void *first, const void *second) {
-    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
-}
-
 /* A site is recognized by its whole stack. The cases run 12 deep, counting the C library's start-up. */
 static void (*innermost)(void);
 static volatile int returns;
@@ -97,8 +93,7 @@ static __attribute__((noinline)) void measure(int round, int way) {
 }
 
 static double sorted(double *values, int place) {
-    qsort(values, (size_t)ROUNDS * BATCHES, sizeof *values, compare);
-    return values[place];
+    return ranked(values, ROUNDS * BATCHES, place);
 }
 
 /* The latency between two cores jumps as a virtual machine is moved about, so there it is the median of the differences

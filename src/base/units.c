@@ -110,6 +110,16 @@ struct plog_cell plog_cell_seconds(double seconds) {
     return fixed(seconds * 1e9, 0, "n", "s");
 }
 
+struct plog_cell plog_cell_estimate(double seconds, bool is_rough) {
+    struct plog_cell cell = plog_cell_seconds(seconds);
+    if (is_rough) {
+        memmove(cell.text + 1, cell.text, sizeof cell.text - 2);
+        cell.text[0] = '~';
+        cell.text[sizeof cell.text - 1] = '\0';
+    }
+    return cell;
+}
+
 struct plog_cell plog_cell_prefixed(double amount, const char *unit) {
     static const char *const prefixes[] = {"k", "M", "G", "T", "P", "E"};
     if (amount < next_prefix)

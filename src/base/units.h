@@ -3,6 +3,8 @@
 #ifndef PLOG_BASE_UNITS_H
 #define PLOG_BASE_UNITS_H
 
+#include <stdbool.h>
+
 enum plog_unit {
     PLOG_UNIT_NUMBER,
     PLOG_UNIT_SECONDS,      /* Time on the run's clock, which is recorded in ticks. */
@@ -16,6 +18,8 @@ struct plog_cell {
 
 /* "1.250 s", "37.50 ms", "12 ns". */
 struct plog_cell plog_cell_seconds(double seconds);
+/* The same, with "~" before a rough one. */
+struct plog_cell plog_cell_estimate(double seconds, bool is_rough);
 /* For a long wait: "58 s", "12 min", "11 h". */
 struct plog_cell plog_cell_duration(double seconds);
 /* Integers of up to eight digits are printed in full, as in "1200". Other numbers look like "2.5" or "123.5 M". */

@@ -4,7 +4,9 @@
 #include "base/warnings.h"
 #include "capture/notes.h"
 #include "collect/collector.h"
+#include "event/budget.h"
 #include "event/events.h"
+#include "event/giving_way.h"
 #include "event/overhead.h"
 #include "event/recorder.h"
 #include "event/tally.h"
@@ -31,6 +33,7 @@ struct copy {
     const struct plog_node *stage;
     int stage_row;
     int *event_names; /* For each event, the id of its name in the profile, plus one. */
+    int event_count;
 };
 
 static unsigned stage_flags(const struct plog_node *stage) {
@@ -42,7 +45,7 @@ static struct plog_row *row_in(const struct copy *copy, enum plog_table_id table
 }
 
 static int name_of(const struct copy *copy, const struct plog_node *node) {
-    if (plog_node_type(node) != PLOG_NODE_EVENT)
+    if (plog_node_type(node) != PLOG_NODE_EVENT || node->key >= copy->event_count)
         return plog_profile_name(copy->profile, node->name);
     int *known = &copy->event_names[node->key];
     if (!*known)
@@ -107,6 +110,8 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
     if (table == PLOG_TABLE_TREE && plog_capture_leaves_out_of_paths(node))
         return;
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
+    if (row != PLOG_ABSENT && table != PLOG_TABLE_STAGES && plog_node_is_estimated(node))
+        row_in(copy, table, row)->flags |= PLOG_ROW_ESTIMATED;
     for (uint64_t left = share->metrics; left; left &= left - 1) {
         enum plog_metric metric = (enum plog_metric)__builtin_ctzll(left);
         plog_profile_add(copy->profile, table, row, metric, share->amounts[metric]);
@@ -114,15 +119,20 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
 }
 
 static struct plog_tally_totals copy_thread(struct plog_profile *profile, const struct plog_thread *thread,
-                                            int64_t reading, bool with_tree) {
-    int events = plog_names_count(&plog_events.names);
-    int paths = with_tree ? thread->node_count : 0;
-    struct copy copy = {profile,     calloc((size_t)paths + 1, sizeof *copy.known), paths, NULL,
-                        PLOG_ABSENT, calloc((size_t)events + 1, sizeof(int))};
-    plog_names_expect(&profile->names, events < thread->node_count ? events : thread->node_count);
-    plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
+                                            int64_t reading, bool with_sections, bool with_tree) {
+    int events = plog_names_count(&plog_events.names), nodes = thread->node_count;
+    int paths = with_tree ? nodes : 0, names = events < nodes ? events : nodes;
     int64_t pairs = (int64_t)events * plog_names_count(&plog_stages.names);
-    plog_profile_expect(profile, PLOG_TABLE_EVENTS, pairs < thread->node_count ? (int)pairs : thread->node_count);
+    bool is_aside = plog_step_aside();
+    struct copy copy = {profile,     calloc((size_t)paths + 1, sizeof *copy.known), paths, NULL,
+                        PLOG_ABSENT, calloc((size_t)events + 1, sizeof(int)),       events};
+    plog_names_expect(&profile->names, names);
+    plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
+    plog_profile_expect(profile, PLOG_TABLE_EVENTS, pairs < nodes ? (int)pairs : nodes);
+    plog_profile_expect(profile, PLOG_TABLE_SECTION_EVENTS, with_sections ? names : 0);
+    plog_step_back(is_aside);
+    if (with_sections)
+        plog_capture_sections(profile, thread, reading);
     struct plog_tally_totals totals = {0};
     if (copy.known && copy.event_names)
         totals = plog_tally_thread(&(struct plog_tally){reading, add_share, &copy, with_tree}, thread);
@@ -160,9 +170,13 @@ static void start_teams(struct plog_profile *profile, const struct plog_thread *
     }
 }
 
-/* Adds the worker threads to the profile, and returns the largest number of begins on any of them. */
-static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree) {
-    int64_t most_begins = 0;
+static double pairs_of(const struct plog_thread *thread, struct plog_tally_totals totals) {
+    return fmax((double)totals.begins + (double)PLOG_LOAD(thread->other_costs) / PLOG_COST_OF_PAIR, 0);
+}
+
+/* Adds the worker threads to the profile, and returns the largest overhead of any of them, in pairs. */
+static double join_workers(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree) {
+    double most_pairs = 0;
     bool has_joined_any = false;
     for (const struct plog_thread *worker = NULL; (worker = plog_recorder_next(worker));) {
         if (worker->is_main || worker->node_count < 2)
@@ -172,56 +186,66 @@ static int64_t join_workers(struct plog_profile *profile, int64_t reading, bool 
         has_joined_any = true;
         struct plog_profile own;
         plog_profile_init(&own, profile->first_rank);
-        most_begins = plog_larger(most_begins, copy_thread(&own, worker, reading, with_tree).begins);
-        if (with_sections)
-            plog_capture_sections(&own, worker, reading);
+        most_pairs = fmax(most_pairs, pairs_of(worker, copy_thread(&own, worker, reading, with_sections, with_tree)));
         plog_profile_set(&own, PLOG_TABLE_RUN, plog_profile_run_row(&own), METRIC_THREADS,
                          own.tables[PLOG_TABLE_STAGES].count > 0);
         start_teams(&own, worker);
+        bool is_aside = plog_step_aside();
         plog_profile_join_thread(profile, &own);
         plog_profile_free(&own);
+        plog_step_back(is_aside);
     }
-    return most_begins;
+    return most_pairs;
 }
 
-static void read_recorders(struct plog_profile *profile, int64_t reading, bool with_sections, bool with_tree) {
-    /* What a step costs for each call path, in begin/end pairs, as measured by the benchmark. */
-    const double step_cost_of_a_path = 0.25;
+void plog_capture_add_overhead(struct plog_profile *profile, double seconds) {
+    int run = plog_profile_run_row(profile);
+    plog_profile_set(profile, PLOG_TABLE_RUN, run, METRIC_OVERHEAD,
+                     fmin(plog_profile_stat(profile, PLOG_TABLE_RUN, run, METRIC_OVERHEAD).sum + seconds,
+                          plog_profile_stat(profile, PLOG_TABLE_RUN, run, METRIC_TIME).sum));
+}
+
+/* Returns false if a reset came in between. */
+static bool read_recorders(struct plog_profile *profile, const struct plog_capture *capture) {
+    int64_t reading = capture->reads_clock ? plog_clock_ticks() : capture->reading;
     int run = plog_profile_run_row(profile);
     double rate = plog_clock_rate();
     struct plog_tally_totals totals = {0};
-    double pairs = 0;
-    double listening = 0;
+    double pairs = 0, listening = 0, in_steps = 0;
 
     plog_lock(&plog_recorder_lock);
+    plog_set_giving_way(capture->gives_way);
+    unsigned resets = plog_recorder.resets;
     const struct plog_thread *main_thread = PLOG_LOAD(plog_recorder.main);
-    if (main_thread)
-        reading = plog_read_reading(main_thread, reading);
-    /* The findings need the sections whenever the run has steps. */
-    with_sections |= main_thread && plog_steps_moment().begun > 0;
-    if (with_sections)
-        plog_capture_sections(profile, main_thread, reading);
     if (main_thread) {
-        totals = copy_thread(profile, main_thread, reading, with_tree);
+        reading = plog_read_reading(main_thread, reading);
+        /* The findings need the sections whenever the run has steps. */
+        bool with_sections = capture->with_sections || plog_steps_moment().begun > 0;
+        totals = copy_thread(profile, main_thread, reading, with_sections, capture->with_tree);
         plog_profile_set(profile, PLOG_TABLE_RUN, run, METRIC_THREADS, 1);
-        pairs = (double)plog_larger(totals.begins, join_workers(profile, reading, with_sections, with_tree));
-        pairs += step_cost_of_a_path * plog_capture_steps(profile, reading, rate);
-        plog_capture_history(profile, rate);
+        pairs = fmax(pairs_of(main_thread, totals), join_workers(profile, reading, with_sections, capture->with_tree));
+        in_steps = plog_capture_steps(profile, reading, rate);
+        plog_capture_history(profile, rate, !capture->gives_way);
+    } else if (capture->with_sections) {
+        plog_capture_sections(profile, NULL, reading);
     }
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
         listening = fmax(listening, (double)PLOG_LOAD(thread->listening_nanoseconds) / 1e9);
     int64_t ticks = plog_larger(reading - plog_recorder.reset_reading, totals.ticks);
+    bool is_whole = resets == plog_recorder.resets;
+    plog_set_giving_way(false);
     plog_unlock(&plog_recorder_lock);
 
     /* Time that the main thread did not record counts as paused. On a disabled rank, that is the whole run. */
     plog_profile_set(profile, PLOG_TABLE_RUN, run, METRIC_TIME, (double)ticks);
     plog_profile_set(profile, PLOG_TABLE_RUN, run, METRIC_PAUSED, (double)(ticks - totals.ticks));
     turn_ticks_to_seconds(profile, rate);
-    plog_profile_set(profile, PLOG_TABLE_RUN, run, METRIC_OVERHEAD, pairs * plog_overhead_per_call() + listening);
+    plog_capture_add_overhead(profile, pairs * plog_overhead_per_call() + listening + in_steps);
     plog_profile_set_number(profile, PLOG_METADATA_CALL_COST,
                             plog_overhead_per_call() + (pairs > 0 ? listening / pairs : 0));
     if (PLOG_LOAD(plog_traffic_is_wrapped))
         plog_profile_set_number(profile, PLOG_METADATA_MPI_WRAPPERS, 1);
+    return is_whole;
 }
 
 static void copy_warning(void *context, const struct plog_warning *warning) {
@@ -236,18 +260,19 @@ static void copy_warning(void *context, const struct plog_warning *warning) {
     plog_profile_add(profile, PLOG_TABLE_WARNINGS, row, METRIC_COUNT, (double)warning->count);
 }
 
-void plog_capture(struct plog_profile *profile, const struct plog_capture *capture) {
+bool plog_capture(struct plog_profile *profile, const struct plog_capture *capture) {
+    bool is_whole = true;
     plog_profile_init(profile, capture->rank);
     if (capture->with_metrics) {
         PLOG_TELL_COLLECTORS(refresh, (capture));
         if (capture->reads_clock)
             plog_recorder_catch_up_listeners();
-        read_recorders(profile, capture->reads_clock ? plog_clock_ticks() : capture->reading, capture->with_sections,
-                       capture->with_tree);
+        is_whole = read_recorders(profile, capture);
         plog_notes_copy(profile);
         plog_identity_describe_rank(&plog_run.identity, profile);
         PLOG_TELL_COLLECTORS(fill, (profile, capture));
         plog_profile_derive(profile);
     }
     plog_warnings_visit(copy_warning, profile);
+    return is_whole;
 }

@@ -53,7 +53,7 @@ static struct plog_step_work usual_work(const struct plog_kept_steps *kept) {
 
 /* Work that a usual step does not declare at all counts as any amount more. */
 static double times_usual(double work, double usual) {
-    return work > usual ? work / fmax(usual, work / 1e9) : 1;
+    return work > 0 ? work / fmax(usual, work / 1e9) : 0;
 }
 
 static struct plog_history_step step_of(const struct plog_kept_step *step, struct plog_step_work usual, double rate) {
@@ -63,7 +63,7 @@ static struct plog_history_step step_of(const struct plog_kept_step *step, struc
         fmax(times_usual(step->work.flops, usual.flops), times_usual(step->work.quantity, usual.quantity))};
 }
 
-void plog_capture_history(struct plog_profile *profile, double rate) {
+void plog_capture_history(struct plog_profile *profile, double rate, bool with_events) {
     const struct plog_kept_steps *kept = plog_history_kept();
     struct placed_step order[PLOG_KEPT_STEPS];
     double mean_step = 0;
@@ -85,7 +85,7 @@ void plog_capture_history(struct plog_profile *profile, double rate) {
     profile->history.longest = step_of(&kept->longest, usual, rate);
     for (int at = 0; at < kept->count; at++)
         profile->history.steps[at] = step_of(&kept->steps[order[at].place], usual, rate);
-    for (int at = 0; at < kept->pair_count; at++)
+    for (int at = 0; with_events && at < kept->pair_count; at++)
         if (matters(&kept->pairs[at], kept->count, mean_step))
             copy_pair(profile, &kept->pairs[at], order, rate);
 }

@@ -2,6 +2,7 @@
 #include "stage/steps.h"
 #include "capture/capture.h"
 #include "event/events.h"
+#include "event/overhead.h"
 #include "schema/kinds.h"
 #include "stage/device_steps.h"
 #include "stage/section_tally.h"
@@ -55,10 +56,10 @@ static void copy_into_row(const struct step_copy *copy, enum plog_table_id table
     }
     struct plog_step_stat *column = plog_profile_step_column(copy->profile, table, PLOG_ON_HOST);
     if (column)
-        column[row] = (struct plog_step_stat){.mean = (double)series->sum / copy->steps / copy->rate,
+        column[row] = (struct plog_step_stat){.mean = (double)series->sum / fmax((double)series->steps, 1) / copy->rate,
                                               .min = (double)series->min / copy->rate,
                                               .max = (double)series->max / copy->rate,
-                                              .sd = sqrt(series->squares / copy->steps) / copy->rate,
+                                              .sd = sqrt(series->squares / fmax((double)series->steps, 1)) / copy->rate,
                                               .max_step = (double)series->max_step,
                                               .max_rank = copy->profile->first_rank};
 }
@@ -125,5 +126,5 @@ double plog_capture_steps(struct plog_profile *profile, int64_t reading, double 
     bool complete = plog_steps_visit_series(reading, copy_series, &copy);
     plog_device_visit_steps(copy_device_series, &copy);
     profile->incomplete |= totals.incomplete || !complete;
-    return totals.path_visits;
+    return (double)totals.edge_ticks / rate + (double)(totals.counted + totals.skipped) * 2 * plog_overhead_per_call();
 }

@@ -14,7 +14,8 @@ struct plog_collector {
     void (*configure)(void);
     /* Reads the options and adds any listener, before the clock starts. It must warn of any error that it returns. */
     PLogErr (*prepare)(void);
-    /* Collective. The clock runs but nothing is recorded yet, so a hook that takes time may restart the clock. */
+    /* Collective. The clock runs but nothing is recorded yet, so a hook that takes time may restart the clock. A
+     * listener that depends on the kind of clock is added here. */
     void (*synchronize)(void);
     /* Recording has begun. This is where to give the helper thread a task. */
     void (*start)(void);

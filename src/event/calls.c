@@ -2,6 +2,7 @@
 
 #include "base/warnings.h"
 #include "event/listeners.h"
+#include "event/overhead.h"
 #include "event/overlap.h"
 #include "event/recorder.h"
 #include "event/work.h"
@@ -13,6 +14,8 @@ static PLogErr begin_under(struct plog_thread *thread, struct plog_node *parent,
         plog_overlap_suppress(slot);
         return PLOG_ERR_LIMIT;
     }
+    if (PLOG_LOAD(node->dormant))
+        plog_tree_wake(thread, node);
     if (slot->loose)
         plog_overlap_begin(slot, node);
     slot->recent = node;
@@ -38,13 +41,31 @@ static PLOG_NOINLINE PLogErr begin_in_any_case(PLogEvent event) {
         parent = PLOG_LOAD(plog_stage_cell);
     if (!parent || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event])) {
         plog_overlap_suppress(slot);
+        plog_overhead_add(thread, plog_thread_is_frozen(thread) ? 0 : PLOG_COST_OF_DEACTIVATED_CALL);
         return PLOG_SUCCESS;
     }
     return begin_under(thread, needs_anchor ? plog_tree_anchor(thread, parent) : parent, event);
 }
 
-PLOG_NOINLINE PLogErr plog_call_begin_general(PLogEvent event) {
+PLOG_NOINLINE PLogErr plog_call_begin_timed(PLogEvent event) {
     return plog_call_try_begin(event, PLOG_MODE_TRACED) ? PLOG_SUCCESS : begin_in_any_case(event);
+}
+
+static PLOG_NOINLINE PLogErr begin_reviewed(struct plog_node *node, PLogEvent event) {
+    plog_budget_before_timed(plog_self, node);
+    return plog_call_try_begin(event, PLOG_MODE_BUDGETED) ? PLOG_SUCCESS : begin_in_any_case(event);
+}
+
+PLOG_NOINLINE PLogErr plog_call_begin_general(PLogEvent event) {
+    struct plog_thread *thread = plog_self;
+    struct plog_node *node =
+        plog_call_known_node(thread, event, PLOG_MODE_BUDGETED, PLOG_MODES_OF_THINNING ^ PLOG_MODE_BUDGETED);
+    if (PLOG_UNLIKELY(!node || node->is_mpi_call))
+        return plog_call_begin_timed(event);
+    if (PLOG_UNLIKELY(node->countdown <= 1))
+        return begin_reviewed(node, event);
+    plog_budget_begin_untimed(thread, node);
+    return PLOG_SUCCESS;
 }
 
 static struct plog_node *innermost_on_stack(const struct plog_thread *thread, PLogEvent event) {
@@ -97,8 +118,24 @@ static PLOG_NOINLINE PLogErr end_in_any_case(PLogEvent event) {
     return end_call("PLogEventEnd", event, &ended);
 }
 
+/* Returns the node that it closed, or null if the general path is needed. */
+PLOG_ALWAYS_INLINE struct plog_node *try_end_under_budget(PLogEvent event) {
+    struct plog_thread *thread = plog_self;
+    if (PLOG_UNLIKELY(
+            !plog_call_is_in_lane(thread, event, PLOG_MODE_BUDGETED, PLOG_MODES_OF_THINNING ^ PLOG_MODE_BUDGETED)))
+        return NULL;
+    struct plog_node *node = PLOG_LOAD(thread->current);
+    if (PLOG_UNLIKELY(node->key != event || thread->slots[event].loose || thread->chosen == node))
+        return NULL;
+    if (PLOG_UNLIKELY(plog_node_is_open(node)))
+        return plog_call_try_end(event, PLOG_MODE_BUDGETED);
+    PLOG_STORE(thread->current, node->parent);
+    return node;
+}
+
 PLOG_NOINLINE PLogErr plog_call_end_general(PLogEvent event) {
-    return plog_call_try_end(event, PLOG_MODE_TRACED) ? PLOG_SUCCESS : end_in_any_case(event);
+    bool has_ended = PLOG_LIKELY(try_end_under_budget(event)) || plog_call_try_end(event, PLOG_MODE_TRACED);
+    return has_ended ? PLOG_SUCCESS : end_in_any_case(event);
 }
 
 PLogErr(PLogEventBegin)(PLogEvent event) {
@@ -111,6 +148,7 @@ PLogErr(PLogEventEnd)(PLogEvent event) {
 
 PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantity) {
     struct plog_node *node = plog_call_try_end(event, 0);
+    node = PLOG_LIKELY(node) ? node : try_end_under_budget(event);
     /* Listeners read the call's work from the thread's totals as the call closes, so add the quantity first. */
     if ((node || plog_recorder_enter()) && plog_is_amount(quantity))
         plog_self->declared[METRIC_QUANTITY] += quantity;

@@ -3,7 +3,7 @@
 #ifndef PLOG_EVENT_LISTENERS_H
 #define PLOG_EVENT_LISTENERS_H
 
-#include "event/thread.h"
+#include "event/budget.h"
 
 /* Each hook may be null. It is called on the thread concerned, without the recorder's lock. Calls of `opened` and
  * `closed` are properly nested. */
@@ -38,13 +38,14 @@ void plog_thread_release_attachments(struct plog_thread *thread);
 
 static inline void plog_thread_open_and_notify(struct plog_thread *thread, struct plog_node *node, int64_t now) {
     plog_thread_open(thread, node, now);
-    if (PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD)
+    if (PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD && !node->countdown)
         plog_listeners_tell(thread, node, true, now);
 }
 
 static inline void plog_thread_close_and_notify(struct plog_thread *thread, struct plog_node *node, int64_t now) {
+    plog_budget_settle(thread, node, now);
     plog_thread_close(thread, node, now);
-    if (PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD)
+    if (PLOG_LOAD(thread->mode) & PLOG_MODE_HEARD && !node->countdown)
         plog_listeners_tell(thread, node, false, now);
 }
 

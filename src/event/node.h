@@ -45,8 +45,18 @@ struct plog_phased {
     int64_t after_step; /* How many steps had begun when `after` was accumulated. */
 };
 
+/* What the budget knows of a node's calls since it began to leave some untimed. Times are in ticks. */
+struct plog_thinning {
+    _Atomic bool is_estimated;
+    int weight; /* The next chosen call stands for this many. */
+    uint64_t draw;
+    double calls, total, squares; /* Estimates of the sums over all those calls. */
+    int64_t owed;                 /* Estimated time that the node has not been given yet. */
+};
+
 struct plog_extras {
     _Atomic double amounts[PLOG_EXTRAS];
+    struct plog_thinning thinning;
     struct {
         struct plog_phased gpu_time, to_gpu_bytes, to_host_bytes;
     } phased; /* The recorder's lock guards these. */
@@ -62,9 +72,12 @@ struct plog_node {
     const char *name;        /* The name of the event, stage or class. */
     struct plog_node *stage; /* The nearest stage node, which may be this node. */
     int key;
-    int number;           /* Numbered from 0 within its thread. */
-    _Atomic bool muted;   /* The stage is pushed but has not recorded yet, so this push is not counted yet. */
-    _Atomic bool counted; /* The stage has recorded at some time. */
+    int number;         /* Numbered from 0 within its thread. */
+    _Atomic bool muted; /* The stage is pushed but has not recorded yet, so this push is not counted yet. */
+    union {
+        _Atomic bool counted; /* The stage has recorded at some time. */
+        _Atomic bool dormant; /* The event has not run for a while, and the steps do not read it until it does. */
+    };
     /* These flags let the end of a step avoid reading the other cache lines. */
     _Atomic bool has_counts; /* The node has had extra calls, or work other than flops. */
     _Atomic bool has_overlapped;
@@ -74,6 +87,7 @@ struct plog_node {
     bool outermost_anywhere : 1; /* No ancestor is the same event in any stage. */
     bool is_mpi_call : 1;
     bool counts_receives : 1; /* This counter's quantity is the bytes received. */
+    uint8_t countdown;        /* See budget.h. Only the owner reads it. */
 
     _Atomic double amounts[PLOG_FIRST_EXTRA + 1]; /* The common work metrics, and then the quantity. */
     _Atomic double extra_calls;                   /* What PLogEventEndWith added to the calls; may be negative. */
@@ -125,6 +139,11 @@ PLOG_ALWAYS_INLINE void plog_node_add(struct plog_node *node, enum plog_metric m
 
 static inline bool plog_node_is_open(const struct plog_node *node) {
     return PLOG_LOAD(node->ticks) < 0;
+}
+
+static inline bool plog_node_is_dormant(const struct plog_node *node) {
+    node = plog_node_type(node) == PLOG_NODE_COUNTER ? node->parent : node;
+    return plog_node_type(node) == PLOG_NODE_EVENT && PLOG_LOAD(node->dormant);
 }
 
 static inline bool plog_node_is_detached(const struct plog_node *node) {

@@ -1,7 +1,5 @@
 #include "event/overhead.h"
 
-#include "event/thread.h"
-
 enum { BATCHES = 5, CALLS_IN_BATCH = 100 };
 
 /* No program can begin event 0, so the scratch tree can use it. */

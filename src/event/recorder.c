@@ -63,6 +63,7 @@ static void wind_down(struct plog_thread *thread, int64_t now) {
     for (struct plog_node *node = PLOG_LOAD(thread->current); node->key != PLOG_ANCHOR_KEY; node = node->parent)
         plog_thread_close(thread, node, now);
     plog_overlap_forget(thread);
+    thread->chosen = NULL;
     thread->pauses = 0;
     thread->profiling_off = false;
     thread->unslotted = 0;
@@ -145,8 +146,12 @@ static void join_run(struct plog_thread *thread, bool is_main) {
         PLOG_STORE(thread->lent[amount], 0);
     }
     PLOG_STORE(thread->listening_nanoseconds, 0);
-    PLOG_STORE(thread->mode,
-               (plog_clock_source() == PLOG_CLOCK_COUNTER ? 0U : PLOG_MODE_OTHER_CLOCK) | plog_listeners_mode());
+    PLOG_STORE(thread->other_costs, 0);
+    thread->chosen = NULL;
+    thread->spending = (struct plog_spending){0};
+    thread->cpu_check = (struct plog_cpu_check){0};
+    PLOG_STORE(thread->mode, (plog_clock_source() == PLOG_CLOCK_COUNTER ? 0U : PLOG_MODE_OTHER_CLOCK) |
+                                 plog_listeners_mode() | plog_budget_mode());
     PLOG_STORE(thread->run, PLOG_LOAD(plog_recorder.run));
 }
 

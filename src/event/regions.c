@@ -15,7 +15,7 @@ PLOG_ALWAYS_INLINE const struct plog_name **last_name_at(const struct plog_threa
 }
 
 /* The cache grows with the thread's tree, and starts empty each time. */
-static void size_cache(struct plog_thread *thread) {
+static PLOG_NOINLINE void size_cache(struct plog_thread *thread) {
     uint32_t places = FEWEST_PLACES;
     while (places < PLACES_PER_PATH * (uint32_t)thread->node_count && places < 1U << ADDRESS_BITS)
         places *= 2;
@@ -28,7 +28,9 @@ static void size_cache(struct plog_thread *thread) {
 }
 
 static void remember(struct plog_thread *thread, const char *address, const struct plog_name *name) {
-    size_cache(thread);
+    if (PLOG_UNLIKELY(thread->name_mask < PLACES_PER_PATH * (uint32_t)thread->node_count &&
+                      thread->name_mask < (1U << ADDRESS_BITS) - 1))
+        size_cache(thread);
     if (!thread->names_by_address)
         return;
     const struct plog_name **last = last_name_at(thread, address);

@@ -1,5 +1,6 @@
 #include "event/tally.h"
 
+#include "event/giving_way.h"
 #include "event/read_view.h"
 
 struct walk {
@@ -127,6 +128,7 @@ static void give_to_hosts(const struct walk *walk, const struct plog_node *ancho
 static PLOG_NOINLINE void give_shares(struct walk *walk, const struct plog_node *node, const struct inclusive *total,
                                       int64_t self) {
     enum plog_node_type type = plog_node_type(node);
+    plog_give_way();
     if (type == PLOG_NODE_CREATED || type == PLOG_NODE_DESTROYED) {
         give_objects(walk, node);
     } else if (type == PLOG_NODE_ANCHOR) {
@@ -194,7 +196,7 @@ int64_t plog_tally_open_ticks(int64_t reading, const struct plog_thread *thread,
     if (!node)
         for (node = PLOG_LOAD(thread->current); node && !is_wanted(node, key, stage);)
             node = plog_node_below(node);
-    if (!node)
+    if (!node || !(plog_node_is_open(node) || plog_node_is_detached(node)))
         return 0;
     struct plog_read_view view = plog_read_view_at(thread, reading);
     return plog_larger(view.now - (view.reset_pending ? view.restart : PLOG_LOAD(node->began)), 0);

@@ -20,9 +20,16 @@ static void advance_to(struct plog_thread *thread, int64_t reading) {
         PLOG_STORE(thread->latest_reading, reading);
 }
 
+static int64_t time_open_call_from(struct plog_thread *thread, int64_t now) {
+    struct plog_node *node = PLOG_LOAD(thread->current);
+    if (PLOG_UNLIKELY(node->countdown) && !plog_node_is_open(node))
+        plog_thread_open(thread, node, now);
+    return now;
+}
+
 int64_t plog_thread_now(struct plog_thread *thread) {
     advance_to(thread, plog_clock_ticks());
-    return plog_thread_time_at(thread, PLOG_LOAD(thread->latest_reading));
+    return time_open_call_from(thread, plog_thread_time_at(thread, PLOG_LOAD(thread->latest_reading)));
 }
 
 void plog_thread_settle(struct plog_thread *thread) {
@@ -47,7 +54,11 @@ void plog_thread_settle(struct plog_thread *thread) {
 void plog_thread_reset(struct plog_thread *thread, int64_t reading) {
     advance_to(thread, reading);
     PLOG_STORE(thread->listening_nanoseconds, 0);
+    PLOG_STORE(thread->other_costs, 0);
+    thread->chosen = NULL;
+    thread->spending.listening_nanoseconds = 0;
     int64_t restart = plog_thread_time_at(thread, reading);
+    time_open_call_from(thread, plog_thread_time_at(thread, PLOG_LOAD(thread->latest_reading)));
     for (struct plog_node *node = &thread->root; node; node = node->next_of_thread) {
         PLOG_STORE(node->calls, plog_node_calls_in_progress(node));
         PLOG_STORE(node->ticks, plog_node_is_open(node) ? -restart : 0);
@@ -59,8 +70,11 @@ void plog_thread_reset(struct plog_thread *thread, int64_t reading) {
                 PLOG_STORE(*cell, 0);
         }
         struct plog_extras *extras = PLOG_LOAD(node->extras);
-        if (extras)
+        if (extras) {
             memset(&extras->phased, 0, sizeof extras->phased);
+            extras->thinning = (struct plog_thinning){.weight = 1};
+        }
+        node->countdown = node->countdown > 0;
         plog_overlap_reset(thread, node, restart);
     }
 }

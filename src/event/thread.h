@@ -18,6 +18,8 @@ enum plog_mode {
     PLOG_MODE_LISTENED = 8,    /* A listener other than the timeline follows its begins and ends. */
     /* The timeline is on. If no other bit is set, begin and end write to the trace buffer directly. */
     PLOG_MODE_TRACED = 16,
+    /* -log_budget applies to events. If no other bit is set, begin and end have a fast path of their own. */
+    PLOG_MODE_BUDGETED = 32,
     PLOG_MODE_HEARD = PLOG_MODE_LISTENED | PLOG_MODE_TRACED
 };
 
@@ -80,6 +82,20 @@ struct plog_thread {
     _Atomic(struct plog_mpi_record *) mpi_record; /* The MPI listener's. It outlasts runs, as the thread does. */
     uint64_t edges;
     _Atomic uint64_t listening_nanoseconds; /* Time in listeners, estimated by sampling begins and ends. */
+    _Atomic int64_t other_costs;            /* See overhead.h. */
+
+    struct plog_node *chosen; /* Its open call stands for some untimed ones. */
+    struct plog_spending {
+        int64_t reviewed_at;
+        uint64_t listening_nanoseconds;
+        double excess; /* The seconds of overhead beyond the budget, or else the credit, as a negative. */
+        double rate;   /* The clock's. */
+    } spending;
+    struct plog_cpu_check {
+        int64_t at; /* On this thread's clock. */
+        double cpu_seconds;
+        long sleeps;
+    } cpu_check;
 
     /* These change under the recorder's lock. */
     int number;                /* Counts from 0, and is fixed for the life of the process. */
@@ -102,12 +118,13 @@ extern PLOG_HIDDEN _Thread_local struct plog_thread *plog_self __attribute__((tl
 /* The main thread's innermost stage node, under which workers record their calls. Null while that stage is inactive. */
 extern PLOG_HIDDEN _Atomic(struct plog_node *) plog_stage_cell;
 
-PLOG_ALWAYS_INLINE bool plog_thread_has_mode(const struct plog_thread *thread, unsigned mode) {
-    return thread && PLOG_LOAD(thread->mode) == mode;
+PLOG_ALWAYS_INLINE bool plog_thread_has_mode(const struct plog_thread *thread, unsigned mode, unsigned ignored) {
+    return thread && (PLOG_LOAD(thread->mode) & ~ignored) == mode;
 }
 
+/* For stages and MPI calls. */
 PLOG_ALWAYS_INLINE bool plog_thread_is_fast(const struct plog_thread *thread) {
-    return plog_thread_has_mode(thread, 0);
+    return plog_thread_has_mode(thread, 0, PLOG_MODE_BUDGETED);
 }
 
 PLOG_ALWAYS_INLINE bool plog_thread_is_up_to_date(const struct plog_thread *thread) {
@@ -145,6 +162,7 @@ PLOG_ALWAYS_INLINE void plog_thread_close(struct plog_thread *thread, struct plo
 /* Converts a reading of the run's clock to the thread's own time, provided that the thread has not frozen or thawed
  * since that reading. Any thread may call it. */
 int64_t plog_thread_time_at(const struct plog_thread *thread, int64_t reading);
+/* Every general path starts with this, so it also starts to time an open call that the budget left untimed. */
 int64_t plog_thread_now(struct plog_thread *thread);
 /* Call this after the pause state or the stage changes. As of the latest plog_thread_now(), it freezes or thaws the
  * clock, counts a stage that has begun to record, and publishes the stage to the workers. */

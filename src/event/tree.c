@@ -89,6 +89,8 @@ static struct plog_node *create(struct plog_thread *thread, struct plog_node *pa
     else if (plog_node_type(node) == PLOG_NODE_COUNTER)
         place_counter(node);
     node->is_mpi_call = plog_node_type(node) == PLOG_NODE_EVENT && plog_event_locked(key).wrapped;
+    if (plog_key_is_call(key) && parent->countdown > 1)
+        parent->countdown = 1;
     node->number = thread->node_count++;
     link_in(thread, node);
     return node;
@@ -141,6 +143,26 @@ struct plog_slot *plog_tree_slot(struct plog_thread *thread, PLogEvent event) {
         }
     }
     return &thread->slots[event];
+}
+
+static void (*waker)(struct plog_node *node);
+
+void plog_tree_lull(struct plog_thread *thread, struct plog_node *node, void (*on_wake)(struct plog_node *node)) {
+    if (plog_node_type(node) != PLOG_NODE_EVENT || plog_node_is_open(node) ||
+        (PLOG_LOAD(node->has_overlapped) && plog_node_is_detached(node)))
+        return;
+    waker = on_wake;
+    PLOG_STORE(node->dormant, true);
+    if (thread->slots[node->key].recent == node)
+        thread->slots[node->key].recent = NULL;
+}
+
+void plog_tree_wake(const struct plog_thread *thread, struct plog_node *node) {
+    plog_lock(&plog_recorder_lock);
+    if (plog_recorder_has(thread))
+        waker(node);
+    PLOG_STORE(node->dormant, false);
+    plog_unlock(&plog_recorder_lock);
 }
 
 void plog_tree_plant(struct plog_thread *thread, int root_key) {

@@ -33,6 +33,11 @@ struct plog_node *plog_tree_anchor(struct plog_thread *thread, struct plog_node 
 /* Returns the slot of a registered event. If memory runs out, it warns and returns null. */
 struct plog_slot *plog_tree_slot(struct plog_thread *thread, PLogEvent event);
 
+/* Makes an event's node dormant, unless a call is in progress, so that its next begin takes the general path. That
+ * begin first calls `on_wake`, under the recorder's lock. The caller owns the node, and holds that lock. */
+void plog_tree_lull(struct plog_thread *thread, struct plog_node *node, void (*on_wake)(struct plog_node *node));
+void plog_tree_wake(const struct plog_thread *thread, struct plog_node *node);
+
 /* The caller holds the recorder's lock. plog_tree_plant() makes a new or freed tree usable. */
 void plog_tree_plant(struct plog_thread *thread, int root_key);
 void plog_tree_free(struct plog_thread *thread);

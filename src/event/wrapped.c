@@ -2,6 +2,7 @@
 
 #include "event/calls.h"
 #include "event/listeners.h"
+#include "event/overhead.h"
 #include "event/recorder.h"
 #include "event/work.h"
 
@@ -16,6 +17,8 @@ void plog_wrapped_listen(const struct plog_mpi_listener *listener, bool on) {
 PLOG_ALWAYS_INLINE struct plog_intent *tell_of_begin(struct plog_thread *thread, const struct plog_node *node,
                                                      const void *caller, const void *frame, const void *inside) {
     const struct plog_mpi_listener *listener = PLOG_ACQUIRE(active_listener);
+    plog_overhead_add(thread,
+                      (node ? PLOG_COST_OF_WRAPPER : PLOG_COST_OF_EXCLUDED_CALL) + (listener ? PLOG_COST_OF_SITE : 0));
     return listener ? listener->began(thread, node, caller, frame, inside) : NULL;
 }
 
@@ -47,7 +50,7 @@ static void open_general(struct plog_thread *thread, struct plog_wrapped_call *c
     const struct plog_node *parent = PLOG_LOAD(thread->current);
     call->event = event;
     thread->mpi_caller = caller;
-    plog_call_begin_general(event);
+    plog_call_begin_timed(event);
     struct plog_node *node = PLOG_LOAD(thread->current);
     if (node == parent || node->key != event)
         return;
@@ -71,7 +74,7 @@ void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEve
                         const void *frame) {
     const void *inside = __builtin_return_address(0);
     struct plog_thread *thread = plog_self;
-    struct plog_node *node = plog_call_known_node(thread, event, 0);
+    struct plog_node *node = plog_call_known_node(thread, event, 0, PLOG_MODE_BUDGETED);
     struct plog_node *leaf = node && counter ? node->first_child : NULL;
     if (leaf && PLOG_UNLIKELY(leaf->key != plog_key(PLOG_NODE_COUNTER, counter)))
         leaf = plog_tree_find(thread, node, plog_key(PLOG_NODE_COUNTER, counter));
@@ -86,6 +89,101 @@ void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEve
     if (leaf)
         open_counter(leaf, now);
     call->intent = tell_of_begin(thread, node, caller, frame, inside);
+}
+
+static PLOG_NOINLINE bool passes_as_excluded(struct plog_untimed_poll *poll, PLogEvent event) {
+    struct plog_thread *thread = plog_self;
+    if (!plog_thread_has_mode(thread, 0, PLOG_MODES_OF_THINNING) || !PLOG_LOAD(plog_event_off[event]))
+        return false;
+    const struct plog_mpi_listener *listener = PLOG_ACQUIRE(active_listener);
+    if (listener)
+        listener->missed(thread);
+    plog_overhead_add(thread, PLOG_COST_OF_EXCLUDED_POLL);
+    poll->node = NULL;
+    return true;
+}
+
+/* A chosen poll takes the same short way as those that it stands for, so that it lasts as long. A few take the long way
+ * instead, and stand for no other, so that a snapshot knows which requests a loop is waiting for. */
+static PLOG_NOINLINE bool begin_chosen(struct plog_untimed_poll *poll, const struct plog_mpi_listener *listener,
+                                       const void *caller, const void *frame) {
+    enum { CHOICES_PER_LONG_WAY = 31 };
+    struct plog_thread *thread = plog_self;
+    struct plog_node *node = poll->node;
+    bool may_be_chosen = node->countdown && PLOG_LOAD(node->calls) % CHOICES_PER_LONG_WAY != 0;
+    if (may_be_chosen || !node->countdown)
+        plog_budget_before_timed(thread, node);
+    if (thread->chosen != node)
+        return false;
+    node->countdown++;
+    if (listener && !listener->polls(poll, caller, frame, thread)) {
+        node->countdown--;
+        thread->chosen = NULL;
+        return false;
+    }
+    if (!listener)
+        plog_wrapped_count_untimed(thread, node);
+    plog_thread_now(thread);
+    return true;
+}
+
+/* A poll fills only one of TRUST's counters, which is its node's first child. */
+bool plog_wrapped_begin_untimed(struct plog_untimed_poll *poll, PLogEvent event, const void *caller,
+                                const void *frame) {
+    struct plog_thread *thread = plog_self;
+    struct plog_node *node = plog_call_known_node(thread, event, 0, PLOG_MODES_OF_THINNING);
+    if (PLOG_UNLIKELY(!node))
+        return passes_as_excluded(poll, event);
+    const struct plog_mpi_listener *listener = PLOG_ACQUIRE(active_listener);
+    struct plog_node *counter = node->first_child;
+    if (PLOG_UNLIKELY(!counter || plog_node_type(counter) != PLOG_NODE_COUNTER))
+        return false;
+    poll->node = node;
+    poll->site = NULL;
+    if (PLOG_UNLIKELY(node->countdown <= 1))
+        return begin_chosen(poll, listener, caller, frame);
+    if (listener)
+        return listener->polls(poll, caller, frame, thread);
+    plog_wrapped_count_untimed(thread, node);
+    return true;
+}
+
+PLOG_ALWAYS_INLINE void take_back(const struct plog_untimed_poll *poll) {
+    PLOG_OWNER_ADD(poll->node->calls, -1);
+    PLOG_OWNER_ADD(poll->node->first_child->calls, -1);
+    if (poll->site)
+        PLOG_LOAD(the_listener)->unpolled(poll->site);
+}
+
+/* The poll was chosen, or else a callback of the program's has used PLog meanwhile. Its run may then be over. */
+static PLOG_NOINLINE void end_timed(const struct plog_untimed_poll *poll, bool has_found) {
+    struct plog_thread *thread = plog_recorder_enter();
+    struct plog_node *node = thread ? PLOG_LOAD(thread->current) : NULL;
+    while (node && node != poll->node)
+        node = plog_node_below(node);
+    if (!node)
+        return;
+    int64_t now = plog_thread_now(thread);
+    int64_t ticks = now - PLOG_LOAD(node->began) + plog_budget_settle(thread, node, now);
+    PLOG_OWNER_ADD(node->first_child->ticks, ticks);
+    if (poll->site)
+        PLOG_LOAD(the_listener)->timed(thread, poll->site, ticks, now, has_found);
+    plog_call_end_at(thread, node->key, now);
+    if (has_found)
+        take_back(poll);
+}
+
+void plog_wrapped_end_untimed(const struct plog_untimed_poll *poll, bool has_found) {
+    struct plog_thread *thread = plog_self;
+    const struct plog_node *node = poll->node;
+    if (PLOG_UNLIKELY(!plog_thread_is_up_to_date(thread) || node != PLOG_LOAD(thread->current) ||
+                      plog_node_is_open(node))) {
+        end_timed(poll, has_found);
+        return;
+    }
+    PLOG_STORE(thread->current, node->parent);
+    if (PLOG_UNLIKELY(has_found))
+        take_back(poll);
 }
 
 void plog_wrapped_note(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late) {

@@ -131,7 +131,8 @@ static double of_run(const struct plog_profile *profile, enum plog_metric metric
 static double work_in(const struct plog_profile *profile, double busy, double recorded, double without_cpu) {
     double in_mpi = of_run(profile, METRIC_OFF_CPU_IN_MPI);
     if (in_mpi > 0 && of_run(profile, METRIC_BUSY_THREADS) <= 1)
-        return busy - fmax(of_run(profile, METRIC_LONGEST_CPU_WAIT) - in_mpi, 0);
+        return fmax(busy - fmax(of_run(profile, METRIC_LONGEST_CPU_WAIT) - in_mpi, 0),
+                    busy * fmin(of_run(profile, METRIC_HOST_CPUS) / fmax(of_run(profile, METRIC_HOST_THREADS), 1), 1));
     if (!plog_profile_is_sampled(profile))
         return fmin(busy, recorded - without_cpu);
     double sampled = 0, in_team = 0;

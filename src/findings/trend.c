@@ -24,7 +24,8 @@ static double along(const struct plog_trend *trend, int near, int far, double pl
 }
 
 double plog_trend_start(const struct plog_trend *trend, double place) {
-    return along(trend, 0, 2, place);
+    /* A rise that speeds up would be extrapolated to nothing. */
+    return fmax(along(trend, 0, 2, place), trend->levels[0] / 2);
 }
 
 double plog_trend_end(const struct plog_trend *trend, double place) {

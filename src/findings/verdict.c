@@ -15,11 +15,11 @@ static const double healthy_share = 0.75;
 static const struct wording {
     const char *bound, *time; /* They follow "bound by", and "of the run is". */
 } wordings[PLOG_PARTS] = {[PLOG_PART_COMPUTE] = {"computing", "computing"},
-                          [PLOG_PART_TEXT] = {"text", "formatting or parsing numbers"},
+                          [PLOG_PART_TEXT] = {"text conversion", "formatting or parsing numbers"},
                           [PLOG_PART_IO] = {"file I/O", "file calls"},
                           [PLOG_PART_MPI_WAIT] = {"load imbalance", "waiting in MPI"},
                           [PLOG_PART_MPI_TRANSFER] = {"communication", "communication"},
-                          [PLOG_PART_THREADS_WAIT] = {"its threads", "waiting for threads"},
+                          [PLOG_PART_THREADS_WAIT] = {"its threads", "its first thread's wait for the others"},
                           [PLOG_PART_GPU_WAIT] = {"the GPU", "waiting for the GPU"},
                           [PLOG_PART_BLOCKED] = {"sleeping", "sleep"},
                           [PLOG_PART_DESCHEDULED] = {"a lack of CPUs", "waiting for a CPU"}};
@@ -93,9 +93,13 @@ static void add_largest_place(struct plog_buffer *text, const struct plog_analys
     }
 }
 
-static void add_efficiencies(struct plog_buffer *text, const struct plog_profile *profile) {
-    double values[PLOG_EFFICIENCIES];
-    if (profile->ranks > 1 && plog_profile_efficiencies(profile, PLOG_ABSENT, values))
+/* The parallel efficiency takes a rank that sleeps between polls for a busy one, and would contradict the verdict. */
+static void add_efficiencies(struct plog_buffer *text, const struct plog_analysis *analysis,
+                             const struct plog_candidate *first) {
+    const struct plog_profile *profile = analysis->profile;
+    double values[PLOG_EFFICIENCIES], waiting = first && first->part == PLOG_PART_MPI_WAIT ? first->cost : 0;
+    if (profile->ranks > 1 && plog_profile_efficiencies(profile, PLOG_ABSENT, values) &&
+        1 - values[PLOG_PARALLEL] >= waiting / analysis->run_time / 2)
         plog_buffer_format(text, " Parallel efficiency %.0f%%.", 100 * values[PLOG_PARALLEL]);
     if (plog_openmp_stat(profile, PLOG_OPENMP_AVAILABLE).sum > 0)
         plog_buffer_format(text, " Thread efficiency %.0f%%.", 100 * plog_thread_efficiency(profile));
@@ -138,6 +142,8 @@ static enum plog_time_part add_bound(struct plog_buffer *text, const struct plog
                            cpus.max, plog_plural(cpus.max), cpus.max, plog_plural(cpus.max));
     else if (saving > 0)
         plog_buffer_format(text, " The advice below would save about %.0f%%.", percent(analysis, saving));
+    else if (!first && part == PLOG_PART_BLOCKED)
+        plog_buffer_add_text(text, " See whether the program needs to wait there.");
     else if (!first && !is_healthy)
         plog_buffer_add_text(text, " PLog found no one cause that is worth curing.");
     return part;
@@ -149,7 +155,7 @@ void plog_verdict_make(struct plog_profile *profile, const struct plog_analysis 
     enum plog_time_part part = PLOG_PART_MPI_WAIT;
     if (analysis) {
         part = add_bound(&text, analysis, first, saving);
-        add_efficiencies(&text, profile);
+        add_efficiencies(&text, analysis, first);
     } else {
         plog_buffer_add_text(&text, "The job hangs in MPI.");
     }

@@ -1,6 +1,6 @@
 add_library(plogperf_mpi_objects OBJECT
-  amounts.c by_name.c bypass.c call.c collective_notes.c comm_notes.c communicators.c completion.c fortran.c intents.c
-  lifetime.c notes.c requests.c sizes.c wrappers.c ../base/loaded.c)
+  amounts.c by_name.c bypass.c call.c collective_notes.c comm_notes.c communicators.c completion.c deferred.c fortran.c
+  intents.c lifetime.c notes.c requests.c sizes.c wrappers.c ../base/loaded.c)
 plogperf_compile(plogperf_mpi_objects)
 # An MPI error handler may throw a C++ exception through a wrapper.
 target_compile_options(plogperf_mpi_objects PRIVATE -fexceptions)

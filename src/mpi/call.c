@@ -55,9 +55,15 @@ static void end_nothing(const struct plog_wrapped_call *call, const struct plog_
     (void)call, (void)traffic;
 }
 
+static bool time_every_poll(struct plog_untimed_poll *poll, PLogEvent event, const void *caller, const void *frame) {
+    (void)poll, (void)event, (void)caller, (void)frame;
+    return false;
+}
+
 /* This stands in for a PLog library of another version, which LD_LIBRARY_PATH or the program may have loaded. */
 static const struct plog_link no_library = {.begin = begin_nothing,
                                             .end = end_nothing,
+                                            .begin_untimed = time_every_poll,
                                             .set_profiling = ignore_flag,
                                             .mpi_aborting = do_nothing,
                                             .mpi_fits = deny,

@@ -99,4 +99,21 @@ PLOG_MPI_INLINE void plog_mpi_leave(const struct plog_mpi_call *call) {
     struct plog_mpi_call call __attribute__((cleanup(plog_mpi_leave)));                                                \
     plog_mpi_enter(&(call), PLOG_MPI_ID_##name, counter)
 
+struct plog_mpi_untimed {
+    struct plog_untimed_poll recorded;
+    bool has_found;
+};
+
+PLOG_MPI_INLINE bool plog_mpi_enter_untimed(struct plog_untimed_poll *poll, enum plog_mpi_id id) {
+    const struct plog_link *link = plog_mpi_link();
+    return link->begin_untimed(poll, plog_mpi_tie.events[id], __builtin_return_address(0), __builtin_frame_address(0));
+}
+
+PLOG_MPI_INLINE void plog_mpi_leave_untimed(struct plog_mpi_untimed *const *poll) {
+    if ((*poll)->recorded.node)
+        atomic_load_explicit(&plog_mpi_tie.link, memory_order_relaxed)
+            ->end_untimed(&(*poll)->recorded, (*poll)->has_found);
+    plog_mpi_busy = false;
+}
+
 #endif

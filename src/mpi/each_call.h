@@ -19,13 +19,20 @@
 #define AMONG_NEIGHBOURS(name, nonblocking, parameters, counter, traffic)                                              \
     COLLECTIVE(name, nonblocking, parameters, MESSAGE, counter, traffic, NEIGHBOURS(traffic))
 
+#ifndef POLL_CALL
+#define POLL_CALL(name, parameters, last, counter, is_idle, untimed_rule, rule)                                        \
+    CALL(name, parameters, last, MESSAGE, counter, rule)
+#endif
+
 #define COUNT int
+#define POLL(...) POLL_CALL(__VA_ARGS__)
 #define OFFSET int
 #define PLAIN(...) CALL(__VA_ARGS__)
 #define SIZED(...) CALL(__VA_ARGS__)
 #define BY_HAND(...) OWN_CALL(__VA_ARGS__)
 #include "mpi/calls.def"
 #undef COUNT
+#undef POLL
 #undef OFFSET
 #undef PLAIN
 #undef SIZED
@@ -33,6 +40,7 @@
 
 #if MPI_VERSION >= 4
 #define COUNT MPI_Count
+#define POLL(...)
 #define OFFSET MPI_Aint
 #define PLAIN(...)
 #define SIZED(name, ...) CALL(name##_c, __VA_ARGS__)
@@ -43,6 +51,7 @@
 #undef PLAIN
 #undef SIZED
 #undef BY_HAND
+#undef POLL
 #endif
 
 #undef AMONG_NEIGHBOURS
@@ -50,3 +59,4 @@
 #undef PERSISTENT
 #undef CALL
 #undef OWN_CALL
+#undef POLL_CALL

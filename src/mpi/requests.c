@@ -14,6 +14,8 @@ static struct block {
     struct plog_mpi_request places[];
 } * _Atomic latest_block;
 
+struct plog_mpi_deferred *_Atomic plog_mpi_deferred;
+
 /* A hash table with open addressing, kept at most half full. */
 static struct {
     struct plog_mpi_request *places;
@@ -25,6 +27,10 @@ static struct {
 
 void plog_mpi_requests_set_threaded(bool threaded) {
     table.one_at_a_time = !threaded;
+}
+
+bool plog_mpi_requests_are_threaded(void) {
+    return !table.one_at_a_time;
 }
 
 PLOG_MPI_INLINE void lock(void) {
@@ -42,8 +48,12 @@ static uint64_t bits_of(MPI_Request handle) {
     return (uintptr_t)handle;
 }
 
+static size_t hash_of(uint64_t handle) {
+    return (size_t)((handle * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+}
+
 static size_t home_of(uint64_t handle) {
-    return (size_t)((handle * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & table.mask;
+    return hash_of(handle) & table.mask;
 }
 
 /* Returns the handle's entry, or the empty entry where it would be inserted. */
@@ -162,8 +172,32 @@ struct plog_transfer plog_mpi_request_complete(uint64_t handle) {
     return transfer;
 }
 
+void plog_mpi_requests_await_deferred(struct plog_intent *intent) {
+    if (!intent)
+        return;
+    intent->watch = PLOG_LOAD(plog_mpi_deferred)->watch = ++table.serial;
+    intent->watched = 0;
+}
+
+/* The visitor does what the deferred call left undone. If that call is not stuck, a mark may land on a request that is
+ * being moved, but no mark matters then. */
+static void mark_deferred(struct block *block, const struct plog_mpi_deferred *deferred) {
+    for (int item = 0; item < deferred->count; item++) {
+        uint64_t handle = bits_of(deferred->handles[item]);
+        for (size_t at = hash_of(handle), end = at + block->size; at != end; at++) {
+            struct plog_mpi_request *request = &block->places[at % block->size];
+            if (request->handle == handle && request->open.watch < deferred->watch)
+                request->open.watch = deferred->watch;
+            if (!request->serial || request->handle == handle)
+                break;
+        }
+    }
+}
+
 void plog_mpi_requests_visit(void (*visit)(void *context, const struct plog_open_request *request), void *context) {
-    const struct block *block = latest_block;
+    struct block *block = latest_block;
+    if (block && plog_mpi_deferred)
+        mark_deferred(block, plog_mpi_deferred);
     for (size_t at = 0; block && at < block->size; at++) {
         const struct plog_mpi_request request = block->places[at];
         if (request.serial && request.open.transfer.comm)

@@ -23,6 +23,7 @@ struct plog_mpi_request {
 
 /* Says whether threads may call MPI concurrently. Until this is called, the table assumes so and takes its lock. */
 void plog_mpi_requests_set_threaded(bool threaded);
+bool plog_mpi_requests_are_threaded(void);
 
 /* The request also gets the last transfer of the call's intent. `traffic` may be null. */
 enum { PLOG_MPI_RECEIVES = 1, PLOG_MPI_PERSISTS = 2 };
@@ -52,5 +53,17 @@ enum plog_mpi_found plog_mpi_requests_look_up(struct plog_mpi_watched *watched, 
                                               struct plog_intent *intent);
 /* Erases the requests whose handles MPI has set to MPI_REQUEST_NULL since they were looked up. */
 void plog_mpi_requests_erase_freed(const struct plog_mpi_watched *watched, int count, const MPI_Request *handles);
+
+/* The handles of the latest deferred call; see deferred.h. An outgrown copy is kept, for a thread that visits it. */
+struct plog_mpi_deferred {
+    struct plog_mpi_deferred *outgrown;
+    MPI_Status *statuses;
+    int capacity, count;
+    uint64_t watch;
+    MPI_Request handles[];
+};
+extern PLOG_MPI_HIDDEN struct plog_mpi_deferred *_Atomic plog_mpi_deferred;
+/* Has a visit show those requests as the ones that the call watches. `intent` may be null. */
+void plog_mpi_requests_await_deferred(struct plog_intent *intent);
 
 #endif

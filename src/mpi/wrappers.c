@@ -1,5 +1,6 @@
 /* Generates the wrappers from calls.def, and defines the short names and the rules that its rows use. */
 #include "mpi/amounts.h"
+#include "mpi/deferred.h"
 #include "mpi/intents.h"
 
 #define among plog_mpi_among
@@ -128,6 +129,24 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
         IF_TRACED(plog_mpi_note_completions(AT_ONCE(0), &watch, result, done, which));                                 \
     }
 
+/* A call that may complete only a few of many requests looks up just those, afterwards. So does an untimed poll. */
+#define BEFORE_COMPLETES_SOME(count, statuses, status_count, done, which)                                              \
+    const bool is_deferred = is_made || (PLOG_UNLIKELY(count > PLOG_MPI_FEW_REQUESTS) && !call.recorded.is_traced &&   \
+                                         plog_mpi_defer(count, requests, statuses));                                   \
+    BEFORE_COMPLETES(is_deferred ? 0 : count, statuses, status_count, done, which);                                    \
+    if (is_deferred)                                                                                                   \
+    plog_mpi_requests_await_deferred(call.intent)
+#define AFTER_COMPLETES_SOME(count, statuses, status_count, done, which)                                               \
+    if (is_deferred && (result == MPI_SUCCESS || ((statuses)->is_array && plog_mpi_is_error_in_status(result))))       \
+        plog_mpi_count_deferred(&call, requests, statuses, result, done, which);                                       \
+    AFTER_COMPLETES(count, statuses, status_count, done, which)
+
+/* These say whether a poll can go untimed, and prepare for that. */
+#define CAN_TESTS(count, statuses) plog_mpi_can_defer(count, requests)
+#define UNTIMED_TESTS(count, statuses) plog_mpi_defer_now(count, requests, statuses)
+#define CAN_LOOKS() true
+#define UNTIMED_LOOKS()
+
 #define BEFORE_POLLS(found, rule)                                                                                      \
     BEFORE_##rule;                                                                                                     \
     plog_mpi_may_wait(&call, PLOG_POLLS)
@@ -249,15 +268,39 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
 
 /* A wrapper gets its MPI_ name from an assembler label, because MPIs differ in where their prototypes say const. */
 #define OWN_CALL(name, parameters)
-#define CALL(name, parameters, last, kind, counter, rule)                                                              \
+#define WRAPPER(name, parameters, last, counter, first_try, before, after)                                             \
     PLOG_MPI_EXPORT int wrap_##name(LIST(parameters(AS_PARAMETER) last(AS_PARAMETER))) __asm__("MPI_" #name);          \
     int wrap_##name(LIST(parameters(AS_PARAMETER) last(AS_PARAMETER))) {                                               \
         if (plog_mpi_busy)                                                                                             \
             return PMPI_##name(LIST(parameters(AS_ARGUMENT) last(AS_ARGUMENT)));                                       \
+        int result = MPI_SUCCESS;                                                                                      \
+        bool is_made = false;                                                                                          \
+        first_try;                                                                                                     \
         PLOG_MPI_TIME(call, name, counter);                                                                            \
-        BEFORE_##rule;                                                                                                 \
-        int result = PMPI_##name(LIST(parameters(AS_ARGUMENT) last(AS_ARGUMENT)));                                     \
-        AFTER_##rule;                                                                                                  \
+        before;                                                                                                        \
+        if (!is_made)                                                                                                  \
+            result = PMPI_##name(LIST(parameters(AS_ARGUMENT) last(AS_ARGUMENT)));                                     \
+        after;                                                                                                         \
         return result;                                                                                                 \
     }
+#define CALL(name, parameters, last, kind, counter, rule)                                                              \
+    WRAPPER(name, parameters, last, counter, , BEFORE_##rule, AFTER_##rule)
+
+/* An untimed poll that finds something is recorded afterwards, as a call that has been made already. */
+#define TRY_UNTIMED(name, parameters, last, is_idle, can, prepare)                                                     \
+    struct plog_mpi_untimed untimed;                                                                                   \
+    if (PLOG_LIKELY((can) && plog_mpi_enter_untimed(&untimed.recorded, PLOG_MPI_ID_##name))) {                         \
+        struct plog_mpi_untimed *const open __attribute__((cleanup(plog_mpi_leave_untimed))) = &untimed;               \
+        plog_mpi_busy = true;                                                                                          \
+        open->has_found = false;                                                                                       \
+        prepare;                                                                                                       \
+        result = PMPI_##name(LIST(parameters(AS_ARGUMENT) last(AS_ARGUMENT)));                                         \
+        if (PLOG_LIKELY(result == MPI_SUCCESS && (is_idle)))                                                           \
+            return result;                                                                                             \
+        is_made = open->has_found = true;                                                                              \
+    }
+#define POLL_CALL(name, parameters, last, counter, is_idle, untimed_rule, rule)                                        \
+    WRAPPER(name, parameters, last, counter,                                                                           \
+            TRY_UNTIMED(name, parameters, last, is_idle, CAN_##untimed_rule, UNTIMED_##untimed_rule), BEFORE_##rule,   \
+            AFTER_##rule)
 #include "mpi/each_call.h"

@@ -34,12 +34,13 @@
 enum { PLOG_ABSENT = -1 };
 
 enum plog_row_flag {
-    PLOG_ROW_STAGE = 1,                /* A stage in the tree or the stacks. Part of the row's key. */
-    PLOG_ROW_INVISIBLE = 2,            /* Some rank made this stage invisible. */
-    PLOG_ROW_PRINTED = 4,              /* Some rank has printed this warning. */
-    PLOG_ROW_STEPS_UNKNOWN = 8,        /* On some rank a call of this event that spanned steps was never ended. */
-    PLOG_ROW_WRAPPED = 16,             /* An MPI call that the wrappers timed. */
-    PLOG_ROW_DEVICE_STEPS_UNKNOWN = 32 /* On some rank its GPU timers were read out of step order. */
+    PLOG_ROW_STAGE = 1,                 /* A stage in the tree or the stacks. Part of the row's key. */
+    PLOG_ROW_INVISIBLE = 2,             /* Some rank made this stage invisible. */
+    PLOG_ROW_PRINTED = 4,               /* Some rank has printed this warning. */
+    PLOG_ROW_STEPS_UNKNOWN = 8,         /* On some rank a call of this event that spanned steps was never ended. */
+    PLOG_ROW_WRAPPED = 16,              /* An MPI call that the wrappers timed. */
+    PLOG_ROW_DEVICE_STEPS_UNKNOWN = 32, /* On some rank its GPU timers were read out of step order. */
+    PLOG_ROW_ESTIMATED = 64             /* On some rank the budget times only some of its calls. */
 };
 
 struct plog_row {

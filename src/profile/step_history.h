@@ -8,7 +8,7 @@
 struct plog_history_step {
     int64_t number;
     double min, max, sum; /* The time of the whole step, over ranks. */
-    double load;          /* Its declared work over that of a usual step, on the rank where that is most; at least 1. */
+    double load;          /* Its declared work over that of a usual step, on the rank where that is most, or 0. */
 };
 
 struct plog_history_time {

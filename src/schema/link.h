@@ -10,7 +10,7 @@
 #include <plog/plog.h>
 
 /* Increment this whenever the interface in this file changes. */
-enum { PLOG_LINK_VERSION = 5 };
+enum { PLOG_LINK_VERSION = 6 };
 
 #define PLOG_PRELOADED_LIBRARY PLOG_LIBRARY_PREFIX "_preload.so"
 
@@ -36,6 +36,12 @@ struct plog_wrapped_call {
     struct plog_intent *intent; /* Null unless the MPI listener follows the call. */
 };
 
+/* The same for a poll that is not timed. */
+struct plog_untimed_poll {
+    struct plog_node *node; /* Null if the poll is excluded. */
+    struct plog_site *site;
+};
+
 struct plog_link {
     int version;
     /* After this call, MPI traffic that the program declares by hand is ignored. */
@@ -47,6 +53,11 @@ struct plog_link {
     void (*begin)(struct plog_wrapped_call *call, PLogEvent event, PLogEvent counter, const void *caller,
                   const void *frame);
     void (*end)(const struct plog_wrapped_call *call, const struct plog_traffic *traffic);
+    /* A poll's wrapper calls this first. If it returns true, it has counted the poll as one that finds nothing, and the
+     * next function must follow if there is a node. If the poll does find something, that takes the count back, and the
+     * wrapper then records an ordinary call. */
+    bool (*begin_untimed)(struct plog_untimed_poll *poll, PLogEvent event, const void *caller, const void *frame);
+    void (*end_untimed)(const struct plog_untimed_poll *poll, bool has_found);
     /* Adds a record to a traced call, before its end. It gets the current time if `is_late`, or else that of the
      * begin. */
     void (*note)(const struct plog_wrapped_call *call, const struct plog_record *record, bool is_late);

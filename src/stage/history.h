@@ -39,7 +39,7 @@ struct plog_kept_steps {
 
 /* `may_repeat` is true if the program numbers the steps itself. Of two steps with the same number, the first is
  * kept. */
-void plog_history_begin_step(int64_t reading, int64_t number, bool may_repeat);
+void plog_history_begin_step(int64_t number, bool may_repeat);
 /* Call this only for a step that is counted in the statistics. */
 void plog_history_end_step(int64_t reading, int64_t ticks);
 

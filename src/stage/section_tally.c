@@ -1,6 +1,7 @@
 #include "stage/section_tally.h"
 
 #include "event/events.h"
+#include "event/giving_way.h"
 #include "schema/kinds.h"
 #include "schema/standard_names.h"
 #include "stage/device_steps.h"
@@ -72,6 +73,7 @@ static struct surroundings enter(const struct walk *walk, struct surroundings ar
 
 static void split(const struct walk *walk, const struct plog_node *node, enum plog_section section,
                   double parts[PLOG_SECTIONS][PLOG_MARKS]) {
+    plog_give_way();
     if (section == PLOG_SECTIONS) {
         plog_phases_split(walk->thread, &walk->view, node, walk->tally->progress, parts);
         return;

@@ -1,31 +1,18 @@
 #include "stage/series.h"
 
 #include "base/array.h"
-#include "event/read_view.h"
+#include "event/giving_way.h"
+#include "stage/paths.h"
 
 #include <stdlib.h>
-
-/* A track follows one call path of an event, leaving out recursive calls within a stage. */
-struct track {
-    const struct plog_node *node;
-    int64_t at_step_begin;
-    int series;
-    int whole_event; /* The event's id, or 0 if an ancestor is the same event in another stage. */
-};
-
-struct thread_tracks {
-    struct track *tracks;
-    int count, capacity;
-    int known_nodes;
-    bool *spanned; /* For each track, whether a detached call was assumed to be running at a step's edge. */
-    int spanned_capacity;
-};
 
 struct series_label {
     const struct plog_node *node;
     int next_of_event; /* The same event's series in another stage, or 0 at the end of the list. */
     bool all_stages;
+    /* These are set only during a visit. */
     bool doubtful;
+    int64_t in_open_step;
 };
 
 /* An event needs a separate series over all stages only once it has run in two. Until then its first serves as both. */
@@ -33,18 +20,16 @@ struct event_series {
     int first, all_stages;
 };
 
-/* Series 0 is a sink for time that belongs to no series. */
+/* Series 0 stands for none. */
 static struct {
-    struct thread_tracks *threads;
-    int thread_capacity;
     struct plog_series *series;
     struct series_label *labels;
     int count, series_capacity, label_capacity;
     struct event_series *events;
     int event_capacity;
     bool any_in_two_stages;
-    int *shared; /* The indices of the shared series. */
-    int shared_count, shared_capacity;
+    int *touched; /* The series that have time in the step that is being measured. */
+    int touched_count, touched_capacity;
 } kept;
 
 static int add_series(const struct plog_node *node, bool all_stages) {
@@ -54,21 +39,12 @@ static int add_series(const struct plog_node *node, bool all_stages) {
     return series;
 }
 
-static int share(int series) {
-    if (!kept.series[series].shared)
-        kept.shared[kept.shared_count++] = series;
-    kept.series[series].shared = true;
-    return series;
-}
-
 static void ensure_series_of_all_stages(struct event_series *event, const struct plog_node *node) {
     if (event->all_stages)
         return;
     event->all_stages = add_series(node, true);
     if (event->first)
         kept.series[event->all_stages] = kept.series[event->first];
-    kept.series[event->all_stages].shared = false;
-    share(event->all_stages);
     kept.any_in_two_stages = true;
 }
 
@@ -81,7 +57,7 @@ static int series_of(const struct plog_node *node) {
     }
     for (int series = event->first; series; series = kept.labels[series].next_of_event)
         if (kept.labels[series].node->stage->key == node->stage->key)
-            return share(series);
+            return series;
     if (event->first)
         ensure_series_of_all_stages(event, node);
     int series = add_series(node, false);
@@ -89,22 +65,21 @@ static int series_of(const struct plog_node *node) {
     return event->first = series;
 }
 
-static bool add_track(struct thread_tracks *own, const struct plog_node *node) {
+/* A path's `whole_event` is its event's id, or 0 if an ancestor is the same event in another stage. */
+static bool give_series(struct plog_step_path *path) {
     enum { MAX_NEW_SERIES = 3 };
-    if (!PLOG_RESERVE(own->tracks, own->capacity, own->count + 1) ||
-        !PLOG_RESERVE(own->spanned, own->spanned_capacity, own->count + 1) ||
-        !PLOG_RESERVE(kept.shared, kept.shared_capacity, kept.shared_count + 1) ||
-        !PLOG_RESERVE(kept.events, kept.event_capacity, plog_node_id(node) + 1) ||
+    const struct plog_node *node = path->node;
+    if (!PLOG_RESERVE(kept.events, kept.event_capacity, plog_node_id(node) + 1) ||
+        !PLOG_RESERVE(kept.touched, kept.touched_capacity, kept.count + MAX_NEW_SERIES) ||
         !PLOG_RESERVE(kept.series, kept.series_capacity, kept.count + MAX_NEW_SERIES) ||
         !PLOG_RESERVE(kept.labels, kept.label_capacity, kept.count + MAX_NEW_SERIES))
         return false;
-    own->tracks[own->count++] =
-        (struct track){node, 0, series_of(node), node->outermost_anywhere ? plog_node_id(node) : 0};
+    path->series = series_of(node);
+    path->whole_event = node->outermost_anywhere ? plog_node_id(node) : 0;
     return true;
 }
 
-/* Warm-up is left out of the step statistics. That also saves each step from reading a second copy of the loop's
- * paths. */
+/* Warm-up is left out of the step statistics. */
 static bool is_in_warm_up(const struct plog_node *node) {
     for (const struct plog_node *stage = node->stage; stage->parent; stage = stage->parent->stage)
         if (plog_node_id(stage) == PLOG_STAGE_WARMUP)
@@ -112,82 +87,48 @@ static bool is_in_warm_up(const struct plog_node *node) {
     return false;
 }
 
-static bool track_new_nodes(void) {
+/* Recursive calls within a stage are left out. */
+static bool give_series_to_new_paths(void) {
     bool complete = true;
-    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
-        if (!PLOG_RESERVE(kept.threads, kept.thread_capacity, thread->number + 1)) {
-            complete = false;
-            continue;
+    for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
+        for (struct plog_step_paths *paths = plog_paths_of(thread); paths->with_series < paths->count;) {
+            struct plog_step_path *path = &paths->items[paths->with_series++];
+            complete &= !path->node->outermost || is_in_warm_up(path->node) || give_series(path);
         }
-        struct thread_tracks *own = &kept.threads[thread->number];
-        for (const struct plog_node *node = thread->root.next_of_thread; node && node->number >= own->known_nodes;
-             node = node->next_of_thread)
-            complete &= !node->outermost || is_in_warm_up(node) || add_track(own, node);
-        own->known_nodes = thread->node_count;
-    }
     return complete;
 }
 
-/* A detached call's time is split between steps on the assumption that it will end. If it never does, its series is
- * marked as doubtful. */
-static PLOG_NOINLINE int64_t overlap_ticks(const struct plog_read_view *view, const struct plog_node *node,
-                                           bool *spanned) {
-    int64_t ticks = plog_read_remainder(view, node);
-    if (!spanned || !plog_node_is_detached(node))
-        return ticks;
-    *spanned = true;
-    return ticks + view->now - (view->reset_pending ? view->restart : PLOG_LOAD(PLOG_LOAD(node->overlap)->detached_at));
+PLOG_ALWAYS_INLINE void add_to_step(int at, int64_t ticks) {
+    if (!at)
+        return;
+    struct plog_series *series = &kept.series[at];
+    if (series->in_step == 0 && series->in_thread == 0)
+        kept.touched[kept.touched_count++] = at;
+    series->in_thread += ticks;
 }
 
-PLOG_ALWAYS_INLINE int64_t flat_ticks(const struct plog_read_view *view, const struct plog_node *node, bool *spanned) {
-    int64_t ticks = plog_read_ticks(view, node);
-    return PLOG_UNLIKELY(PLOG_LOAD(node->has_overlapped)) ? ticks + overlap_ticks(view, node, spanned) : ticks;
-}
-
-static struct thread_tracks tracks_of(const struct plog_thread *thread) {
-    return thread->number < kept.thread_capacity ? kept.threads[thread->number] : (struct thread_tracks){0};
-}
-
-bool plog_series_begin_step(int64_t reading) {
-    bool complete = track_new_nodes();
+/* Measures each series' time in the step, on its slowest thread. The last thread's share is left in `in_thread`, which
+ * saves a single-threaded run the second loop. */
+static void measure_step(int64_t reading, bool is_ending) {
+    struct plog_step_path *path;
+    kept.touched_count = 0;
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
         const struct plog_read_view view = plog_read_view_at(thread, reading);
-        const struct thread_tracks own = tracks_of(thread);
-        for (int at = 0; at < own.count; at++)
-            own.tracks[at].at_step_begin = flat_ticks(&view, own.tracks[at].node, &own.spanned[at]);
-    }
-    return complete;
-}
-
-static void keep_slowest_thread(struct plog_series *series) {
-    series->in_step = plog_larger(series->in_step, series->in_thread);
-    series->in_thread = 0;
-}
-
-/* Measures each series' time in the step. The last thread's share is left in `in_thread`, which saves a single-threaded
- * run the second loop. If the step is `ending`, series that are not shared are updated directly. */
-PLOG_ALWAYS_INLINE void measure_step(int64_t reading, bool ending, struct plog_counted_step step) {
-    struct plog_series *series = kept.series;
-    const struct event_series *events = kept.any_in_two_stages ? kept.events : NULL;
-    for (const struct plog_thread *thread = plog_recorder_next(NULL); thread;) {
-        const struct plog_read_view view = plog_read_view_at(thread, reading);
-        const struct thread_tracks own = tracks_of(thread);
-        for (int at = 0; at < own.count; at++) {
-            const struct track *track = &own.tracks[at];
-            int64_t ticks = flat_ticks(&view, track->node, ending ? &own.spanned[at] : NULL) - track->at_step_begin;
-            struct plog_series *flat = &series[track->series];
-            ticks = plog_larger(ticks, 0);
-            if (PLOG_LIKELY(ending && !flat->shared))
-                plog_series_add(flat, ticks, step);
-            else
-                flat->in_thread += ticks;
-            if (events && events[track->whole_event].all_stages)
-                series[events[track->whole_event].all_stages].in_thread += ticks;
+        const struct plog_step_paths *paths = plog_paths_of(thread);
+        for (int at = 0; at < kept.touched_count; at++) {
+            struct plog_series *series = &kept.series[kept.touched[at]];
+            series->in_step = plog_larger(series->in_step, series->in_thread);
+            series->in_thread = 0;
         }
-        thread = plog_recorder_next(thread);
-        for (int at = 0; thread && at < own.count; at++) {
-            keep_slowest_thread(&series[own.tracks[at].series]);
-            keep_slowest_thread(&series[kept.events[own.tracks[at].whole_event].all_stages]);
+        PLOG_EACH_AWAKE (path, paths) {
+            int64_t ticks = plog_read_ticks(&view, path->node) - path->ticks;
+            if (PLOG_UNLIKELY(PLOG_LOAD(path->node->has_overlapped)))
+                ticks += plog_paths_overlap_ticks(&view, path, is_ending) - path->overlap_ticks;
+            if (ticks <= 0)
+                continue;
+            add_to_step(path->series, ticks);
+            if (kept.any_in_two_stages)
+                add_to_step(kept.events[path->whole_event].all_stages, ticks);
         }
     }
 }
@@ -199,56 +140,56 @@ PLOG_ALWAYS_INLINE int64_t take_step(struct plog_series *series) {
 }
 
 bool plog_series_end_step(int64_t reading, struct plog_counted_step step) {
-    bool complete = track_new_nodes();
-    measure_step(reading, true, step);
-    for (int at = 0; at < kept.shared_count; at++)
-        plog_series_add(&kept.series[kept.shared[at]], take_step(&kept.series[kept.shared[at]]), step);
+    bool complete = give_series_to_new_paths();
+    measure_step(reading, true);
+    for (int at = 0; at < kept.touched_count; at++)
+        plog_series_add(&kept.series[kept.touched[at]], take_step(&kept.series[kept.touched[at]]), step);
     return complete;
 }
 
+/* A series cannot be trusted if a call that was assumed to end never did. */
 static void find_doubtful_series(void) {
-    for (int series = 1; series < kept.count; series++)
-        kept.labels[series].doubtful = false;
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
-        const struct thread_tracks own = tracks_of(thread);
-        for (int at = 0; at < own.count; at++) {
-            const struct plog_node *node = own.tracks[at].node;
-            if (!own.spanned[at] || !(plog_node_is_detached(node) || PLOG_LOAD(PLOG_LOAD(node->overlap)->abandoned)))
+        const struct plog_step_paths *paths = plog_paths_of(thread);
+        for (int at = 0; at < paths->count; at++) {
+            const struct plog_step_path *path = &paths->items[at];
+            if (!path->spanned || !(path->series || path->whole_event) ||
+                !(plog_node_is_detached(path->node) || PLOG_LOAD(PLOG_LOAD(path->node->overlap)->abandoned)))
                 continue;
-            kept.labels[own.tracks[at].series].doubtful = true;
-            kept.labels[kept.events[own.tracks[at].whole_event].all_stages].doubtful = true;
+            kept.labels[path->series].doubtful = true;
+            kept.labels[kept.events[path->whole_event].all_stages].doubtful = true;
         }
     }
 }
 
-bool plog_series_visit(int64_t reading, const struct plog_counted_step *open_step, plog_series_visitor *visit,
-                       void *context) {
-    bool complete = track_new_nodes();
+bool plog_series_visit(int64_t reading, int64_t steps, const struct plog_counted_step *open_step,
+                       plog_series_visitor *visit, void *context) {
+    bool complete = give_series_to_new_paths();
     if (open_step)
-        measure_step(reading, false, *open_step);
-    find_doubtful_series();
-    for (int at = 1; at < kept.count; at++) {
-        const struct series_label *label = &kept.labels[at];
-        int64_t ticks = take_step(&kept.series[at]);
+        measure_step(reading, false);
+    for (int at = 0; open_step && at < kept.touched_count; at++)
+        kept.labels[kept.touched[at]].in_open_step = take_step(&kept.series[kept.touched[at]]);
+    if (plog_paths_have_spans())
+        find_doubtful_series();
+    for (int at = 1; plog_give_way(), at < kept.count; at++) {
+        const struct series_label label = kept.labels[at];
         struct plog_series series = kept.series[at];
-        if (open_step)
-            plog_series_add(&series, ticks, *open_step);
-        visit(context, label->node, label->all_stages, label->doubtful ? NULL : &series);
-        if (!kept.events[plog_node_id(label->node)].all_stages)
-            visit(context, label->node, true, label->doubtful ? NULL : &series);
+        kept.labels[at].doubtful = false;
+        kept.labels[at].in_open_step = 0;
+        if (open_step && series.steps < open_step->count)
+            plog_series_add(&series, label.in_open_step, *open_step);
+        plog_series_pad(&series, steps);
+        visit(context, label.node, label.all_stages, label.doubtful ? NULL : &series);
+        if (!kept.events[plog_node_id(label.node)].all_stages)
+            visit(context, label.node, true, label.doubtful ? NULL : &series);
     }
     return complete;
 }
 
 void plog_series_free(void) {
-    for (int thread = 0; thread < kept.thread_capacity; thread++) {
-        free(kept.threads[thread].tracks);
-        free(kept.threads[thread].spanned);
-    }
-    free(kept.threads);
     free(kept.series);
     free(kept.labels);
     free(kept.events);
-    free(kept.shared);
+    free(kept.touched);
     memset(&kept, 0, sizeof kept);
 }

@@ -8,7 +8,7 @@
 
 struct plog_series {
     int64_t in_step, in_thread; /* These are zero except while a step is being added. */
-    bool shared;                /* Several call paths feed it. Otherwise its one path adds to it directly. */
+    int64_t steps;              /* The event has taken no time in any later step. */
     int64_t sum, min, max, max_step;
     double mean, squares; /* For Welford's algorithm; `squares` sums squared deviations. */
 };
@@ -19,8 +19,20 @@ struct plog_counted_step {
     double weight; /* The reciprocal of `count`. */
 };
 
-/* A series that is all zeros correctly represents a time of zero in every step so far. */
+/* Adds zeros until the series has so many steps. */
+PLOG_ALWAYS_INLINE void plog_series_pad(struct plog_series *series, int64_t steps) {
+    if (PLOG_LIKELY(series->steps >= steps))
+        return;
+    double old_share = (double)series->steps / (double)steps;
+    series->squares += series->mean * series->mean * old_share * (double)(steps - series->steps);
+    series->mean *= old_share;
+    series->min = 0;
+    series->steps = steps;
+}
+
 PLOG_ALWAYS_INLINE void plog_series_add(struct plog_series *series, int64_t ticks, struct plog_counted_step step) {
+    plog_series_pad(series, step.count - 1);
+    series->steps = step.count;
     double distance = (double)ticks - series->mean;
     series->mean += distance * step.weight;
     series->squares += distance * ((double)ticks - series->mean);
@@ -33,17 +45,16 @@ PLOG_ALWAYS_INLINE void plog_series_add(struct plog_series *series, int64_t tick
 }
 
 /* These return false if memory ran out, in which case some events are missed. */
-bool plog_series_begin_step(int64_t reading);
 bool plog_series_end_step(int64_t reading, struct plog_counted_step step);
 
 /* The visitor gets the series of the node's event, either in the node's stage or over all stages. `series` is null if
  * it cannot be trusted. */
 typedef void plog_series_visitor(void *context, const struct plog_node *node, bool all_stages,
                                  const struct plog_series *series);
-/* Visits every series. If `open_step` is given, the visited copies include that step up to `reading`. */
-bool plog_series_visit(int64_t reading, const struct plog_counted_step *open_step, plog_series_visitor *visit,
-                       void *context);
-/* This also serves as a reset, after which every node counts from zero like a new one. */
+/* Visits a copy of every series, with at least `steps` steps. If `open_step` is given, the copies include that step up
+ * to `reading`. Other threads may take the recorder's lock in between. */
+bool plog_series_visit(int64_t reading, int64_t steps, const struct plog_counted_step *open_step,
+                       plog_series_visitor *visit, void *context);
 void plog_series_free(void);
 
 #endif

@@ -35,7 +35,7 @@ static void apply_resets(const struct plog_read_view *view) {
     steps.totals = (struct plog_step_totals){.progress = steps.totals.progress};
     steps.began = view->restart;
     plog_series_free();
-    plog_phases_free();
+    plog_paths_free();
     plog_history_free();
 }
 
@@ -54,15 +54,24 @@ static bool count_open_step(struct plog_step_totals *totals, const struct plog_r
     return true;
 }
 
+static void wake(struct plog_node *node) {
+    const struct plog_read_view view = plog_read_view_at(main_thread(), 0);
+    apply_resets(&view);
+    steps.totals.incomplete |= !plog_paths_wake(node);
+}
+
 /* Returns whether a skipped step ended. */
 static bool end_open_step(int64_t reading, const struct plog_read_view *view) {
+    enum { STEPS_PER_SWEEP = 8 };
     struct plog_counted_step step;
+    steps.totals.incomplete |= !plog_paths_update();
     if (count_open_step(&steps.totals, view, &step)) {
         steps.totals.incomplete |= !plog_series_end_step(reading, step);
         plog_history_end_step(reading, plog_larger(view->now - steps.began, 0));
     }
-    steps.totals.incomplete |= !plog_phases_mark(reading, false);
-    steps.totals.path_visits += main_thread()->node_count;
+    plog_phases_mark(reading, false);
+    if (steps.begun % STEPS_PER_SWEEP == 0)
+        plog_paths_sweep(wake);
     steps.totals.progress = PLOG_AFTER_A_STEP;
     PLOG_STORE(steps.open, false);
     return steps.skipping;
@@ -71,7 +80,10 @@ static bool end_open_step(int64_t reading, const struct plog_read_view *view) {
 /* Returns whether the step is skipped. */
 static bool begin_next_step(int64_t reading, const struct plog_read_view *view) {
     if (steps.begun++ == 0)
-        steps.totals.incomplete |= !plog_phases_mark(reading, true);
+        plog_paths_lull_all(wake);
+    steps.totals.incomplete |= !plog_paths_update();
+    if (steps.begun == 1)
+        plog_phases_mark(reading, true);
     steps.number = steps.numbered ? steps.next_number : steps.begun;
     steps.next_number = steps.number + (steps.number < INT64_MAX);
     PLOG_STORE(steps.open, true);
@@ -80,8 +92,8 @@ static bool begin_next_step(int64_t reading, const struct plog_read_view *view) 
     steps.began_frozen = plog_thread_is_frozen(main_thread());
     steps.totals.progress = PLOG_IN_A_STEP;
     if (!steps.skipping) {
-        steps.totals.incomplete |= !plog_series_begin_step(reading);
-        plog_history_begin_step(reading, steps.number, steps.numbered);
+        plog_paths_begin_step(reading);
+        plog_history_begin_step(steps.number, steps.numbered);
     }
     return steps.skipping;
 }
@@ -97,6 +109,8 @@ static bool take_edge(const struct plog_thread *thread,
         const struct plog_read_view view = plog_read_view_at(thread, reading);
         apply_resets(&view);
         is_skipped = edge(reading, &view);
+        if (plog_clock_source() != PLOG_CLOCK_CALLER)
+            steps.totals.edge_ticks += plog_clock_ticks() - reading;
     }
     plog_unlock(&plog_recorder_lock);
     return is_skipped;
@@ -173,7 +187,7 @@ PLogErr plog_steps_check_closed(void) {
 void plog_steps_release(void) {
     plog_lock(&plog_recorder_lock);
     plog_series_free();
-    plog_phases_free();
+    plog_paths_free();
     plog_history_free();
     plog_device_steps_free();
     memset(&steps, 0, sizeof steps);
@@ -203,6 +217,7 @@ struct plog_step_totals plog_steps_totals(int64_t reading) {
 
 bool plog_steps_visit_series(int64_t reading, plog_series_visitor *visit, void *context) {
     struct plog_counted_step step;
-    return totals_at(reading, &step).counted == 0 ||
-           plog_series_visit(reading, step.count ? &step : NULL, visit, context);
+    int64_t counted = totals_at(reading, &step).counted;
+    return counted == 0 ||
+           (plog_paths_update() && plog_series_visit(reading, counted, step.count ? &step : NULL, visit, context));
 }

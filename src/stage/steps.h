@@ -12,7 +12,7 @@ struct plog_step_totals {
     struct plog_series time;
     enum plog_progress progress;
     bool incomplete;
-    double path_visits; /* Call paths summed over steps, for the overhead estimate. */
+    int64_t edge_ticks; /* What the begins and ends of steps took, on the real clock. */
 };
 
 struct plog_step_moment {

@@ -83,7 +83,7 @@ class Unmodified(SampledCase):
                 self.run_on(CPUS[:1], "none")
             finally:
                 rival.kill()
-        self.assertIn("not at fault", self.finding("noise", rank=0)["advice"])
+        self.assertIn("other processes on that host", self.finding("noise", rank=0)["advice"])
         self.assertEqual(only(self.found["findings"])["kind"], "noise")
 
     def test_ranks_on_one_core_are_told_to_spread_out_if_the_host_has_room(self):

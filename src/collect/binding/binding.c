@@ -24,11 +24,6 @@ static struct {
 } host;
 static struct plog_cpu_place places[PLOG_MAX_CPUS];
 
-static PLogErr prepare(void) {
-    plog_crowding_prepare();
-    return PLOG_SUCCESS;
-}
-
 static void start(void) {
     plog_census_start();
     start_nanoseconds = plog_clock_monotonic();
@@ -156,5 +151,8 @@ static void release(void) {
     plog_census_free(&census);
 }
 
-const struct plog_collector plog_binding_collector = {
-    .prepare = prepare, .start = start, .wants_to_agree = take_census, .agree = judge, .release = release};
+const struct plog_collector plog_binding_collector = {.synchronize = plog_crowding_prepare,
+                                                      .start = start,
+                                                      .wants_to_agree = take_census,
+                                                      .agree = judge,
+                                                      .release = release};

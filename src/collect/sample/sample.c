@@ -25,6 +25,7 @@ static void reset(void) {
     if (!is_sampling)
         return;
     plog_sampler_reset();
+    plog_timers_reset_cost();
     plog_looks_reset();
     plog_worker_looks_reset();
 }
@@ -127,6 +128,7 @@ static double seconds_in_wrapped_calls(int64_t reading) {
 static void fill(struct plog_profile *profile, const struct plog_capture *capture) {
     if (rate == 0 || plog_clock_source() == PLOG_CLOCK_CALLER)
         return;
+    plog_capture_add_overhead(profile, has_store ? (double)plog_timers_cost() / 1e9 : 0);
     double seconds = seconds_in_wrapped_calls(capture->reads_clock ? plog_clock_ticks() : capture->reading);
     if (!capture->is_snapshot)
         mpi_seconds = seconds;

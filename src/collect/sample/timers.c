@@ -23,6 +23,8 @@ enum { NO_TIMER = -1, MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND };
 /* After a sample, a thread runs for at least this many times its cost before the next. A longer cost than the
  * second is put down to losing the CPU. */
 enum { REST = 20, LONGEST_COST = MILLISECOND / 2 };
+/* What it takes to deliver a signal and return from it, in nanoseconds. */
+enum { DELIVERY = 10000 };
 enum { TICKS_PER_READING = 64, FIRST_HALVING = 6 * TICKS_PER_READING, SECOND_HALVING = 31 * TICKS_PER_READING };
 
 struct timed_thread {
@@ -40,6 +42,7 @@ struct timed_thread {
 static struct timed_thread (*threads)[PLOG_SLOTS];
 static _Atomic int count;
 static _Atomic bool is_ticking;
+static _Atomic int64_t main_cost;
 static pid_t process;
 static int64_t first_period, longest_period;
 /* Only the helper thread uses these. `unexplained` is the CPU time of threads that it has not found. */
@@ -101,6 +104,8 @@ static void on_tick(int number, siginfo_t *info, void *interrupted) {
     if (now >= thread->next_sample && spent > 0 && plog_sampler_interrupted(interrupted, index, spent)) {
         int64_t cost = (int64_t)(plog_clock_monotonic() - start);
         thread->accounted += spent;
+        if (index == PLOG_MAIN_SLOT)
+            main_cost += DELIVERY + (cost < LONGEST_COST ? cost : LONGEST_COST);
         thread->next_sample = now + REST * (cost < LONGEST_COST ? cost : LONGEST_COST);
     }
     errno = error_number;
@@ -265,6 +270,14 @@ bool plog_timers_tend(void) {
     return has_changed;
 }
 
+int64_t plog_timers_cost(void) {
+    return main_cost;
+}
+
+void plog_timers_reset_cost(void) {
+    main_cost = 0;
+}
+
 int plog_timers_slots(void) {
     return count;
 }
@@ -282,6 +295,7 @@ const char *plog_timers_start(int rate, int least_rate) {
     first_period = SECOND / rate;
     longest_period = SECOND / least_rate;
     count = 0;
+    main_cost = 0;
     if (!plog_tick_take(on_tick, delete_timers))
         return "the program has its own handler for SIGURG";
     is_ticking = true;

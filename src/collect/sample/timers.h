@@ -17,6 +17,9 @@ bool plog_timers_stop(void);
 
 /* These are for the helper thread, or for after it has stopped. */
 int plog_timers_slots(void);
+/* Returns the nanoseconds that samples have taken from the initializing thread. */
+int64_t plog_timers_cost(void);
+void plog_timers_reset_cost(void);
 struct plog_timed_worker {
     int id;      /* 0 for a free slot, the initializing thread and the helper thread. */
     int64_t cpu; /* As of the latest tending. */

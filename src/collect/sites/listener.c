@@ -10,12 +10,18 @@ PLOG_ALWAYS_INLINE bool is_on_stack(const struct plog_known_path *path) {
     return true;
 }
 
-PLOG_ALWAYS_INLINE struct plog_site *site_of(struct plog_mpi_record *record, const struct plog_node *node,
-                                             struct plog_wrapper_frame wrapper) {
+PLOG_ALWAYS_INLINE struct plog_site *known_site(struct plog_mpi_record *record, const struct plog_node *node,
+                                                struct plog_wrapper_frame wrapper) {
     for (const struct plog_known_path *path = *plog_record_bucket(record, node, wrapper); path; path = path->next)
         if (PLOG_LIKELY(path->frame == wrapper.frame && path->node == node && is_on_stack(path)))
             return path->site;
-    return plog_record_learn_path(record, node, wrapper);
+    return NULL;
+}
+
+PLOG_ALWAYS_INLINE struct plog_site *site_of(struct plog_mpi_record *record, const struct plog_node *node,
+                                             struct plog_wrapper_frame wrapper) {
+    struct plog_site *site = known_site(record, node, wrapper);
+    return PLOG_LIKELY(site) ? site : plog_record_learn_path(record, node, wrapper);
 }
 
 static struct plog_intent *began(struct plog_thread *thread, const struct plog_node *node, const void *caller,
@@ -95,6 +101,11 @@ static PLOG_NOINLINE void offer_collective(struct plog_mpi_record *record, const
         plog_recent_restart();
 }
 
+PLOG_ALWAYS_INLINE void lose_track(struct plog_mpi_record *record) {
+    PLOG_STORE(record->polled_site, NULL);
+    PLOG_STORE(record->last_progress, PLOG_PROGRESS_UNKNOWN);
+}
+
 static void ended(struct plog_intent *intent, const struct plog_node *node, const struct plog_traffic *traffic,
                   int64_t now) {
     struct plog_mpi_record *record = (struct plog_mpi_record *)intent;
@@ -104,8 +115,7 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
         count_send(record, intent->transfers,
                    intent->transfers->bytes >= 0 ? intent->transfers->bytes : (int64_t)traffic->sent_bytes);
     if (PLOG_UNLIKELY(!node || !site)) {
-        PLOG_STORE(record->polled_site, NULL);
-        PLOG_STORE(record->last_progress, PLOG_PROGRESS_UNKNOWN);
+        lose_track(record);
         return;
     }
     int64_t ticks = now - PLOG_LOAD(node->began);
@@ -138,4 +148,42 @@ static void ended(struct plog_intent *intent, const struct plog_node *node, cons
               record->draws += UINT64_C(0x9e3779b97f4a7c15), now);
 }
 
-const struct plog_mpi_listener plog_sites_listener = {began, moved, ended};
+PLOG_ALWAYS_INLINE struct plog_mpi_record *record_of(const struct plog_thread *thread) {
+    struct plog_mpi_record *record = PLOG_LOAD(thread->mpi_record);
+    return PLOG_LIKELY(record && record->generation == PLOG_LOAD(plog_sites_generation)) ? record : NULL;
+}
+
+static bool polls(struct plog_untimed_poll *poll, const void *caller, const void *frame, struct plog_thread *thread) {
+    struct plog_mpi_record *record = record_of(thread);
+    if (PLOG_UNLIKELY(!record || !PLOG_LOAD(record->polled_site)))
+        return false;
+    struct plog_site *site = known_site(record, poll->node, (struct plog_wrapper_frame){caller, frame, NULL});
+    if (PLOG_UNLIKELY(!site))
+        return false;
+    plog_wrapped_count_untimed(thread, poll->node);
+    poll->site = site;
+    PLOG_OWNER_ADD(site->untimed_polls, 1);
+    return true;
+}
+
+static void timed(struct plog_thread *thread, struct plog_site *site, int64_t ticks, int64_t now, bool has_found) {
+    struct plog_mpi_record *record = record_of(thread);
+    if (!record)
+        return;
+    PLOG_OWNER_ADD(site->ticks, ticks);
+    PLOG_OWNER_ADD(*(has_found ? &site->prompt_ticks : &site->polling_ticks), ticks);
+    PLOG_OWNER_ADD(site->after_polls, now - ticks - PLOG_LOAD(record->last_poll));
+    PLOG_OWNER_ADD(record->polled_ticks, ticks);
+    PLOG_STORE(record->last_poll, now);
+}
+
+static void missed(struct plog_thread *thread) {
+    if (record_of(thread))
+        lose_track(record_of(thread));
+}
+
+static void unpolled(struct plog_site *site) {
+    PLOG_OWNER_ADD(site->untimed_polls, -1);
+}
+
+const struct plog_mpi_listener plog_sites_listener = {began, moved, ended, polls, unpolled, timed, missed};

@@ -34,6 +34,7 @@ struct plog_site {
     _Atomic int64_t count, ticks;
     _Atomic int64_t polling_ticks, prompt_ticks; /* In polls that found nothing, and in calls that never wait. */
     _Atomic int64_t polls, after_polls;          /* See schema/sites.h. */
+    _Atomic int64_t untimed_polls;               /* These are in neither `count` nor `polls`. */
     _Atomic double bytes;
     struct plog_site_key key;
 };

@@ -50,6 +50,7 @@ static void fold_cheap_sites(struct plog_mpi_record *record) {
         PLOG_OWNER_ADD(other->polling_ticks, site->polling_ticks);
         PLOG_OWNER_ADD(other->prompt_ticks, site->prompt_ticks);
         PLOG_OWNER_ADD(other->polls, site->polls);
+        PLOG_OWNER_ADD(other->untimed_polls, site->untimed_polls);
         PLOG_OWNER_ADD(other->after_polls, site->after_polls);
         PLOG_OWNER_ADD(other->bytes, site->bytes);
     }

@@ -9,16 +9,17 @@
 static void copy_site(struct plog_survey *survey, const struct plog_mpi_record *record, const struct plog_site *site,
                       int64_t reading) {
     int64_t polling = site->polling_ticks, prompt = site->prompt_ticks, ticks = site->ticks;
+    int64_t untimed = site->untimed_polls;
     bool is_open = site == record->open_site;
     double open = is_open ? (double)plog_record_open_ticks(record, reading) / survey->rate : 0;
     double wait = (double)polling / survey->rate + (record->intent.waiting == PLOG_NEVER_WAITS ? 0 : open);
     struct plog_seen_site seen = {site->key,
                                   record->thread->is_main,
-                                  (double)site->count + is_open,
+                                  (double)(site->count + untimed) + is_open,
                                   (double)ticks / survey->rate + open,
                                   site->bytes,
-                                  (double)site->polls,
-                                  (double)site->after_polls / survey->rate,
+                                  (double)(site->polls + untimed),
+                                  fmax((double)site->after_polls, 0) / survey->rate,
                                   .undivided = (double)(ticks - polling - prompt) / survey->rate,
                                   .wait = wait,
                                   .upper_wait = wait};

@@ -70,15 +70,18 @@ static void write_snapshot(int64_t reading) {
     mark.open_seconds = find_where(reading, &where);
     mark.where = plog_buffer_text(&where);
     mark.position = plog_sites_locate(&position, reading, PLOG_WITH_ADDRESSES) ? &position : NULL;
-    plog_capture(&profile, &(struct plog_capture){.rank = mark.rank,
-                                                  .reading = reading,
-                                                  .with_metrics = true,
-                                                  .with_sections = true,
-                                                  .with_tree = true,
-                                                  .is_snapshot = true});
+    bool is_whole = plog_capture(&profile, &(struct plog_capture){.rank = mark.rank,
+                                                                  .reading = reading,
+                                                                  .with_metrics = true,
+                                                                  .with_sections = true,
+                                                                  .with_tree = true,
+                                                                  .is_snapshot = true,
+                                                                  .gives_way = !plog_run.has_stopped});
     copy_metadata(&profile);
     const struct plog_view view = {.profile = &profile, .mark = &mark};
-    int error = profile.incomplete ? ENOMEM : plog_write_file(plog_format_named("json"), path.bytes, &view);
+    int error = !is_whole            ? 0
+                : profile.incomplete ? ENOMEM
+                                     : plog_write_file(plog_format_named("json"), path.bytes, &view);
     if (error)
         plog_warn(PLOG_ERR_WRITE_FAILED, "a snapshot", "could not be written to %s: %s; any earlier one stays",
                   path.bytes, strerror(error));

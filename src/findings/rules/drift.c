@@ -10,7 +10,7 @@ enum { PARTS = PLOG_TREND_PARTS, MIN_STEPS = 2 * PARTS };
 /* An event's self times in the steps of the history in which it ran, leaving out those of its spike. */
 struct course {
     int count;
-    double *steps, *slowest, *mean, *scratch;
+    double *steps, *slowest, *mean, *load, *scratch;
 };
 
 static double median_of_part(const struct course *course, const double *values, int part) {
@@ -43,6 +43,10 @@ static void consider(struct plog_analysis *analysis, int row, const struct cours
         drift.cost += course->slowest[at] - drift.usual;
     drift.cost *= plog_step_history_scale(&profile->history);
 
+    double more_work =
+        median_of_part(course, course->load, PARTS - 1) / fmax(median_of_part(course, course->load, 0), 1e-9);
+    drift.other_count = more_work - 1 > (trend.levels[PARTS - 1] / fmax(trend.levels[0], 1e-9) - 1) / 4;
+
     /* If the mean rises much less than the maximum, the drift is one rank's. */
     double mean_rise = median_of_part(course, course->mean, PARTS - 1) - median_of_part(course, course->mean, 0);
     double others = 1 - mean_rise / (trend.levels[PARTS - 1] - trend.levels[0]);
@@ -64,6 +68,7 @@ static void follow(struct plog_analysis *analysis, const struct plog_history_row
             continue;
         course.steps[course.count] = step;
         course.slowest[course.count] = row->times[at].self_max;
+        course.load[course.count] = history->steps[at].load;
         course.mean[course.count++] = row->times[at].self_sum / (double)history->ranks;
     }
     if (course.count >= MIN_STEPS)
@@ -73,13 +78,14 @@ static void follow(struct plog_analysis *analysis, const struct plog_history_row
 static void detect(struct plog_analysis *analysis) {
     const struct plog_step_history *history = &analysis->profile->history;
     size_t count = (size_t)history->step_count;
-    double *room = count >= MIN_STEPS ? calloc(4 * count, sizeof *room) : NULL;
+    double *room = count >= MIN_STEPS ? calloc(5 * count, sizeof *room) : NULL;
     if (!room)
         return;
     /* A wait that grows says only that something else does, which the rule for the pace may find. */
     for (const struct plog_history_row *row = history->rows; row < history->rows + history->row_count; row++)
         if (row->table == PLOG_TABLE_EVENTS && plog_event_activity(analysis->profile, row->row) == PLOG_COMPUTING)
-            follow(analysis, row, (struct course){0, room, room + count, room + 2 * count, room + 3 * count});
+            follow(analysis, row,
+                   (struct course){0, room, room + count, room + 2 * count, room + 3 * count, room + 4 * count});
     free(room);
 }
 
@@ -87,6 +93,12 @@ static const char *describe(const struct plog_candidate *candidate, const struct
     plog_buffer_format(sentence->text, "%s%s%s slows as the run goes on, from %s a step to %s", sentence->subject,
                        *sentence->rank ? " on rank " : "", sentence->rank, plog_cell_seconds(candidate->usual).text,
                        plog_cell_seconds(candidate->found).text);
+    if (candidate->other_count) {
+        plog_buffer_add_text(sentence->text, ", as the steps declare more work");
+        plog_buffer_add_text(sentence->advice,
+                             "If that growth is not intended, look at the iteration counts and sizes.");
+        return "Keeping to its first work";
+    }
     plog_buffer_add_text(sentence->advice, PLOG_DRIFT_ADVICE);
     return "Keeping its first speed";
 }

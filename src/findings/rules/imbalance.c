@@ -171,6 +171,24 @@ static void find_moving_function(const struct plog_analysis *analysis, struct pl
     plog_buffer_free(&last.storage);
 }
 
+/* Ranks that write one after the other wait for that output, and would not without it. */
+static bool joins_output(struct plog_analysis *analysis, const struct plog_candidate *moving) {
+    for (struct plog_candidate *output = analysis->candidates; output < analysis->candidates + analysis->count;
+         output++)
+        if (output->rule == &plog_rule_output && output->function != PLOG_ABSENT && moving->function != PLOG_ABSENT &&
+            plog_fields_start_alike(plog_profile_row_name(analysis->profile, PLOG_TABLE_OWN_TIME, output->function),
+                                    plog_profile_row_name(analysis->profile, PLOG_TABLE_OWN_TIME, moving->function))) {
+            double waiting = fmin(moving->cost, output->cost * (analysis->profile->ranks - 1));
+            if (waiting < moving->cost / 2)
+                return false;
+            output->cost += waiting;
+            output->waiting += waiting;
+            analysis->waiting -= waiting;
+            return true;
+        }
+    return false;
+}
+
 static void detect(struct plog_analysis *analysis) {
     const struct plog_profile *profile = analysis->profile;
     if (profile->ranks == 1)
@@ -194,7 +212,8 @@ static void detect(struct plog_analysis *analysis) {
     if (moving.cost < least)
         return;
     find_moving_function(analysis, &moving);
-    plog_candidate_add(analysis, &moving);
+    if (!joins_output(analysis, &moving))
+        plog_candidate_add(analysis, &moving);
 }
 
 static const char *describe_moving(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
@@ -205,7 +224,7 @@ static const char *describe_moving(const struct plog_candidate *candidate, const
         plog_buffer_format(sentence->text, ", and a step's slowest takes %s times the mean",
                            plog_cell_ratio(candidate->found, candidate->usual).text);
     plog_buffer_add_text(sentence->advice, "Share out each step's work evenly, or synchronize less often so that it "
-                                           "averages out.");
+                                           "averages out. If one rank waits for another's result, send that earlier.");
     return "Balancing it";
 }
 
@@ -215,7 +234,10 @@ static const char *describe(const struct plog_candidate *candidate, const struct
         return describe_moving(candidate, sentence);
     plog_buffer_format(text, "Rank %s spends %s in %s, ", sentence->rank, plog_cell_roughly(candidate->found).text,
                        *sentence->subject ? sentence->subject : "its work");
-    if (candidate->kind == steady_kind)
+    if (candidate->kind == steady_kind &&
+        candidate->usual * sentence->analysis->profile->ranks < 1.001 * candidate->found)
+        plog_buffer_add_text(text, "which no other rank runs");
+    else if (candidate->kind == steady_kind)
         plog_buffer_format(text, "against a mean of %s", plog_cell_roughly(candidate->usual).text);
     else
         plog_buffer_format(text, "where the others take %s, %s", plog_cell_roughly(candidate->usual).text,

@@ -48,15 +48,15 @@ static void detect(struct plog_analysis *analysis) {
 }
 
 static const char *describe(const struct plog_candidate *candidate, const struct plog_sentence *sentence) {
-    plog_buffer_format(sentence->text, "Rank %s was descheduled for %s", sentence->rank,
-                       plog_cell_roughly(candidate->found).text);
+    plog_buffer_format(sentence->text, "Rank %s was descheduled for %s%s", sentence->rank,
+                       plog_cell_roughly(candidate->found).text,
+                       candidate->other_count ? ", the longest of several" : "");
     if (candidate->end > 0)
         plog_buffer_format(sentence->text, ", from %s to %s into the run", plog_cell_roughly(candidate->start).text,
                            plog_cell_roughly(candidate->end).text);
-    plog_buffer_format(sentence->text, ", as something outside the job took its CPU%s",
-                       candidate->other_count ? ", and other ranks were too" : "");
-    plog_buffer_add_text(sentence->advice, "Look for other processes on that host, or ask for a node of your own. The "
-                                           "program is not at fault.");
+    plog_buffer_add_text(sentence->text, ", as something outside the job took its CPU");
+    plog_buffer_add_text(sentence->advice, "Look for other processes on that host, or ask for a node of your own. Then "
+                                           "measure again, since this can hide the program's own faults.");
     return "Having the CPUs to itself";
 }
 

@@ -72,7 +72,7 @@ static const char *describe(const struct plog_candidate *candidate, const struct
     bool is_one_rank = candidate->rank != PLOG_ABSENT;
     plog_buffer_format(sentence->text, "%s%s spends %s %s",
                        is_one_rank          ? "Rank "
-                       : profile->ranks > 1 ? "A rank"
+                       : profile->ranks > 1 ? "The mean rank"
                                             : "The program",
                        sentence->rank, plog_cell_roughly(candidate->found).text,
                        candidate->kind == text_kind ? "formatting or parsing numbers" : "in file calls");
@@ -81,11 +81,10 @@ static const char *describe(const struct plog_candidate *candidate, const struct
     if (candidate->file != PLOG_ABSENT)
         plog_buffer_format(sentence->text, ", on %s",
                            plog_profile_row_name(profile, PLOG_TABLE_FILES, candidate->file));
-    plog_buffer_add_text(
-        sentence->advice,
-        candidate->kind == text_kind
-            ? "Use a binary format, or write less often."
-            : "Read and write less, or in fewer and larger calls, and flush or sync only where it must.");
+    plog_buffer_add_text(sentence->advice,
+                         candidate->kind == text_kind
+                             ? "Use a binary format, or write less often."
+                             : "Read and write less, or in fewer and larger calls, and flush or sync less often.");
     if (is_one_rank)
         plog_buffer_add_text(sentence->advice, " Or let every rank handle its own part.");
     return candidate->kind == text_kind ? "Doing without text" : "Doing without them";

@@ -29,7 +29,10 @@ static const char *describe(const struct plog_candidate *candidate, const struct
     plog_buffer_format(sentence->text, "%s is too short to time, at %s a call where timing one costs %s",
                        sentence->subject, plog_cell_seconds(candidate->found).text,
                        plog_cell_seconds(candidate->usual).text);
-    plog_buffer_add_text(sentence->advice, "Time the loop around it instead, or leave it out with -log_exclude.");
+    bool is_thinned =
+        plog_profile_at(sentence->analysis->profile, PLOG_TABLE_EVENTS, candidate->event)->flags & PLOG_ROW_ESTIMATED;
+    plog_buffer_format(sentence->advice, "Time the loop around it instead%s.",
+                       is_thinned ? "" : ", or use -log_budget 1");
     return "Not timing it";
 }
 

@@ -45,7 +45,7 @@ static bool runs_throughout(const struct pace *pace, const struct plog_course_fu
 
 /* Returns the function that takes most longer in the stretch than the progress made there would lead one to expect. */
 static const struct plog_course_function *slowest_in(const struct pace *pace, const float *progress,
-                                                     struct stretch stretch) {
+                                                     struct stretch stretch, bool is_period) {
     const struct plog_course_function *found = NULL;
     double most = 0, share = sum_of(progress, stretch) / sum_of(progress, pace->loop);
     for (const struct plog_course_function *function = pace->course->functions;
@@ -54,7 +54,8 @@ static const struct plog_course_function *slowest_in(const struct pace *pace, co
         found = excess > most ? function : found;
         most = fmax(most, excess);
     }
-    return found && runs_throughout(pace, found) ? found : NULL;
+    /* A phase is common to the ranks. */
+    return found && (runs_throughout(pace, found) || (is_period && pace->analysis->lead > most / 4)) ? found : NULL;
 }
 
 static bool add(const struct pace *pace, struct plog_candidate *candidate,
@@ -91,7 +92,7 @@ static bool find_drift(const struct pace *pace, const float *seconds, const floa
     drift.found = plog_trend_end(&trend, done);
     drift.cost = sum_of(seconds, pace->loop) - drift.usual * done;
     return plog_trend_rises(&trend, trend.levels[0] * (is_sampled ? expm1(3 * sqrt(variance)) : 0.5)) &&
-           add(pace, &drift, slowest_in(pace, progress, fifth_of(pace->loop, PLOG_TREND_PARTS - 1)));
+           add(pace, &drift, slowest_in(pace, progress, fifth_of(pace->loop, PLOG_TREND_PARTS - 1), false));
 }
 
 static void find_drift_in_shares(const struct pace *pace) {
@@ -136,7 +137,7 @@ static void find_slow_period(const struct pace *pace) {
     period.start = worst.first * pace->width;
     period.end = worst.end * pace->width;
     period.found = 1 - period.cost / (period.end - period.start);
-    add(pace, &period, slowest_in(pace, beats, worst));
+    add(pace, &period, slowest_in(pace, beats, worst, true));
 }
 
 /* Where steps declare more work, or the run was paused, time is no measure of speed. */

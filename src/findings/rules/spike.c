@@ -176,9 +176,11 @@ static int event_around(const struct plog_profile *profile, const struct peak *p
     return around;
 }
 
-/* A wait is never the cause of a delay, and the rule for output has already judged the time in files. */
+/* A wait is never the cause of a delay, an estimate is too rough for one step, and the rule for output has already
+ * judged the time in files. */
 static bool is_culprit(const struct plog_analysis *analysis, int row) {
     return !plog_is_communication(analysis->profile, row) &&
+           !(plog_profile_at(analysis->profile, PLOG_TABLE_EVENTS, row)->flags & PLOG_ROW_ESTIMATED) &&
            (plog_event_activity(analysis->profile, row) != PLOG_DOING_IO ||
             plog_claimed(analysis, &plog_rule_output) == 0);
 }

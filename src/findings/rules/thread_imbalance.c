@@ -127,9 +127,11 @@ static const char *describe(const struct plog_candidate *candidate, const struct
     else
         plog_buffer_format(text, ", against a mean of %s over %d threads", plog_cell_seconds(candidate->usual).text,
                            candidate->other_count);
-    plog_buffer_add_text(sentence->advice, candidate->thread == PLOG_ABSENT
-                                               ? "Use fewer barriers and locks, or give each more work."
-                                               : "Use a dynamic schedule, or smaller chunks.");
+    plog_buffer_add_text(
+        sentence->advice,
+        candidate->thread == PLOG_ABSENT
+            ? "Use fewer barriers, locks and single sections, or give each thread more work between them."
+            : "Use a dynamic schedule or smaller chunks, and share out any code that one thread runs alone.");
     return "Keeping all threads busy";
 }
 

@@ -41,6 +41,8 @@ static void detect(struct plog_analysis *analysis) {
     /* Threads that share a CPU wait for it between events too. */
     if (plog_run_stat(analysis, METRIC_BUSY_THREADS).max > 1)
         candidate.cost -= plog_run_stat(analysis, METRIC_CORE_WAIT).max;
+    /* PLog's own time is not the program's, wherever it fell. */
+    candidate.cost -= plog_run_stat(analysis, METRIC_OVERHEAD).max;
     candidate.cost = fmin(candidate.cost, analysis->run_time - plog_claimed(analysis, NULL));
     /* A program that defines no events of its own does not need to be told this. */
     bool has_own_events = false;

@@ -179,6 +179,7 @@ static void load_events(struct plog_loading loading, const struct plog_item *par
         event.detail = *class_name ? plog_profile_name(profile, class_name) : PLOG_ABSENT;
         event.kind = kind_of(&item);
         event.flags = plog_member_flag_or(&item, "wrapped", false) ? PLOG_ROW_WRAPPED : 0;
+        event.flags |= plog_member_flag_or(&item, "estimated", false) ? PLOG_ROW_ESTIMATED : 0;
         event.depth = plog_member_count_or(&item, "depth", 0);
         int row = add_row(loading, &item, table, &event);
         bool is_stepped = profile->stepping.ranks > 0 && (table == PLOG_TABLE_EVENTS || owner == PLOG_SECTION_LOOP);
@@ -244,6 +245,7 @@ static void load_tree(struct plog_loading loading, const struct plog_item *paren
             return;
         struct plog_row node = new_row(loading, &item, depth ? rows[depth - 1] : PLOG_ABSENT, name);
         node.flags = stage_flags(profile, &item, name);
+        node.flags |= plog_member_flag_or(&item, "estimated", false) ? PLOG_ROW_ESTIMATED : 0;
         rows[depth] = add_row(loading, &item, PLOG_TABLE_TREE, &node);
         known = depth + 1;
     }

@@ -114,6 +114,11 @@ static void open_leaf(const struct document *document, const char *key, enum plo
     plog_json_text(document->json, key, plog_profile_row_name(document->profile, table, row));
 }
 
+static void write_if_estimated(const struct document *document, enum plog_table_id table, int row) {
+    if (plog_profile_at(document->profile, table, row)->flags & PLOG_ROW_ESTIMATED)
+        plog_json_flag(document->json, "estimated", true);
+}
+
 static void write_event(const struct document *document, enum plog_table_id table, int row) {
     const struct plog_row *event = plog_profile_at(document->profile, table, row);
     open_leaf(document, "name", table, row);
@@ -121,6 +126,7 @@ static void write_event(const struct document *document, enum plog_table_id tabl
     plog_json_text(document->json, "kind", plog_kind_info(event->kind)->key);
     if (event->flags & PLOG_ROW_WRAPPED)
         plog_json_flag(document->json, "wrapped", true);
+    write_if_estimated(document, table, row);
     if (table == PLOG_TABLE_SECTION_EVENTS)
         plog_json_number(document->json, "depth", event->depth);
     write_ranks_and_metrics(document, table, row);
@@ -173,6 +179,7 @@ static void write_subtree(const struct document *document, enum plog_table_id ta
     write_path(document, row);
     plog_json_close(document->json, ']');
     plog_json_flag(document->json, "is_stage", plog_profile_at(document->profile, table, row)->flags & PLOG_ROW_STAGE);
+    write_if_estimated(document, table, row);
     write_ranks_and_metrics(document, table, row);
     plog_json_close(document->json, '}');
     for (struct plog_span span = plog_listing_span(listing, row); span.first < span.end; span.first++)

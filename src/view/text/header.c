@@ -181,7 +181,12 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
     plog_buffer_format(&value, "an estimated %s", plog_cell_seconds(overhead.max).text);
     if (time.max > 0)
         plog_buffer_format(&value, " (%s)", plog_cell_share(overhead.max, time.max).text);
-    plog_buffer_format(&value, " in begins and ends%s", profile->ranks > 1 ? " on the busiest rank" : "");
+    plog_buffer_add_text(&value, profile->ranks > 1 ? " on the busiest rank" : "");
+    bool has_estimates = false;
+    for (int row = 0; row < profile->tables[PLOG_TABLE_EVENTS].count; row++)
+        has_estimates |= plog_profile_at(profile, PLOG_TABLE_EVENTS, row)->flags & PLOG_ROW_ESTIMATED;
+    plog_buffer_add_text(&value,
+                         has_estimates ? "; to keep it low, only some calls of the events marked ~ were timed" : "");
     plog_finish_field(out, "PLog overhead", &value);
 }
 

@@ -13,20 +13,17 @@ static void add_spread_cells(struct plog_grid *grid, const struct plog_profile *
     plog_grid_cell(grid, "Slowest rank", spread ? plog_cell_number(time.max_rank) : nothing);
 }
 
-static void add_time_and_share(struct plog_grid *grid, const struct plog_profile *profile, struct plog_stat time) {
-    double run_time = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean;
-    plog_grid_cell(grid, "Time", plog_cell_seconds(time.mean));
-    plog_grid_cell(grid, "Share", plog_cell_share(time.mean, run_time));
-}
-
 void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *profile, enum plog_table_id table,
                          int row) {
     struct plog_stat time = plog_profile_stat(profile, table, row, METRIC_TIME);
     int ranks = plog_profile_at(profile, table, row)->ranks;
+    bool is_estimated = plog_profile_at(profile, table, row)->flags & PLOG_ROW_ESTIMATED;
     plog_grid_cell(grid, "Calls", plog_cell_number(plog_profile_stat(profile, table, row, METRIC_COUNT).mean));
-    add_time_and_share(grid, profile, time);
+    plog_grid_cell(grid, "Time", plog_cell_estimate(time.mean, is_estimated));
+    plog_grid_cell(grid, "Share",
+                   plog_cell_share(time.mean, plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean));
     plog_grid_cell(grid, table == PLOG_TABLE_STAGES ? "Untimed" : "Self",
-                   plog_cell_seconds(plog_profile_stat(profile, table, row, METRIC_SELF).mean));
+                   plog_cell_estimate(plog_profile_stat(profile, table, row, METRIC_SELF).mean, is_estimated));
     add_spread_cells(grid, profile, time);
     plog_grid_cell(grid, "Only on",
                    ranks < profile->ranks ? plog_cell_counted(ranks, ranks == 1 ? "rank" : "ranks") : nothing);

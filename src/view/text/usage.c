@@ -102,10 +102,7 @@ void plog_write_usage(struct plog_out *out, const struct plog_profile *profile) 
 }
 
 struct plog_cell plog_sampled_cell(const struct plog_profile *profile, double seconds) {
-    struct plog_cell cell;
-    bool is_rough = plog_profile_sampling_error(profile, seconds) > seconds / 5;
-    (void)snprintf(cell.text, sizeof cell.text, "%s%.24s", is_rough ? "~" : "", plog_cell_seconds(seconds).text);
-    return cell;
+    return plog_cell_estimate(seconds, plog_profile_sampling_error(profile, seconds) > seconds / 5);
 }
 
 void plog_write_sampling_note(struct plog_out *out, const struct plog_profile *profile) {
