@@ -21,13 +21,16 @@ if(OpenMP_Fortran_FOUND)
 endif()
 
 if(PLOGPERF_WITH_MPI)
-  foreach(benchmark mpi_cost poll_cost peer)
+  foreach(benchmark estimates mpi_cost poll_cost peer)
     add_executable(${benchmark} ${benchmark}.c)
-    target_link_libraries(${benchmark} PRIVATE plogperf::plogperf MPI::MPI_C)
+    target_link_libraries(${benchmark} PRIVATE plogperf::plogperf MPI::MPI_C m)
     target_compile_definitions(${benchmark} PRIVATE _GNU_SOURCE)
   endforeach()
   # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too small.
   target_compile_options(poll_cost PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+
+  add_library(bare_wrapper MODULE bare_wrapper.c)
+  target_link_libraries(bare_wrapper PRIVATE MPI::MPI_C)
 
   add_executable(diagnosis_planted diagnosis/planted.c)
   target_link_libraries(diagnosis_planted PRIVATE MPI::MPI_C m)

@@ -3,10 +3,10 @@
 import collections
 import os
 import pathlib
-import re
 import sys
 
 from figures import BUILD, PLOGPERF, on_two_cores
+from hpcc import write_hpcc_input
 from liquid import LIQUID, lammps_command
 
 Job = collections.namedtuple("Job", "command environment rival", defaults=({}, None))
@@ -42,8 +42,7 @@ task scf energy
 def write_inputs():
     pathlib.Path("liquid").write_text(LIQUID)
     pathlib.Path("water.nw").write_text(WATER)
-    example = pathlib.Path("/usr/share/doc/hpcc/examples/_hpccinf.txt").read_text()
-    pathlib.Path("hpccinf.txt").write_text(re.sub(r"(?m)^2( +Ps)", r"1\1", example))
+    write_hpcc_input()
 
 
 def busy_loop(cpu):

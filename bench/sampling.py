@@ -1,5 +1,5 @@
-"""Sampling on real programs: what it costs on LAMMPS, and whether it agrees with perf. The second argument is a build
-on Open MPI, which Debian's LAMMPS needs."""
+"""Sampling on real programs: what it costs on LAMMPS and NWChem, and whether it agrees with perf. The second argument
+is a build on Open MPI, which Debian's LAMMPS needs."""
 
 import bisect
 import collections
@@ -9,6 +9,7 @@ import json
 import os
 import pathlib
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -69,23 +70,26 @@ def saved():
     return json.loads(pathlib.Path("out.json").read_text())
 
 
-def cpu_times(core):
+def cpu_times(core, plogperf, command):
     """The three ways share one core, so that a change in the machine's speed meets them all. Their CPU times include
     every thread, the kernel, the start and the report."""
-    ways = ((), [ON_OPEN_MPI, "run", f"--view={core}.json", "--"], [*PERF_DWARF, "-o", f"{core}.data"])
-    runs = [subprocess.Popen(map(str, ["timeout", 900, "taskset", "-c", core, *prefix, *lammps(2000)]),
-                             stdout=subprocess.DEVNULL) for prefix in ways]
+    runs = []
+    for way, prefix in enumerate(((), [plogperf, "run", "--view=out.json", "--"], PERF_DWARF)):
+        shutil.copytree("inputs", f"{core}.{way}", dirs_exist_ok=True)
+        runs.append(subprocess.Popen(map(str, ["timeout", 900, "taskset", "-c", core, *prefix, *command]),
+                                     cwd=f"{core}.{way}", stdout=subprocess.DEVNULL))
     ends = [os.wait4(run.pid, 0) for run in runs]
     if any(status for _, status, _ in ends):
-        sys.exit("LAMMPS failed")
+        sys.exit(f"{command[0]} failed")
     return [usage.ru_utime + usage.ru_stime for _, _, usage in ends]
 
 
-def cost():
+def cost(title, target, plogperf, *command):
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        turns = [times for _ in range(TURNS) for times in pool.map(cpu_times, sorted(os.sched_getaffinity(0))[:2])]
-    heading(f"LAMMPS, in {len(turns)} runs of {statistics.fmean(times[0] for times in turns):.0f} s")
-    for way, label, most in (1, "plogperf run", 1), (2, "perf record", None):
+        turns = [times for _ in range(TURNS) for times in
+                 pool.map(lambda core: cpu_times(core, plogperf, command), sorted(os.sched_getaffinity(0))[:2])]
+    heading(f"{title}, in {len(turns)} runs of {statistics.fmean(times[0] for times in turns):.0f} s")
+    for way, label, most in (1, "plogperf run", target), (2, "perf record", None):
         added = [100 * (times[way] / times[0] - 1) for times in turns]
         error = 2.2 * statistics.stdev(added) / len(added) ** 0.5
         report(f"% of CPU time added by {label}, +- {error:.2f} at 95%", statistics.fmean(added), most=most)
@@ -177,9 +181,12 @@ def dump():
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", ARMCI_USE_WIN_ALLOCATE="0")
+    os.mkdir("inputs")
     for file, content in ("melt", MELT), ("waters.nw", WATERS), ("arrays.py", ARRAYS):
         pathlib.Path(file).write_text(content)
-    cost()
+        shutil.copy(file, "inputs")
+    cost("LAMMPS", 1, ON_OPEN_MPI, *lammps(2000))
+    cost("NWChem", 2, PLOGPERF, "nwchem.mpich", "waters.nw")
     ending()
     size()
     dump()

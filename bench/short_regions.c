@@ -34,10 +34,6 @@ static double stretch(const char *rate) {
     return time;
 }
 
-static int compare(const void *first, const void *second) {
-    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
-}
-
 int main(int argc, char **argv) {
     const char *rate = argc > 1 ? argv[1] : "200";
     double added[TURNS];
@@ -47,7 +43,7 @@ int main(int argc, char **argv) {
         double first = stretch(turn % 2 ? rate : NULL), second = stretch(turn % 2 ? NULL : rate);
         added[turn] = 100 * ((turn % 2 ? first / second : second / first) - 1);
     }
-    qsort(added, TURNS, sizeof *added, compare);
+    qsort(added, TURNS, sizeof *added, compare_figures);
     /* The order statistics that bound a median with 95% confidence. */
     int reach = (int)ceil(0.98 * sqrt(TURNS));
     char label[96];

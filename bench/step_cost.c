@@ -1,4 +1,5 @@
-/* What the edges of a step cost for each call path in use, with a warm cache; and that steps take no memory.
+/* What the edges of a step cost for each call path in use, with a warm cache; that other paths cost nothing; and that
+ * steps take no memory.
  * Each figure is the least over many steps. The exit status is 1 if a target is missed. */
 #include "measure.h"
 
@@ -57,13 +58,81 @@ static bool measure(const struct program *program) {
     }
     PLogStagePop();
     PLogFinalize();
-    bool met = report(program->label, (struct cost){NULL, bare, (end - timer) / program->paths}, 0.3);
-    report("    and its begin", (struct cost){NULL, bare, (begin - timer) / program->paths}, no_target);
-    /* A known miss, which docs/performance.md states; so it leaves the exit status alone. */
-    report("    the end of a step that the history keeps",
-           (struct cost){NULL, bare, (kept_end - timer) / program->paths}, 0.3);
-    report("    and its begin", (struct cost){NULL, bare, (kept_begin - timer) / program->paths}, no_target);
-    return met;
+    bool met = report(program->label, (struct cost){NULL, bare, (begin + end - 2 * timer) / program->paths}, 1);
+    return report("    a step that the history keeps",
+                  (struct cost){NULL, bare, (kept_begin + kept_end - 2 * timer) / program->paths}, 1) &&
+           met;
+}
+
+static void run_named(const char *prefix, int number) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "%s %d", prefix, number);
+    PLogRegionBegin(name);
+    PLogRegionEnd(name);
+}
+
+static void start_up(int paths) {
+    PLogInitialize(NULL, NULL);
+    for (int path = 0; path < paths; path++)
+        run_named("Start-up", path);
+}
+
+/* Returns the time of the edges of one step, which runs one event. */
+static double edges_of_step(void) {
+    uint64_t start = nanoseconds();
+    PLogStepBegin();
+    uint64_t begun = nanoseconds();
+    run_events(&(struct program){.paths = 1});
+    uint64_t ending = nanoseconds();
+    PLogStepEnd();
+    return (double)(nanoseconds() - ending + begun - start);
+}
+
+static double edges_beside(int idle_paths) {
+    double all = 0;
+    start_up(idle_paths);
+    for (int step = 0; step < ALWAYS_KEPT; step++)
+        all += edges_of_step();
+    PLogFinalize();
+    return all;
+}
+
+static double steps_with_new_names(int steps) {
+    static int names;
+    PLogInitialize(NULL, NULL);
+    uint64_t start = nanoseconds();
+    for (int step = 0; step < steps; step++) {
+        PLogStepBegin();
+        run_named("Step", names++);
+        PLogStepEnd();
+    }
+    double all = (double)(nanoseconds() - start);
+    PLogFinalize();
+    return all;
+}
+
+static double ratio_of_least(double (*run)(int), int many, int few) {
+    double least[2] = {INFINITY, INFINITY};
+    for (int turn = 0; turn < 10; turn++)
+        least[turn % 2] = fmin(least[turn % 2], run(turn % 2 ? many : few));
+    return least[1] / least[0];
+}
+
+/* Returns the longest edges, in milliseconds, of steps that last until the second snapshot is being written. */
+static double longest_stall(void) {
+    const double period = 1.5;
+    double longest = 0, seconds = 0;
+    PLogSetOption("snapshot", "step_cost.kept");
+    PLogSetOption("period", "1.5");
+    start_up(100000);
+    edges_of_step();
+    for (; seconds < 2 * period; PLogGetTime(&seconds)) {
+        longest = fmax(longest, edges_of_step());
+        for (uint64_t until = nanoseconds() + 100000; nanoseconds() < until;)
+            continue;
+    }
+    PLogFinalize();
+    return remove("step_cost.kept/rank-0.json") == 0 && remove("step_cost.kept") == 0 ? longest / 1e6 : INFINITY;
 }
 
 struct memory {
@@ -128,12 +197,12 @@ static bool measure_history(void) {
 
 int main(void) {
     static const struct program programs[] = {
-        {"step end, 1,000 paths in Time loop", 1000, true, true, "0"},
-        {"step end, 100 paths in Time loop", 100, true, true, "0"},
-        {"step end, 20 paths in Time loop", 20, true, true, "0"},
-        {"step end, 1,000 paths, after Warm-up", 1000, true, true, "1"},
-        {"step end, 1,000 paths in no standard stage", 1000, false, false, "0"},
-        {"step end, the same, each with a quantity", 1000, false, true, "0"},
+        {"1,000 paths in Time loop", 1000, true, true, "0"},
+        {"100 paths in Time loop", 100, true, true, "0"},
+        {"20 paths in Time loop", 20, true, true, "0"},
+        {"1,000 paths, after Warm-up", 1000, true, true, "1"},
+        {"1,000 paths in no standard stage", 1000, false, false, "0"},
+        {"the same, each with a quantity", 1000, false, true, "0"},
     };
     for (int at = 0; at < MOST_PATHS; at++) {
         char name[32];
@@ -141,9 +210,14 @@ int main(void) {
         PLogEventRegister(name, PLOG_CLASS_NONE, &events[at]);
     }
     bool met = true;
-    report_heading("For each call path");
+    report_heading("A step's edges, for each path that runs");
     for (size_t at = 0; at < sizeof programs / sizeof programs[0]; at++)
         met &= measure(&programs[at]);
+    met &= report_figure("1,024 steps' edges beside 10,000 idle paths, over 10",
+                         ratio_of_least(edges_beside, 10000, 10), 2);
+    met &= report_figure("20,000 steps that each use a new name, over 2,000",
+                         ratio_of_least(steps_with_new_names, 20000, 2000), 15);
+    met &= report_figure("ms of the longest edge in a snapshot of 100,000 events", longest_stall(), 2);
     met &= measure_memory();
     met &= measure_history();
     return met ? 0 : 1;

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TURNS = 201, RIVAL_START = 2, RIVAL_END = 4, RUN_END = 6 };
+enum { TURNS = 400, MOST_TURNS = 6 * TURNS, RIVAL_START = 2, RIVAL_END = 4, RUN_END = 6 };
 
 struct heat {
     struct grid grid;
@@ -49,10 +49,6 @@ static double time_step(struct heat *heat, bool watched, int *fragments) {
     return seconds;
 }
 
-static int compare(const void *first, const void *second) {
-    return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
-}
-
 /* The grid is resized until a kernel takes a millisecond. */
 static int points_for_a_millisecond(void) {
     int n = 1000;
@@ -71,26 +67,43 @@ static int points_for_a_millisecond(void) {
     return n;
 }
 
+struct interval {
+    double low, middle, high;
+};
+
+/* The true median lies between these, 95 times in 100. */
+static struct interval median_of(double *figures, int count) {
+    int doubt = (int)ceil(sqrt(count));
+    return (struct interval){ranked(figures, count, count / 2 - doubt), ranked(figures, count, count / 2),
+                             ranked(figures, count, count / 2 + doubt)};
+}
+
+/* It goes on until the interval lies on one side of the target. */
 static bool measure_cost(int rank) {
+    static double percents[MOST_TURNS];
     struct heat heat;
-    double ratios[TURNS], seconds[2] = {0};
-    int fragments = 0;
+    struct interval added = {0, 0, INFINITY};
+    double seconds[2] = {0};
+    int fragments = 0, turns = 0;
     heat_create(&heat, points_for_a_millisecond());
-    for (int turn = 0; turn < TURNS; turn++) {
-        seconds[turn % 2] = time_step(&heat, turn % 2, &fragments);
-        seconds[1 - turn % 2] = time_step(&heat, 1 - turn % 2, &fragments);
-        ratios[turn] = seconds[1] / seconds[0];
+    while (turns < MOST_TURNS && added.low <= 1 && added.high > 1) {
+        for (int end = turns + TURNS; turns < end; turns++) {
+            seconds[turns % 2] = time_step(&heat, turns % 2, &fragments);
+            seconds[1 - turns % 2] = time_step(&heat, 1 - turns % 2, &fragments);
+            percents[turns] = 100 * (seconds[1] / seconds[0] - 1);
+        }
+        added = median_of(percents, turns);
+        MPI_Bcast(&added, 3, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     }
     heat_destroy(&heat);
-    qsort(ratios, TURNS, sizeof *ratios, compare);
-    double added = 100 * (ratios[TURNS / 2] - 1);
-    /* The true median lies within this many places of the middle, 95 times in 100. */
-    int doubt = (int)ceil(sqrt(TURNS));
     if (rank == 0)
-        printf("-log_variance adds %.2f%% (%.2f to %.2f) to the heat solver at %.2f ms a kernel; target 1%%  %s\n",
-               added, 100 * (ratios[TURNS / 2 - doubt] - 1), 100 * (ratios[TURNS / 2 + doubt] - 1),
-               1e3 * seconds[0] / fragments, added <= 1 ? "met" : "MISSED");
-    return rank != 0 || added <= 1;
+        printf("-log_variance adds %.2f%% (%.2f to %.2f, in %d turns) to the heat solver at %.2f ms a kernel; target "
+               "1%%  %s\n",
+               added.middle, added.low, added.high, turns, 1e3 * seconds[0] / fragments,
+               added.high <= 1 ? "met"
+               : added.low > 1 ? "MISSED"
+                               : "UNDECIDED");
+    return added.high <= 1;
 }
 
 /* It inherits the rank's binding. */

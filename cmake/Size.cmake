@@ -13,6 +13,12 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     list(APPEND compact ${unpadded})
   endif()
 endif()
+# On x86, gcc pads every table and text to 32 bytes, for vector loads that PLog does not make.
+check_c_compiler_flag(-malign-data=abi PLOGPERF_HAS_PLAIN_ALIGNMENT)
+if(PLOGPERF_HAS_PLAIN_ALIGNMENT AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(APPEND compact -malign-data=abi)
+  list(APPEND for_size $<$<CONFIG:Release>:-malign-data=abi>)
+endif()
 list(TRANSFORM compact REPLACE ".+" "$<$<CONFIG:Release>:\\0>")
 
 # Packed relocations are a twentieth of the usual size. They need the linker's support, and glibc 2.36.

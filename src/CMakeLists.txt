@@ -90,32 +90,37 @@ endif()
 set(PLOGPERF_DEPENDENCIES ${dependencies} PARENT_SCOPE)
 
 plogperf_glob(lukewarm stack capture collect/*)
-list(APPEND lukewarm device/gpu_runtime.c device/gpu_timers.c event/events.c event/tally.c stage/device_steps.c
-     stage/section_tally.c)
+list(APPEND lukewarm device/gpu_timers.c event/budget.c event/events.c event/listeners.c event/recorder.c event/tally.c
+     event/thread.c event/tree.c stage/history.c stage/paths.c stage/steps.c)
 set_source_files_properties(${lukewarm} PROPERTIES COMPILE_OPTIONS "${compact}")
 # Starting and ending a run, the findings, and the formats that no benchmark times, are compiled for size.
-plogperf_glob(cold collect collect/binding collect/sample symbols collect/sites collect/snapshot collect/termination collect/usage comm runtime
-              findings findings/rules profile/json view view/html view/petsc view/trust)
-list(APPEND cold base/claims.c base/launcher.c base/loaded.c base/safe_file.c base/warnings.c base/watchdog.c
-     collect/timeline/file.c device/machine.c device/module.c view/text/detail.c view/text/device_tables.c
-     view/text/header.c view/text/steps_table.c view/text/threads.c view/text/tree.c view/text/usage.c view/text/why.c
-     profile/team.c)
-list(APPEND cold base/errors.c base/files.c base/guard.c base/own_stack.c base/streams.c capture/getters.c
-     capture/history.c capture/notes.c collect/counters/counters.c collect/variance/map.c collect/variance/survey.c
-     device/counters.c device/topology_hwloc.c device/usage.c event/overhead.c event/overlap.c profile/activity.c
-     profile/breakdown.c profile/step_history.c schema/option_table.c stage/stages.c)
-list(APPEND cold collect/timeline/pending.c profile/efficiency.c profile/fields.c profile/position.c profile/traffic.c
-     stack/naming.c view/text/mpi.c view/text/traffic.c)
-list(FILTER cold EXCLUDE REGEX "/sites/listener\\.c$")
+plogperf_glob(cold collect collect/binding collect/budget collect/sample collect/sites collect/snapshot
+              collect/termination collect/usage comm findings findings/rules profile/json runtime symbols view view/html
+              view/petsc view/trust)
+function(plogperf_add_files list folder)
+  list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.c")
+  set(${list} ${${list}} ${ARGN} PARENT_SCOPE)
+endfunction()
+plogperf_add_files(cold base claims errors files guard launcher loaded own_stack safe_file streams warnings watchdog)
+plogperf_add_files(cold capture getters history notes steps)
+plogperf_add_files(cold collect counters/counters timeline/file timeline/pending variance/bests variance/map
+                   variance/survey)
+plogperf_add_files(cold device counters gpu_runtime machine module ranges topology_hwloc usage)
+plogperf_add_files(cold event giving_way mark overhead overlap pause)
+plogperf_add_files(cold profile activity breakdown efficiency fields map position step_history team traffic)
+plogperf_add_files(cold schema option_table)
+plogperf_add_files(cold stack naming objects)
+plogperf_add_files(cold stage device_steps section_tally stages)
+plogperf_add_files(cold view/text detail device_tables header mpi steps_table threads traffic tree usage why)
 set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS "${for_size}")
 # Nothing unwinds through the code that writes a report, and its unwind tables would be a tenth of the library.
 plogperf_glob(reporting findings findings/rules profile profile/json schema symbols view view/*)
-foreach(file folding own_time parts region_names regions serial_time tables)
-  list(APPEND reporting collect/sample/${file}.c)
-endforeach()
-foreach(file lateness matching survey tables waiting)
-  list(APPEND reporting collect/sites/${file}.c)
-endforeach()
+plogperf_add_files(reporting capture capture history steps)
+plogperf_add_files(reporting collect/sample folding own_time parts region_names regions serial_time tables)
+plogperf_add_files(reporting collect/sites beats lateness locate matching survey tables waiting)
+plogperf_add_files(reporting collect/variance map survey)
+plogperf_add_files(reporting stack naming)
+plogperf_add_files(reporting stage section_tally)
 set_property(SOURCE ${reporting} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
 set_source_files_properties(collect/sites/listener.c PROPERTIES COMPILE_OPTIONS "")
 

@@ -132,7 +132,8 @@ endforeach()
 # Its ranks give way at every empty poll, so beside a busy process its thousand runs crawl, and look like a hang.
 set_tests_properties(scenarios/test_mpi PROPERTIES RUN_SERIAL ON)
 # Their threads need the cores to themselves: one that shares a core can run between ticks, and so miss its samples.
-set_tests_properties(scenarios/test_findings_sampled scenarios/test_openmp scenarios/test_sampling PROPERTIES RUN_SERIAL ON)
+set_tests_properties(scenarios/test_findings_sampled scenarios/test_openmp scenarios/test_sampling
+                     PROPERTIES RUN_SERIAL ON)
 # The long suites start first, so that no core idles at the end.
 foreach(name unit/test_no_memory scenarios/test_package scenarios/test_gpu scenarios/test_findings_seeded
              scenarios/test_property scenarios/test_wrappers)

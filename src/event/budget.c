@@ -114,8 +114,8 @@ static bool has_lost_cpu(struct plog_thread *thread, double seconds, int64_t now
 int64_t plog_budget_weigh(struct plog_thread *thread, struct plog_node *node, int64_t now) {
     struct plog_thinning *thinning = &PLOG_LOAD(node->extras)->thinning;
     double rate = thread->spending.rate;
-    /* A timed call includes one reading of the clock, which the others never made. */
-    double ticks = fmax((double)(now - PLOG_LOAD(node->began)) - pair_seconds / 2 * rate, 0);
+    /* A timed call includes a reading of the clock, of which about half overlaps with its work. */
+    double ticks = fmax((double)(now - PLOG_LOAD(node->began)) - pair_seconds / 4 * rate, 0);
     if (has_lost_cpu(thread, ticks / rate, now))
         ticks = thinning->total / fmax(thinning->calls, 1);
     int untimed = thinning->weight - 1;

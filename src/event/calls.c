@@ -118,6 +118,13 @@ static PLOG_NOINLINE PLogErr end_in_any_case(PLogEvent event) {
     return end_call("PLogEventEnd", event, &ended);
 }
 
+/* Whatever comes before the reading of the clock is multiplied by the call's weight. */
+static PLOG_NOINLINE struct plog_node *end_chosen(struct plog_thread *thread, struct plog_node *node) {
+    bool has_counter = !(PLOG_LOAD(thread->mode) & PLOG_MODE_OTHER_CLOCK);
+    plog_thread_close_and_notify(thread, node, has_counter ? plog_thread_fast_now(thread) : plog_thread_now(thread));
+    return node;
+}
+
 /* Returns the node that it closed, or null if the general path is needed. */
 PLOG_ALWAYS_INLINE struct plog_node *try_end_under_budget(PLogEvent event) {
     struct plog_thread *thread = plog_self;
@@ -125,10 +132,10 @@ PLOG_ALWAYS_INLINE struct plog_node *try_end_under_budget(PLogEvent event) {
             !plog_call_is_in_lane(thread, event, PLOG_MODE_BUDGETED, PLOG_MODES_OF_THINNING ^ PLOG_MODE_BUDGETED)))
         return NULL;
     struct plog_node *node = PLOG_LOAD(thread->current);
-    if (PLOG_UNLIKELY(node->key != event || thread->slots[event].loose || thread->chosen == node))
+    if (PLOG_UNLIKELY(node->key != event || thread->slots[event].loose))
         return NULL;
     if (PLOG_UNLIKELY(plog_node_is_open(node)))
-        return plog_call_try_end(event, PLOG_MODE_BUDGETED);
+        return thread->chosen == node ? end_chosen(thread, node) : plog_call_try_end(event, PLOG_MODE_BUDGETED);
     PLOG_STORE(thread->current, node->parent);
     return node;
 }

@@ -8,14 +8,14 @@
  * measure these ratios, which vary less between processors than the times do. */
 enum {
     PLOG_COST_OF_PAIR = 100,
-    PLOG_COST_OF_DEACTIVATED_CALL = 60,
+    PLOG_COST_OF_DEACTIVATED_CALL = 70,
     PLOG_COST_OF_UNTIMED_CALL = 40,
     PLOG_COST_OF_CHOICE = 300,
     PLOG_COST_OF_WRAPPER = 50,
-    PLOG_COST_OF_SITE = 80,
-    PLOG_COST_OF_EXCLUDED_CALL = 90,
-    PLOG_COST_OF_UNTIMED_POLL = 45,
-    PLOG_COST_OF_EXCLUDED_POLL = 30
+    PLOG_COST_OF_SITE = 70,
+    PLOG_COST_OF_EXCLUDED_CALL = 75,
+    PLOG_COST_OF_UNTIMED_POLL = 70,
+    PLOG_COST_OF_EXCLUDED_POLL = 43
 };
 
 PLOG_ALWAYS_INLINE void plog_overhead_add(struct plog_thread *thread, int64_t hundredths) {

@@ -123,7 +123,7 @@ static int name_of(struct plog_profile *profile, enum plog_table_id table, int r
 
 /* Returns what the cure would save. */
 static double publish(struct plog_profile *profile, struct plog_analysis *analysis, struct plog_candidate *candidate) {
-    static const struct plog_whereabouts nowhere;
+    static struct plog_whereabouts nowhere; /* If it were const, its zeros would be in the file. */
     const struct plog_whereabouts *place =
         candidate->rank == PLOG_ABSENT ? &nowhere : plog_locate(analysis, candidate->rank);
     struct plog_buffer subject = {0}, rank = {0}, text = {0}, advice = {0};

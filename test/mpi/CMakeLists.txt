@@ -13,10 +13,10 @@ foreach(program calls calls_large calls_linked calls_static)
 endforeach()
 
 add_executable(sites_unoptimized sites.c)
-foreach(program sites hangs terminated)
+foreach(program sites hangs polls terminated)
   add_executable(${program} ${program}.c)
 endforeach()
-foreach(program sites sites_unoptimized hangs terminated)
+foreach(program sites sites_unoptimized hangs polls terminated)
   target_link_libraries(${program} PRIVATE MPI::MPI_C Threads::Threads ${CMAKE_DL_LIBS})
   # A function that ends with its call would otherwise leave no frame.
   target_compile_options(${program} PRIVATE -g -fno-optimize-sibling-calls $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)

@@ -108,6 +108,14 @@ static void sleepy_polling(void) {
     poll_after(0, 10000);
 }
 
+static void many_requests(void) {
+    MPI_Request requests[40];
+    int which;
+    for (int at = 0; at < 40; at++)
+        MPI_Irecv(data + at, 1, MPI_BYTE, 1 - rank, 4, MPI_COMM_WORLD, &requests[at]);
+    MPI_Waitany(40, requests, &which, MPI_STATUS_IGNORE);
+}
+
 /* No hang: the ranks compute between their polls, and sleep only briefly. */
 static void overlapping(void) {
     poll_after(20000000, 2000);
@@ -178,7 +186,7 @@ int main(int argc, char **argv) {
                                               CASE(overlapping),      CASE(one_of_two),
                                               CASE(busy_threads),     CASE(derived_type),
                                               CASE(busy_rank),        CASE(idle_server),
-                                              CASE(sleepy_polling)};
+                                              CASE(sleepy_polling),   CASE(many_requests)};
     RUN_CASE(argc, argv, cases);
     return MPI_Finalize();
 }

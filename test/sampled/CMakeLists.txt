@@ -1,9 +1,10 @@
 # Programs with known amounts of CPU time in known functions, and one that does all it can to upset a sampler.
 enable_language(CXX)
 add_executable(planted planted.c)
+add_executable(hot hot.c)
 add_executable(rough rough.c rough_signals.c rough_throw.cpp)
 add_library(rough_plugin MODULE rough_plugin.c)
-foreach(program planted rough)
+foreach(program planted hot rough)
   target_compile_options(${program} PRIVATE -O2 -g -fomit-frame-pointer -fno-optimize-sibling-calls)
   target_link_libraries(${program} PRIVATE plogperf::plogperf Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()

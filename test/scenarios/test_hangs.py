@@ -109,6 +109,11 @@ class Hangs(Job):
         self.assert_hang(self.hang("polling", 2), 0, "Probable deadlock: ranks 0 and 1", "in MPI_Test",
                          "from rank 0 with tag 3")
 
+    def test_a_wait_on_many_requests_lists_them_though_it_has_not_looked_them_up(self):
+        self.assert_hang(self.hang("many_requests", 2), 0, "ranks 0 and 1", "in MPI_Waitany", "with tag 4")
+        pending = json.loads(self.text("kept/rank-0.json"))["snapshot"]["position"]["pending"]
+        self.assertEqual([each["state"] for each in pending], ["awaited"] * 40)
+
     def test_ranks_that_sleep_between_their_polls(self):
         self.assert_hang(self.hang("sleepy_polling", 2), 0, "Probable deadlock: ranks 0 and 1", "in MPI_Test")
 

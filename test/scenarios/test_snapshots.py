@@ -168,3 +168,10 @@ class Snapshots(Case):
         self.execute(["sh", "-c", 'printf "0 initialize\\n0 end_main_thread\\n" >.script.0; exec "$@"', "-",
                       *self.driver, *KEPT[:2], "-log_period=3600"])
         self.assertIn("was not called", self.stderr)
+
+
+class Large(Case):
+    def test_a_snapshot_gives_way_to_new_paths_steps_and_resets(self):
+        self.execute([BUILD / "test" / "sampled" / "hot", "large_tree", "-log_strict", *KEPT])
+        profile = self.profile("kept/rank-0.json")
+        self.assertEqual((profile["steps"]["count"], len(profile.event_names())), (10000, 10000))

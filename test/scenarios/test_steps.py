@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import statistics
 
 from harness import (BAD_ARGUMENT, BAD_OPTION, END_WITHOUT_BEGIN, LEFT_OPEN, MAIN, RANK_COUNTS, TO_JSON, WRONG_THREAD,
                      Case, fields, needs_mpi)
@@ -105,6 +106,34 @@ class Steps(Case):
                           for section in profile["sections"]],
                          [[(1, 33), (2, 33)], [(0, 14), (3, 14)], [(0, 16), (1, 16)], []])
         self.assert_steps(profile.event("Program")["per_step"], 5, 2, 8, 3, 2)
+
+    def test_events_that_run_only_now_and_then_under_two_parents(self):
+        seconds = {1: 2, 30: 5, 31: 3, 70: 7}
+
+        def body(s):
+            s.timed("Never again", 1), s.timed("Rare", 16), s.timed("After", 32)
+            for step in range(1, 101):
+                with s.step():
+                    with s.event("Solve"):
+                        s.timed("Rare", 1)
+                    if step in seconds:
+                        s.timed("Rare", seconds[step]), s.timed("Rarer", seconds[step])
+            s.timed("Rarer", 64), s.timed("After", 128)
+        profile = self.sensible(body)
+        for name, base in ("Rare", 1), ("Rarer", 0):
+            times = [base + seconds.get(step, 0) for step in range(1, 101)]
+            self.assert_steps(profile.event(name)["per_step"], sum(times) / 100, base, base + 7, statistics.pstdev(times), 70)
+        self.assertEqual([{event["name"]: event["time"]["sum"] for event in section["events"]}
+                          for section in profile["sections"][:3]],
+                         [{"Never again": 1, "Rare": 16, "After": 32}, {"Solve": 100, "Rare": 117, "Rarer": 17},
+                          {"Rarer": 64, "After": 128}])
+
+    def test_an_event_that_has_been_idle_since_before_a_reset(self):
+        def body(s):
+            s.timed("Rare", 16), steps_of(s, *[1] * 20), s.reset(), steps_of(s, 1), steps_of(s, 4, name="Rare")
+        profile = self.sensible(body)
+        self.assert_steps(profile.event("Rare")["per_step"], 2, 0, 4, 2, 22)
+        self.assertEqual(self.section_times(profile), [0, 5, 0, 0])
 
     def test_an_event_is_split_where_it_spans_two_steps_even_when_detached(self):
         def body(s):

@@ -41,8 +41,10 @@ static void detect(struct plog_analysis *analysis) {
     /* Threads that share a CPU wait for it between events too. */
     if (plog_run_stat(analysis, METRIC_BUSY_THREADS).max > 1)
         candidate.cost -= plog_run_stat(analysis, METRIC_CORE_WAIT).max;
-    /* PLog's own time is not the program's, wherever it fell. */
-    candidate.cost -= plog_run_stat(analysis, METRIC_OVERHEAD).max;
+    /* PLog's own time is not the program's, wherever it fell. A run on the program's own clock has no CPU time, and
+     * none of that. */
+    if (plog_run_stat(analysis, METRIC_CPU_TIME).max > 0)
+        candidate.cost -= plog_run_stat(analysis, METRIC_OVERHEAD).max;
     candidate.cost = fmin(candidate.cost, analysis->run_time - plog_claimed(analysis, NULL));
     /* A program that defines no events of its own does not need to be told this. */
     bool has_own_events = false;
