@@ -34,8 +34,15 @@ static int long_tailed(int call) {
     return call % 1000 == 0 ? 1000 : 1;
 }
 
+static double cpu_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* An estimate leaves out the time for which untimed calls had no CPU. */
 static double batch_of(int (*units)(int call), bool is_recorded) {
-    uint64_t start = nanoseconds();
+    double start = cpu_seconds();
     for (int call = 0; call < PAIRS; call++) {
         if (is_recorded)
             PLogEventBegin(event);
@@ -43,7 +50,7 @@ static double batch_of(int (*units)(int call), bool is_recorded) {
         if (is_recorded)
             PLogEventEnd(event);
     }
-    return (double)(nanoseconds() - start) / 1e9;
+    return cpu_seconds() - start;
 }
 
 static bool report_within(const char *label, double estimate, double truth, double percent) {

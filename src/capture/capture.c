@@ -171,7 +171,8 @@ static void start_teams(struct plog_profile *profile, const struct plog_thread *
 }
 
 static double pairs_of(const struct plog_thread *thread, struct plog_tally_totals totals) {
-    return fmax((double)totals.begins + (double)PLOG_LOAD(thread->other_costs) / PLOG_COST_OF_PAIR, 0);
+    int64_t others = thread->resets == plog_recorder.resets ? PLOG_LOAD(thread->other_costs) : 0;
+    return fmax((double)totals.begins + (double)others / PLOG_COST_OF_PAIR, 0);
 }
 
 /* Adds the worker threads to the profile, and returns the largest overhead of any of them, in pairs. */

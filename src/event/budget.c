@@ -18,6 +18,9 @@ static const double tolerance = 0.015, shortest_call = 200e-9;
 static const double most_credit = 0.01;
 /* In seconds. Estimated time is added in sums of at least this, since each must be checked against the siblings. */
 static const double least_payment = 20e-6;
+/* In seconds. Calls that come further apart than the first are all timed. A call as long as the second stands for no
+ * more time than has passed since the previous choice. */
+static const double longest_interval = 100e-6, long_call = 1e-3;
 static const double shortest_loss = 50e-6, between_cpu_checks = 1e-3;
 
 /* These are atomic because a thread may still be inside a call from the previous run. */
@@ -59,6 +62,18 @@ static bool is_short(const struct plog_thread *thread, const struct plog_node *n
            (call_seconds + listening) * (double)PLOG_LOAD(node->calls);
 }
 
+static int64_t ticks_at(const struct plog_node *node, int64_t now) {
+    return PLOG_LOAD(node->ticks) + (plog_node_is_open(node) ? now : 0);
+}
+
+/* Untimed calls have so far been their parent's self time, so an estimate never takes more than that. */
+static int64_t self_ticks_of(const struct plog_node *parent, int64_t now) {
+    int64_t ticks = parent->key == PLOG_ANCHOR_KEY ? now - 1 : ticks_at(parent, now);
+    for (const struct plog_node *child = parent->first_child; child; child = child->next_sibling)
+        ticks -= plog_key_is_call(child->key) ? ticks_at(child, now) : 0;
+    return plog_larger(ticks, 0);
+}
+
 void plog_budget_review(struct plog_thread *thread, struct plog_node *node) {
     if (node->countdown) {
         node->countdown = is_leaf(node) ? node->countdown : 0;
@@ -71,21 +86,10 @@ void plog_budget_review(struct plog_thread *thread, struct plog_node *node) {
     if (is_over_budget(thread, call_seconds, rate) && is_leaf(node) && is_short(thread, node, call_seconds, rate) &&
         plog_work_give_extras(thread, node)) {
         PLOG_LOAD(node->extras)->thinning.weight = 1;
+        PLOG_LOAD(node->extras)->thinning.parents_own = self_ticks_of(node->parent, plog_thread_now(thread));
         PLOG_STORE(PLOG_LOAD(node->extras)->thinning.is_estimated, true);
         node->countdown = 1;
     }
-}
-
-static int64_t ticks_at(const struct plog_node *node, int64_t now) {
-    return PLOG_LOAD(node->ticks) + (plog_node_is_open(node) ? now : 0);
-}
-
-/* Untimed calls have so far been their parent's self time, so an estimate never takes more than that. */
-static int64_t self_ticks_of(const struct plog_node *parent, int64_t now) {
-    int64_t ticks = parent->key == PLOG_ANCHOR_KEY ? now - 1 : ticks_at(parent, now);
-    for (const struct plog_node *child = parent->first_child; child; child = child->next_sibling)
-        ticks -= plog_key_is_call(child->key) ? ticks_at(child, now) : 0;
-    return plog_larger(ticks, 0);
 }
 
 /* Timing one call in k adds k - 1 times the sum of the calls' squares to the variance. The gap is drawn at random, so
@@ -116,15 +120,18 @@ int64_t plog_budget_weigh(struct plog_thread *thread, struct plog_node *node, in
     double rate = thread->spending.rate;
     /* A timed call includes a reading of the clock, of which about half overlaps with its work. */
     double ticks = fmax((double)(now - PLOG_LOAD(node->began)) - pair_seconds / 4 * rate, 0);
-    if (has_lost_cpu(thread, ticks / rate, now))
+    if (has_lost_cpu(thread, ticks / rate, now) || !is_leaf(node))
         ticks = thinning->total / fmax(thinning->calls, 1);
     int untimed = thinning->weight - 1;
+    double before = (double)(PLOG_LOAD(node->began) - thinning->last_choice);
+    bool is_hot = before + ticks < thinning->weight * longest_interval * rate;
+    thinning->last_choice = now;
     thread->chosen = NULL;
     thinning->calls += thinning->weight;
     thinning->total += thinning->weight * ticks;
     thinning->squares += thinning->weight * ticks * ticks;
-    thinning->owed += (int64_t)(untimed * ticks);
-    thinning->weight = 1 + (is_leaf(node) ? draw_gap(thinning, rate) : 0);
+    thinning->owed += (int64_t)(ticks < long_call * rate ? untimed * ticks : fmin(untimed * ticks, fmax(before, 0)));
+    thinning->weight = 1 + (is_hot && is_leaf(node) ? draw_gap(thinning, rate) : 0);
     node->countdown = (uint8_t)thinning->weight;
     plog_overhead_add(thread,
                       (int64_t)untimed * ((node->is_mpi_call ? PLOG_COST_OF_UNTIMED_POLL : PLOG_COST_OF_UNTIMED_CALL) -
@@ -132,7 +139,8 @@ int64_t plog_budget_weigh(struct plog_thread *thread, struct plog_node *node, in
                           PLOG_COST_OF_CHOICE);
     if ((double)thinning->owed < least_payment * rate)
         return 0;
-    int64_t spare = self_ticks_of(node->parent, now), paid = thinning->owed < spare ? thinning->owed : spare;
+    int64_t spare = plog_larger(self_ticks_of(node->parent, now) - thinning->parents_own, 0);
+    int64_t paid = thinning->owed < spare ? thinning->owed : spare;
     thinning->owed -= paid;
     PLOG_OWNER_ADD(node->ticks, paid);
     return paid;

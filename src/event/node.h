@@ -52,6 +52,8 @@ struct plog_thinning {
     uint64_t draw;
     double calls, total, squares; /* Estimates of the sums over all those calls. */
     int64_t owed;                 /* Estimated time that the node has not been given yet. */
+    int64_t parents_own;          /* The parent's self time before any of those calls. */
+    int64_t last_choice;          /* When the latest chosen call ended. */
 };
 
 struct plog_extras {

@@ -22,8 +22,12 @@ static void advance_to(struct plog_thread *thread, int64_t reading) {
 
 static int64_t time_open_call_from(struct plog_thread *thread, int64_t now) {
     struct plog_node *node = PLOG_LOAD(thread->current);
-    if (PLOG_UNLIKELY(node->countdown) && !plog_node_is_open(node))
-        plog_thread_open(thread, node, now);
+    if (PLOG_LIKELY(!node->countdown) || plog_node_is_open(node))
+        return now;
+    plog_thread_open(thread, node, now);
+    /* No later call may stand for this one too. */
+    if (thread->chosen != node)
+        PLOG_LOAD(node->extras)->thinning.weight = node->countdown = 1;
     return now;
 }
 
@@ -72,7 +76,7 @@ void plog_thread_reset(struct plog_thread *thread, int64_t reading) {
         struct plog_extras *extras = PLOG_LOAD(node->extras);
         if (extras) {
             memset(&extras->phased, 0, sizeof extras->phased);
-            extras->thinning = (struct plog_thinning){.weight = 1};
+            extras->thinning = (struct plog_thinning){node->countdown > 0, .weight = 1};
         }
         node->countdown = node->countdown > 0;
         plog_overlap_reset(thread, node, restart);

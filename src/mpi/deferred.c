@@ -41,3 +41,10 @@ void plog_mpi_count_deferred(struct plog_mpi_call *call, const MPI_Request *hand
         }
     }
 }
+
+void plog_mpi_forget_deferred(const MPI_Request *handles) {
+    const struct plog_mpi_deferred *deferred = plog_mpi_deferred;
+    for (int at = 0; at < deferred->count; at++)
+        if (handles[at] == MPI_REQUEST_NULL)
+            plog_mpi_request_forget(deferred->handles[at]);
+}

@@ -41,5 +41,7 @@ PLOG_MPI_INLINE bool plog_mpi_defer(int count, const MPI_Request *handles, const
 /* Status n belongs to request `which[n]`, or to request n if `which` is null. */
 void plog_mpi_count_deferred(struct plog_mpi_call *call, const MPI_Request *handles,
                              const struct plog_mpi_statuses *statuses, int result, int done, const int *which);
+/* After a call that has failed, this forgets the requests that it freed. */
+void plog_mpi_forget_deferred(const MPI_Request *handles);
 
 #endif

@@ -139,6 +139,8 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
 #define AFTER_COMPLETES_SOME(count, statuses, status_count, done, which)                                               \
     if (is_deferred && (result == MPI_SUCCESS || ((statuses)->is_array && plog_mpi_is_error_in_status(result))))       \
         plog_mpi_count_deferred(&call, requests, statuses, result, done, which);                                       \
+    else if (is_deferred)                                                                                              \
+        plog_mpi_forget_deferred(requests);                                                                            \
     AFTER_COMPLETES(count, statuses, status_count, done, which)
 
 /* These say whether a poll can go untimed, and prepare for that. */

@@ -98,7 +98,7 @@ void plog_paths_begin_step(int64_t reading) {
 /* The node is closed, and has not changed since it became dormant. */
 static bool wake(struct plog_node *node) {
     const struct plog_thread *thread = PLOG_LOAD(plog_recorder.main);
-    const struct plog_read_view view = {0};
+    const struct plog_read_view view = plog_read_view_at(thread, 0);
     bool is_first = !plog_paths_find(thread, node);
     struct plog_step_path *path = awaken(thread, node);
     if (!path)

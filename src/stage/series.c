@@ -10,7 +10,7 @@ struct series_label {
     const struct plog_node *node;
     int next_of_event; /* The same event's series in another stage, or 0 at the end of the list. */
     bool all_stages;
-    /* These are set only during a visit. */
+    unsigned visit; /* The next two hold only for this visit, since another may come while one gives way. */
     bool doubtful;
     int64_t in_open_step;
 };
@@ -147,8 +147,15 @@ bool plog_series_end_step(int64_t reading, struct plog_counted_step step) {
     return complete;
 }
 
+static struct series_label *label_for_visit(int at, unsigned visit) {
+    struct series_label *label = &kept.labels[at];
+    if (label->visit != visit)
+        *label = (struct series_label){label->node, label->next_of_event, label->all_stages, .visit = visit};
+    return label;
+}
+
 /* A series cannot be trusted if a call that was assumed to end never did. */
-static void find_doubtful_series(void) {
+static void find_doubtful_series(unsigned visit) {
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
         const struct plog_step_paths *paths = plog_paths_of(thread);
         for (int at = 0; at < paths->count; at++) {
@@ -156,26 +163,26 @@ static void find_doubtful_series(void) {
             if (!path->spanned || !(path->series || path->whole_event) ||
                 !(plog_node_is_detached(path->node) || PLOG_LOAD(PLOG_LOAD(path->node->overlap)->abandoned)))
                 continue;
-            kept.labels[path->series].doubtful = true;
-            kept.labels[kept.events[path->whole_event].all_stages].doubtful = true;
+            label_for_visit(path->series, visit)->doubtful = true;
+            label_for_visit(kept.events[path->whole_event].all_stages, visit)->doubtful = true;
         }
     }
 }
 
 bool plog_series_visit(int64_t reading, int64_t steps, const struct plog_counted_step *open_step,
                        plog_series_visitor *visit, void *context) {
+    static unsigned visits;
+    unsigned number = ++visits;
     bool complete = give_series_to_new_paths();
     if (open_step)
         measure_step(reading, false);
     for (int at = 0; open_step && at < kept.touched_count; at++)
-        kept.labels[kept.touched[at]].in_open_step = take_step(&kept.series[kept.touched[at]]);
+        label_for_visit(kept.touched[at], number)->in_open_step = take_step(&kept.series[kept.touched[at]]);
     if (plog_paths_have_spans())
-        find_doubtful_series();
+        find_doubtful_series(number);
     for (int at = 1; plog_give_way(), at < kept.count; at++) {
-        const struct series_label label = kept.labels[at];
+        const struct series_label label = *label_for_visit(at, number);
         struct plog_series series = kept.series[at];
-        kept.labels[at].doubtful = false;
-        kept.labels[at].in_open_step = 0;
         if (open_step && series.steps < open_step->count)
             plog_series_add(&series, label.in_open_step, *open_step);
         plog_series_pad(&series, steps);

@@ -18,7 +18,8 @@ static struct {
     _Atomic bool open; /* This one is also read without the lock. */
     bool skipping, began_frozen;
     int64_t number;
-    int64_t began; /* This is on the main thread's clock. */
+    int64_t began;      /* This is on the main thread's clock. */
+    int64_t edge_ended; /* A reading of the run's clock. */
     struct plog_step_totals totals;
 } steps;
 
@@ -109,8 +110,9 @@ static bool take_edge(const struct plog_thread *thread,
         const struct plog_read_view view = plog_read_view_at(thread, reading);
         apply_resets(&view);
         is_skipped = edge(reading, &view);
-        if (plog_clock_source() != PLOG_CLOCK_CALLER)
-            steps.totals.edge_ticks += plog_clock_ticks() - reading;
+        int64_t began = plog_larger(reading, steps.edge_ended);
+        steps.edge_ended = plog_clock_source() == PLOG_CLOCK_CALLER ? began : plog_clock_ticks();
+        steps.totals.edge_ticks += steps.edge_ended - began;
     }
     plog_unlock(&plog_recorder_lock);
     return is_skipped;

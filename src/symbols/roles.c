@@ -30,7 +30,8 @@ static const struct rule {
     {PLOG_ROLE_TEXT,
      "*printf *printf_chk __*printf_* *scanf __*scanf_* strto[dfl] strto[dfl]_l strtold strtoll strtoul* *__strto* "
      "__isoc23_strto* ato[fil] __mpn_* fmt::* std::*num_put* std::*num_get* std::?stream::_M_* std::to_chars* "
-     "std::from_chars* std::__convert_* _Py_dg_* PyOS_double_to_string PyOS_string_to_double",
+     "std::from_chars* std::__convert_* _Py_dg_* PyOS_double_to_string PyOS_string_to_double "
+     "PyUnicode_Format PyObject_Format",
      "*"},
     {PLOG_ROLE_IO,
      "read write readv writev pread* pwrite* open open64 openat openat64 creat creat64 close *sync msync "

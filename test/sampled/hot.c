@@ -59,6 +59,12 @@ static void threads(void) {
     pthread_join(worker, NULL);
 }
 
+static void reset(void) {
+    many_calls(NULL);
+    PLogReset();
+    many_calls(NULL);
+}
+
 /* Each of these happens inside calls that are, nearly all, untimed. */
 static void surprises(void) {
     many_calls(NULL);
@@ -98,11 +104,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"lengths", lengths},
-                 {"steps", steps},
-                 {"threads", threads},
-                 {"surprises", surprises},
-                 {"large_tree", large_tree}};
+    } cases[] = {{"lengths", lengths}, {"steps", steps},         {"threads", threads},
+                 {"reset", reset},     {"surprises", surprises}, {"large_tree", large_tree}};
     PLogInitialize(&argc, &argv);
     PLogEventRegister("Hot", PLOG_CLASS_NONE, &hot);
     PLogEventRegister("Twin", PLOG_CLASS_NONE, &twin);

@@ -73,6 +73,11 @@ class Events(Budgeted):
             self.assert_exact(profile.event("Inner"), 100)
             self.assert_sums_hold(profile)
 
+    def test_a_reset_keeps_the_mark(self):
+        event = self.hot("reset").event("Hot")
+        self.assert_exact(event, CALLS)
+        self.assertTrue(event["estimated"])
+
     @needs_jansson
     def test_a_saved_profile_keeps_the_marks(self):
         profile = self.hot("steps")

@@ -101,6 +101,9 @@ static void catch_up(struct plog_thread *thread) {
 
     /* A worker thread is charged only while it is inside one of its own events. */
     node = PLOG_LOAD(thread->current);
+    /* The end of a thinned call goes unheard. */
+    while (node->countdown)
+        node = node->parent;
     bool records = node->key != PLOG_ANCHOR_KEY && !PLOG_LOAD(node->muted) && !plog_thread_is_frozen(thread);
     counting->node = records && plog_work_give_extras(thread, node) ? node : NULL;
     counting->resets = thread->resets;

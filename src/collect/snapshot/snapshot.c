@@ -39,7 +39,7 @@ static double find_where(int64_t reading, struct plog_buffer *where) {
     if (node) {
         add_path_to(node, where);
         plog_buffer_add_text(where, plog_thread_is_frozen(thread) ? " (paused)" : "");
-        ticks = plog_read_view_at(thread, reading).now - PLOG_LOAD(node->began);
+        ticks = plog_node_is_open(node) ? plog_read_view_at(thread, reading).now - PLOG_LOAD(node->began) : 0;
     }
     plog_unlock(&plog_recorder_lock);
     if (plog_run.is_in_mpi_finalize) {
@@ -70,18 +70,21 @@ static void write_snapshot(int64_t reading) {
     mark.open_seconds = find_where(reading, &where);
     mark.where = plog_buffer_text(&where);
     mark.position = plog_sites_locate(&position, reading, PLOG_WITH_ADDRESSES) ? &position : NULL;
-    bool is_whole = plog_capture(&profile, &(struct plog_capture){.rank = mark.rank,
-                                                                  .reading = reading,
-                                                                  .with_metrics = true,
-                                                                  .with_sections = true,
-                                                                  .with_tree = true,
-                                                                  .is_snapshot = true,
-                                                                  .gives_way = !plog_run.has_stopped});
+    struct plog_capture capture = {.rank = mark.rank,
+                                   .reading = reading,
+                                   .with_metrics = true,
+                                   .with_sections = true,
+                                   .with_tree = true,
+                                   .is_snapshot = true,
+                                   .gives_way = !plog_run.has_stopped};
+    if (!plog_capture(&profile, &capture)) {
+        plog_profile_free(&profile);
+        capture.gives_way = false;
+        plog_capture(&profile, &capture);
+    }
     copy_metadata(&profile);
     const struct plog_view view = {.profile = &profile, .mark = &mark};
-    int error = !is_whole            ? 0
-                : profile.incomplete ? ENOMEM
-                                     : plog_write_file(plog_format_named("json"), path.bytes, &view);
+    int error = profile.incomplete ? ENOMEM : plog_write_file(plog_format_named("json"), path.bytes, &view);
     if (error)
         plog_warn(PLOG_ERR_WRITE_FAILED, "a snapshot", "could not be written to %s: %s; any earlier one stays",
                   path.bytes, strerror(error));
