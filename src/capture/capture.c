@@ -98,10 +98,7 @@ static int flat_row(struct copy *copy, enum plog_table_id table, const struct pl
     int stage = copy->stage_row;
     if (table == PLOG_TABLE_STAGES || stage == PLOG_ABSENT)
         return stage;
-    int row = named_row(copy, table, stage, node, 0);
-    if (table == PLOG_TABLE_EVENTS && row != PLOG_ABSENT)
-        plog_capture_describe_event(copy->profile, row_in(copy, table, row), node->key);
-    return row;
+    return named_row(copy, table, stage, node, 0);
 }
 
 static void add_share(void *context, enum plog_table_id table, const struct plog_node *node,
@@ -109,6 +106,7 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
     struct copy *copy = context;
     if (table == PLOG_TABLE_TREE && plog_capture_leaves_out_of_paths(node))
         return;
+    bool is_aside = plog_step_aside();
     int row = table == PLOG_TABLE_TREE ? tree_row(copy, node) : flat_row(copy, table, node);
     if (row != PLOG_ABSENT && table != PLOG_TABLE_STAGES && plog_node_is_estimated(node))
         row_in(copy, table, row)->flags |= PLOG_ROW_ESTIMATED;
@@ -116,6 +114,9 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
         enum plog_metric metric = (enum plog_metric)__builtin_ctzll(left);
         plog_profile_add(copy->profile, table, row, metric, share->amounts[metric]);
     }
+    plog_step_back(is_aside);
+    if (table == PLOG_TABLE_EVENTS && row != PLOG_ABSENT)
+        plog_capture_describe_event(copy->profile, row_in(copy, table, row), node->key);
 }
 
 static struct plog_tally_totals copy_thread(struct plog_profile *profile, const struct plog_thread *thread,
@@ -129,7 +130,6 @@ static struct plog_tally_totals copy_thread(struct plog_profile *profile, const 
     plog_names_expect(&profile->names, names);
     plog_profile_expect(profile, PLOG_TABLE_TREE, paths);
     plog_profile_expect(profile, PLOG_TABLE_EVENTS, pairs < nodes ? (int)pairs : nodes);
-    plog_profile_expect(profile, PLOG_TABLE_SECTION_EVENTS, with_sections ? names : 0);
     plog_step_back(is_aside);
     if (with_sections)
         plog_capture_sections(profile, thread, reading);

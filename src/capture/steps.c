@@ -2,6 +2,7 @@
 #include "stage/steps.h"
 #include "capture/capture.h"
 #include "event/events.h"
+#include "event/giving_way.h"
 #include "event/overhead.h"
 #include "schema/kinds.h"
 #include "stage/device_steps.h"
@@ -14,8 +15,10 @@ static int section_row(struct plog_profile *profile, const struct plog_section_r
     if (wanted->table == PLOG_TABLE_SECTIONS)
         return section;
     bool is_event = wanted->table == PLOG_TABLE_SECTION_EVENTS;
+    bool is_aside = plog_step_aside();
     int name = plog_profile_name(profile, is_event ? wanted->event->name : plog_kind_info(wanted->kind)->key);
     int number = plog_profile_row(profile, wanted->table, section, name, 0);
+    plog_step_back(is_aside);
     if (number == PLOG_ABSENT)
         return number;
     struct plog_row *row = &profile->tables[wanted->table].rows[number];
@@ -28,7 +31,10 @@ static int section_row(struct plog_profile *profile, const struct plog_section_r
 }
 
 static void add_share(void *profile, const struct plog_section_row *wanted, enum plog_metric metric, double share) {
-    plog_profile_add(profile, wanted->table, section_row(profile, wanted), metric, share);
+    int row = section_row(profile, wanted);
+    bool is_aside = plog_step_aside();
+    plog_profile_add(profile, wanted->table, row, metric, share);
+    plog_step_back(is_aside);
 }
 
 void plog_capture_sections(struct plog_profile *profile, const struct plog_thread *thread, int64_t reading) {
@@ -54,7 +60,9 @@ static void copy_into_row(const struct step_copy *copy, enum plog_table_id table
         copy->profile->tables[table].rows[row].flags |= PLOG_ROW_STEPS_UNKNOWN;
         return;
     }
+    bool is_aside = plog_step_aside();
     struct plog_step_stat *column = plog_profile_step_column(copy->profile, table, PLOG_ON_HOST);
+    plog_step_back(is_aside);
     if (column)
         column[row] = (struct plog_step_stat){.mean = (double)series->sum / fmax((double)series->steps, 1) / copy->rate,
                                               .min = (double)series->min / copy->rate,

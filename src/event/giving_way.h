@@ -10,7 +10,7 @@
 void plog_set_giving_way(bool on);
 /* Call this often, where no pointer into a growing array is held. */
 void plog_give_way(void);
-/* These bracket long work that does not need the lock. Pass the first's result to the second. */
+/* These bracket work that does not need the lock, and may allocate. Pass the first's result to the second. */
 bool plog_step_aside(void);
 void plog_step_back(bool has_stepped_aside);
 

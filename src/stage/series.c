@@ -186,8 +186,9 @@ bool plog_series_visit(int64_t reading, int64_t steps, const struct plog_counted
         if (open_step && series.steps < open_step->count)
             plog_series_add(&series, label.in_open_step, *open_step);
         plog_series_pad(&series, steps);
+        bool serves_as_both = !kept.events[plog_node_id(label.node)].all_stages;
         visit(context, label.node, label.all_stages, label.doubtful ? NULL : &series);
-        if (!kept.events[plog_node_id(label.node)].all_stages)
+        if (serves_as_both)
             visit(context, label.node, true, label.doubtful ? NULL : &series);
     }
     return complete;
