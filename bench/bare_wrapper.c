@@ -3,6 +3,7 @@
 
 static volatile long polls;
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): each MPI has its own names. */
 int MPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status *status) {
     int result = PMPI_Testany(count, requests, index, flag, status);
     polls = polls + 1;

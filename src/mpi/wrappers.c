@@ -131,9 +131,9 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
 
 /* A call that may complete only a few of many requests looks up just those, afterwards. So does an untimed poll. */
 #define BEFORE_COMPLETES_SOME(count, statuses, status_count, done, which)                                              \
-    const bool is_deferred = is_made || (PLOG_UNLIKELY(count > PLOG_MPI_FEW_REQUESTS) && !call.recorded.is_traced &&   \
+    const bool is_deferred = is_made || (PLOG_UNLIKELY((count) > PLOG_MPI_FEW_REQUESTS) && !call.recorded.is_traced && \
                                          plog_mpi_defer(count, requests, statuses));                                   \
-    BEFORE_COMPLETES(is_deferred ? 0 : count, statuses, status_count, done, which);                                    \
+    BEFORE_COMPLETES(is_deferred ? 0 : (count), statuses, status_count, done, which);                                  \
     if (is_deferred)                                                                                                   \
     plog_mpi_requests_await_deferred(call.intent)
 #define AFTER_COMPLETES_SOME(count, statuses, status_count, done, which)                                               \

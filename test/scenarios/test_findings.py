@@ -105,9 +105,9 @@ class Ranks(Finding):
 
     def test_a_slow_rank_that_alternates_shows_in_no_total(self):
         self.assertEqual(self.findings(solver(lambda step, rank: 1 + 2 * (rank == step % 2)), 2), [(
-            "moving_imbalance", 'The ranks take turns to be slow in "Solve", and a step\'s slowest takes 1.50 times the '
-                                'mean, while the other rank waits in "Allreduce". Balancing it would save about 20 s '
-                                '(33%).')])
+            "moving_imbalance", 'The ranks take turns to be slow in "Solve", and a step\'s slowest takes 1.50 times '
+                                'the mean, while the other rank waits in "Allreduce". Balancing it would save about '
+                                '20 s (33%).')])
         self.assert_stat(self.found.event("Solve", LOOP)["time"], [40, 40])
 
     def test_a_spike_and_a_slow_rank_with_the_same_totals_are_told_apart(self):
@@ -330,7 +330,8 @@ class Totals(Finding):
             script.repeat_briefly("Tiny", 2 * 10**6)
 
         (kind, text), = self.findings(body)
-        self.assertEqual((kind, self.keys("cost")), ("overhead", [min(2 * 10**6 * self.found["run"]["call_cost"], 0.01)]))
+        cost = min(2 * 10**6 * self.found["run"]["call_cost"], 0.01)
+        self.assertEqual((kind, self.keys("cost")), ("overhead", [cost]))
         self.assertIn('"Tiny" is too short to time, at 5 ns a call', text)
 
     def test_the_five_costliest_are_shown_in_order(self):
@@ -352,7 +353,8 @@ class Verdicts(Finding):
 
     def test_a_healthy_run_says_so(self):
         self.assertEqual(self.verdict(solver(lambda step, rank: 1, ranks=1)), (
-            "compute", 'Healthy. Bound by computing: 100% of the run is the program\'s own work, and 100% is in "Solve".'))
+            "compute",
+            'Healthy. Bound by computing: 100% of the run is the program\'s own work, and 100% is in "Solve".'))
 
     def test_a_run_that_plog_could_not_see_names_the_option_that_would_help(self):
         bound, text = self.verdict(lambda script: (script.wait(9), script.timed("A", 1)))

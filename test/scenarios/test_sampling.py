@@ -114,8 +114,8 @@ class Planted(SampledCase):
     def test_the_rate_falls_after_two_seconds_and_the_time_stays_right(self):
         profile = self.sample(PLANTED, "lengthy")
         self.assertAlmostEqual(profile.function("lengthy")["time"]["mean"], 3, delta=0.06)
-        # 385 samples come at 200 a second, and the rest at 100. The interval is drawn anew every 64 samples, from within
-        # an eighth of the period, which gives their number a standard deviation of 8. At one rate there would be 600.
+        # 385 samples come at 200 a second, and the rest at 100. The interval is drawn anew every 64 samples, from
+        # within an eighth of the period, which gives their number a standard deviation of 8. One rate would give 600.
         self.assertLessEqual(profile["sampling"]["samples"], 385 + 100 * (3 - 385 / 200) + 4 * 8)
 
     def test_a_recursive_function_counts_once(self):

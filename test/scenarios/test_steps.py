@@ -122,7 +122,8 @@ class Steps(Case):
         profile = self.sensible(body)
         for name, base in ("Rare", 1), ("Rarer", 0):
             times = [base + seconds.get(step, 0) for step in range(1, 101)]
-            self.assert_steps(profile.event(name)["per_step"], sum(times) / 100, base, base + 7, statistics.pstdev(times), 70)
+            self.assert_steps(profile.event(name)["per_step"], sum(times) / 100, base, base + 7,
+                              statistics.pstdev(times), 70)
         self.assertEqual([{event["name"]: event["time"]["sum"] for event in section["events"]}
                           for section in profile["sections"][:3]],
                          [{"Never again": 1, "Rare": 16, "After": 32}, {"Solve": 100, "Rare": 117, "Rarer": 17},

@@ -127,9 +127,10 @@ static void list_own(struct plog_matching *matching, struct plog_survey *survey,
 
 static void renumber(uint16_t *number, const struct plog_names *own, const struct plog_buffer *labels) {
     const struct plog_label *all = (const void *)labels->bytes;
-    const struct plog_label *found = *number && all ? bsearch(plog_names_text(own, *number - 1), all,
-                                                              labels->size / sizeof *all, sizeof *all, compare_labels)
-                                                    : NULL;
+    const struct plog_label *found =
+        *number && all && own->by_id
+            ? bsearch(plog_names_text(own, *number - 1), all, labels->size / sizeof *all, sizeof *all, compare_labels)
+            : NULL;
     *number = found ? (uint16_t)(found - all + 1) : 0;
 }
 

@@ -202,24 +202,34 @@ static void place_whole_step(struct plog_analysis *analysis, struct plog_candida
     spike->function = function.weight > delay / 4 ? function.row : PLOG_ABSENT;
 }
 
+/* Returns true if another event accounts for the spike. Otherwise it finds the one in which other ranks wait for it. */
+static bool is_explained(const struct plog_analysis *analysis, const struct peak *peaks, const struct peak *peak,
+                         struct plog_candidate *spike) {
+    const struct plog_profile *profile = analysis->profile;
+    int row = spike->event;
+    for (int other = 0; other < profile->tables[PLOG_TABLE_EVENTS].count; other++) {
+        /* A step is expected to be long if it runs an event that most steps do not. */
+        if (row == PLOG_ABSENT && peaks[other].is_rare && peaks[other].steps.max >= excess_of(peak) / 2)
+            return true;
+        if (excess_of(&peaks[other]) <= 0 || !could_hold(analysis, other, &peaks[other]))
+            continue;
+        if (!plog_is_communication(profile, other) && explains(profile, peaks, other, row, peak))
+            return true;
+        if (other != row && plog_is_communication(profile, other) &&
+            may_follow(&profile->history, &peaks[other], peak) && excess_of(&peaks[other]) >= excess_of(peak) / 2)
+            spike->wait_event = other;
+    }
+    return false;
+}
+
 static void consider(struct plog_analysis *analysis, const struct peak *peaks, int row, const struct peak *peak) {
     const struct plog_profile *profile = analysis->profile;
     if (!is_spike(analysis, peak) ||
         (row != PLOG_ABSENT && (!could_hold(analysis, row, peak) || !is_culprit(analysis, row))))
         return;
     struct plog_candidate spike = plog_candidate_new(analysis, row);
-    for (int other = 0; other < profile->tables[PLOG_TABLE_EVENTS].count; other++) {
-        /* A step is expected to be long if it runs an event that most steps do not. */
-        if (row == PLOG_ABSENT && peaks[other].is_rare && peaks[other].steps.max >= excess_of(peak) / 2)
-            return;
-        if (excess_of(&peaks[other]) <= 0 || !could_hold(analysis, other, &peaks[other]))
-            continue;
-        if (!plog_is_communication(profile, other) && explains(profile, peaks, other, row, peak))
-            return;
-        if (other != row && plog_is_communication(profile, other) &&
-            may_follow(&profile->history, &peaks[other], peak) && excess_of(&peaks[other]) >= excess_of(peak) / 2)
-            spike.wait_event = other;
-    }
+    if (is_explained(analysis, peaks, peak, &spike))
+        return;
     spike.cost = excess_of(peak) + peak->repeats_excess;
     spike.other_count = (int)fmin(round(peak->repeats), INT_MAX);
     spike.level = peak->has_history ? peak->level : INFINITY;
