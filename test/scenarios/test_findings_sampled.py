@@ -70,7 +70,7 @@ class Unmodified(SampledCase):
         self.assertIn("MPI_Wait", self.finding("polling", site="MPI_Test from nap_until_agreed")["advice"])
 
     def test_drift_without_steps(self):
-        self.run_on(CPUS[:1], "growth")
+        self.run_on(CPUS[:2], "growth")
         self.assert_cost(self.finding("drift", function="refine"), sum(range(100)) * 0.0002)
 
     def test_a_slow_period_without_steps(self):
