@@ -109,5 +109,5 @@ void plog_write_sampling_note(struct plog_out *out, const struct plog_profile *p
     if (profile->tables[PLOG_TABLE_STACKS].count > 0)
         plog_write_paragraph(out, "The times of functions, libraries and files are summed over a rank's threads, and "
                                   "their share is of that sum. "
-                                  "A time marked ~ rests on fewer than 25 samples.");
+                                  "In those tables, a time marked ~ rests on fewer than 25 samples.");
 }
