@@ -9,7 +9,7 @@ import tempfile
 import unittest
 
 from harness import PLOGPERF, launcher, needs_jansson, needs_mpi, only
-from sampled import LONGEST_PERIOD, RUN, SOURCES, SampledCase, on_the_real_machine
+from sampled import LONGEST_PERIOD, RUN, SOURCES, QuietCase, on_the_real_machine
 
 CPUS = [str(cpu) for cpu in sorted(os.sched_getaffinity(0))]
 
@@ -17,7 +17,7 @@ CPUS = [str(cpu) for cpu in sorted(os.sched_getaffinity(0))]
 @needs_mpi
 @on_the_real_machine
 @unittest.skipIf(len(CPUS) < 2, "needs two CPUs")
-class Unmodified(SampledCase):
+class Unmodified(QuietCase):
     @classmethod
     def setUpClass(cls):
         folder = tempfile.mkdtemp(prefix="plog-test-")
@@ -33,13 +33,6 @@ class Unmodified(SampledCase):
         self.found = self.profile()
         self.assertLessEqual(sum(each["cost"] for each in self.found["findings"]), self.found["run"]["time"]["max"])
 
-    def run_undisturbed(self, cpus, fault):
-        """Other processes rightly hide a program's faults, so a run in which they took the CPUs is made again."""
-        for _ in range(8):
-            self.run_on(cpus, fault)
-            if self.found["breakdown"]["descheduled"]["sum"] < 0.04 * self.found["run"]["time"]["max"]:
-                break
-
     def finding(self, kind, **keys):
         """The machine may add noise of its own."""
         kinds = [each for each in self.found["findings"] if each["kind"] != "noise" or kind == "noise"]
@@ -53,35 +46,35 @@ class Unmodified(SampledCase):
         self.assertAlmostEqual(finding["cost"], planted, delta=4 * math.sqrt(planted * LONGEST_PERIOD / 3) + lost)
 
     def test_imbalance_names_the_programs_function_and_the_library_routine_in_a_clause(self):
-        self.run_undisturbed(CPUS[:2], "routine")
+        self.run_on(CPUS[:2], "routine")
         finding = self.finding("imbalance", rank=1, function="react", site="MPI_Barrier from main")
         self.assertRegex(finding["text"], r"in react \((mostly|partly) in \w*pow\w*\).* while rank 0 waits")
         self.assert_cost(finding, 24 * 0.03 / 2)
         self.assertEqual(self.found["verdict"]["bound"], "mpi_wait")
 
     def test_ranks_that_take_turns_are_no_communication_and_mpis_clock_is_their_work(self):
-        self.run_undisturbed(CPUS[:2], "turns")
+        self.run_on(CPUS[:2], "turns")
         self.assert_cost(self.finding("moving_imbalance", function="watch_the_clock"), 24 * 0.03 / 2)
 
     def test_text(self):
-        self.run_undisturbed(CPUS[:1], "text")
+        self.run_on(CPUS[:1], "text")
         self.assert_cost(self.finding("text", function="save"), 24 * 0.03)
         self.assertEqual(self.found["verdict"]["bound"], "text")
 
     def test_io_names_the_file(self):
-        self.run_undisturbed(CPUS[:1], "io")
+        self.run_on(CPUS[:1], "io")
         self.assert_cost(self.finding("io", function="save", file=str(self.folder / "field.out")), 24 * 0.03)
 
     def test_sleeps_between_polls(self):
-        self.run_undisturbed(CPUS[:2], "naps")
+        self.run_on(CPUS[:2], "naps")
         self.assertIn("MPI_Wait", self.finding("polling", site="MPI_Test from nap_until_agreed")["advice"])
 
     def test_drift_without_steps(self):
-        self.run_undisturbed(CPUS[:2], "growth")
+        self.run_on(CPUS[:2], "growth")
         self.assert_cost(self.finding("drift", function="refine"), sum(range(100)) * 0.0002)
 
     def test_a_slow_period_without_steps(self):
-        self.run_undisturbed(CPUS[:2], "spell")
+        self.run_on(CPUS[:2], "spell")
         self.assert_cost(self.finding("spike", function="solve"), 15 * 0.042)
 
     def test_another_process_on_a_ranks_core_is_noise(self):
@@ -107,7 +100,7 @@ class Unmodified(SampledCase):
 
     @needs_jansson
     def test_a_saved_profile_keeps_the_verdict_and_the_advice(self):
-        self.run_undisturbed(CPUS[:2], "routine")
+        self.run_on(CPUS[:2], "routine")
         self.execute([PLOGPERF, "view", "out.json", "summary,json:again.json"])
         self.assertEqual(self.profile("again.json"), self.found)
         for text in self.found["verdict"]["text"], self.finding("imbalance")["advice"]:

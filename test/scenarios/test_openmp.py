@@ -6,7 +6,7 @@ import tempfile
 import unittest
 
 from harness import BUILD, PLOGPERF, fields, launcher, needs_fortran, needs_jansson, needs_mpi, only
-from sampled import LONGEST_PERIOD, RUN, SOURCES, SampledCase, on_the_real_machine
+from sampled import LONGEST_PERIOD, RUN, SOURCES, QuietCase, on_the_real_machine
 
 CPUS = sorted(os.sched_getaffinity(0))[:2]
 TWO_THREADS = {"OMP_NUM_THREADS": "2"}
@@ -20,7 +20,7 @@ def on_cpus(count):
 
 @on_the_real_machine
 @unittest.skipIf(len(CPUS) < 2, "needs two CPUs")
-class TeamCase(SampledCase):
+class TeamCase(QuietCase):
     compiler = ("gcc", "-fno-optimize-sibling-calls")
 
     @classmethod

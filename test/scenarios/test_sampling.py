@@ -7,7 +7,7 @@ import unittest
 
 from harness import (BUILD, EMULATOR, MAIN, MPIEXEC, PLOGPERF, SOURCE, TO_JSON, fields, launcher, needs_jansson,
                      needs_mpi, only)
-from sampled import LONGEST_PERIOD, PLANTED, ROUGH, RUN, SOURCES, SampledCase, on_the_real_machine
+from sampled import LONGEST_PERIOD, PLANTED, ROUGH, RUN, SOURCES, QuietCase, on_the_real_machine
 
 SHARES = dict(heavy=0.6, medium=0.3, light=0.1)
 UNEVEN = """#include <mpi.h>
@@ -35,7 +35,7 @@ def seconds_in(profile, *ends):
 
 
 @unittest.skipIf(EMULATOR, "an emulator's threads and memory are not the program's")
-class Planted(SampledCase):
+class Planted(QuietCase):
     def check_shares(self, profile, names=None):
         for name, share in SHARES.items():
             function = profile.function(names[name] if names else name)
@@ -163,7 +163,7 @@ class Planted(SampledCase):
 
 
 @unittest.skipIf(EMULATOR, "an emulator's threads and memory are not the program's")
-class Viewers(SampledCase):
+class Viewers(QuietCase):
     def test_each_viewer_shows_the_functions_and_the_same_from_a_saved_profile(self):
         views = {"summary": "a.txt", "tree": "b.txt", "flamegraph": "c.txt", "html": "d.html"}
         self.sample(PLANTED, "events", "-log_view", ",".join(f"{view}:{file}" for view, file in views.items()))
@@ -208,7 +208,7 @@ class Viewers(SampledCase):
 
 @needs_mpi
 @on_the_real_machine
-class Ranks(SampledCase):
+class Ranks(QuietCase):
     def test_functions_merge_over_ranks_and_mpi_is_one_frame(self):
         self.build(UNEVEN, compiler=os.environ["TEST_MPICC"])
         self.execute([*launcher(3), *RUN[:-1], "--snapshot", "kept", "--", "./a.out"])
