@@ -24,7 +24,9 @@ if(PLOGPERF_WITH_FORTRAN)
   # A .mod file works only with the compiler that made it, so the sources are installed for other compilers.
   install(DIRECTORY ${PROJECT_BINARY_DIR}/fortran/ src/fortran/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/plog/fortran
           FILES_MATCHING PATTERN *.mod PATTERN *.f90)
-  set(pc_fortran_cflags " -I\${includedir}/plog/fortran")
+  # A compiler looks for modules beside the source, so this copy has none beside it.
+  install(DIRECTORY src/fortran/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/plogperf/fortran FILES_MATCHING PATTERN *.f90)
+  set(pc_fortran_cflags " -I\${fmoddir}")
   set(pc_fortran_libs "-lplogperf_fortran ")
 endif()
 install(EXPORT plogperf NAMESPACE plogperf:: FILE plogperfTargets.cmake DESTINATION ${package_dir})
@@ -37,6 +39,7 @@ install(FILES ${PROJECT_BINARY_DIR}/plogperfConfig.cmake ${PROJECT_BINARY_DIR}/p
 
 # The .pc file uses paths relative to itself, so that the installed tree can be moved.
 file(RELATIVE_PATH pc_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH pc_to_data ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_DATAROOTDIR})
 list(JOIN PLOGPERF_DEPENDENCIES " " dependencies)
 string(APPEND dependencies " -Wl,-u,PLogPrivateLink")
 if(TARGET plogperf_static)

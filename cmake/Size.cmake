@@ -31,3 +31,10 @@ unset(CMAKE_REQUIRED_LINK_OPTIONS)
 if(PLOGPERF_HAS_PACKED_RELOCATIONS)
   set(packed_relocations LINKER:-z,pack-relative-relocs)
 endif()
+
+# Code and read-only data then share a segment, as they do on AArch64, and need no padding to whole pages.
+include(CheckLinkerFlag)
+check_linker_flag(C LINKER:--fatal-warnings,-z,noseparate-code PLOGPERF_HAS_UNPADDED_SEGMENTS)
+if(PLOGPERF_HAS_UNPADDED_SEGMENTS)
+  set(unpadded_segments LINKER:-z,noseparate-code)
+endif()

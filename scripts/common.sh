@@ -29,7 +29,7 @@ need() {
 
 need_to_build() {
     need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev \
-        libdw-dev libjansson-dev libopen-trace-format2-dev doxygen
+        libdw-dev libjansson-dev libopen-trace-format2-dev doxygen python3-dev
     # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
     export PLOGPERF_MPICH_SUFFIX=
     if command -v mpicc.mpich >/dev/null; then
@@ -48,7 +48,7 @@ need_to_test() {
 
 need_to_lint() {
     need_to_test
-    need clang-format clang-tidy flake8 shellcheck
+    need clang-format clang-tidy flake8 mypy shellcheck
 }
 
 # The tests build the library several times, mostly with the same flags. From here on, ccache makes each distinct
@@ -57,6 +57,23 @@ share_compilations() {
     if command -v ccache >/dev/null; then
         export CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache CCACHE_DIR=$PWD/build/ccache CCACHE_BASEDIR=$PWD
     fi
+}
+
+# from_conda NAME PACKAGE... installs packages of conda-forge in build/conda/NAME. It fails if there is no micromamba.
+from_conda() {
+    local place=$PWD/build/conda/$1 packages="${*:2}"
+    [[ $(cat "$place/done" 2>/dev/null) != "$packages" ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "There is no micromamba here, to install these from conda-forge: $packages" >&2
+        return 1
+    fi
+    quietly micromamba create --yes --prefix "$place" --override-channels --channel conda-forge "${@:2}" || return
+    echo "$packages" >"$place/done"
+}
+
+# Debian's PETSc is too old to have log handlers.
+need_petsc() {
+    from_conda petsc 'petsc=*=real*' petsc4py mpich mpi4py pandas pip scikit-build-core
 }
 
 need_a_browser() {

@@ -12,6 +12,8 @@ if(PLOGPERF_WITH_MPI)
   add_executable(heat heat_solver/main.c heat_solver/grid.c heat_solver/solver.c heat_solver/exact.c
                       heat_solver/output.c)
   target_link_libraries(heat PRIVATE plogperf::plogperf MPI::MPI_C m)
+  add_executable(balance balance.c)
+  target_link_libraries(balance PRIVATE plogperf::mpi MPI::MPI_C m)
   add_executable(faults faults.c)
   target_link_libraries(faults PRIVATE plogperf::mpi MPI::MPI_C)
   target_compile_definitions(faults PRIVATE _GNU_SOURCE)

@@ -11,7 +11,7 @@
  * - A misused call returns its error and prints one warning. The other measurements stay correct.
  * - Before PLogInitialize(), after PLogFinalize() and under `-log_disable`, registration works, and recording calls
  *   succeed and do nothing.
- * - PLog copies the strings that it is given. Times are in seconds.
+ * - PLog copies the strings that it is given, and shortens a name of over 1,024 bytes. Times are in seconds.
  * - If `PLOG_COMPILE_OUT` is defined, every call becomes an inline function that sets its outputs to zero and
  *   succeeds, and the program needs no library.
  */
@@ -25,7 +25,7 @@
 /** @addtogroup plogperf_types
  * @{ */
 #define PLOG_VERSION_MAJOR 0 /**< The major version of this header. */
-#define PLOG_VERSION_MINOR 1 /**< The minor version of this header. */
+#define PLOG_VERSION_MINOR 2 /**< The minor version of this header. */
 #define PLOG_VERSION_PATCH 0 /**< The patch level of this header. */
 /** @} */
 
@@ -55,7 +55,17 @@ typedef int PLogEvent;                     /**< A timed operation. 0 is never a 
 typedef int PLogClass;                     /**< A group of events and objects. */
 typedef int PLogKind;                      /**< A PLOG_KIND_ constant. */
 typedef int PLogMetric;                    /**< A PLOG_METRIC_ constant. */
+typedef int64_t PLogSpan;                  /**< A call that may end on any thread. 0 is one that is not recorded. */
 typedef struct PLogViewerData *PLogViewer; /**< A list of report formats and their destinations. */
+
+/** A metric over the ranks. Of ranks with the same value, the lowest is given. */
+typedef struct PLogStatistic {
+    double min;   /**< The smallest value of any rank. */
+    double mean;  /**< The mean over the ranks. */
+    double max;   /**< The largest value of any rank. */
+    int min_rank; /**< The rank that has the smallest value. */
+    int max_rank; /**< The rank that has the largest value. */
+} PLogStatistic;
 
 /** The error codes that calls return. */
 enum {
@@ -90,18 +100,19 @@ enum { PLOG_CLASS_NONE = 0 };
 /** The metrics that getters can read. An event's time and work include those of the events inside it, except for its
  * quantity. A stage's time and work exclude those of the stages pushed above it. */
 enum {
-    PLOG_METRIC_COUNT = 0,          /**< The calls of an event, or the pushes of a stage. */
-    PLOG_METRIC_TIME = 1,           /**< The elapsed time. */
-    PLOG_METRIC_SELF = 2,           /**< An event's time as the innermost one, or a stage's time under no event. */
-    PLOG_METRIC_FLOPS = 3,          /**< The floating-point operations declared with PLogFlops(). */
-    PLOG_METRIC_MESSAGES = 4,       /**< The number of point-to-point sends. */
-    PLOG_METRIC_BYTES = 5,          /**< The bytes in those sends. */
-    PLOG_METRIC_REDUCTIONS = 6,     /**< The number of reductions, scans and barriers. */
-    PLOG_METRIC_QUANTITY = 7,       /**< The event's own quantity, without that of the events inside it. */
-    PLOG_METRIC_GPU_TIME = 8,       /**< The time of the GPU timers that have completed. Reading it never waits. */
-    PLOG_METRIC_OPEN_TIME = 9,      /**< The time since the innermost open call began, or 0 if none is open. */
-    PLOG_METRIC_RECEIVES = 10,      /**< The number of point-to-point receives. */
-    PLOG_METRIC_RECEIVED_BYTES = 11 /**< The bytes in those receives. */
+    PLOG_METRIC_COUNT = 0,           /**< The calls of an event, or the pushes of a stage. */
+    PLOG_METRIC_TIME = 1,            /**< The elapsed time. */
+    PLOG_METRIC_SELF = 2,            /**< An event's time as the innermost one, or a stage's time under no event. */
+    PLOG_METRIC_FLOPS = 3,           /**< The floating-point operations declared with PLogFlops(). */
+    PLOG_METRIC_MESSAGES = 4,        /**< The number of point-to-point sends. */
+    PLOG_METRIC_BYTES = 5,           /**< The bytes in those sends. */
+    PLOG_METRIC_REDUCTIONS = 6,      /**< The number of reductions, scans and barriers. */
+    PLOG_METRIC_QUANTITY = 7,        /**< The event's own quantity, without that of the events inside it. */
+    PLOG_METRIC_GPU_TIME = 8,        /**< The time of the GPU timers that have completed. Reading it never waits. */
+    PLOG_METRIC_OPEN_TIME = 9,       /**< The time since the innermost open call began, or 0 if none is open. */
+    PLOG_METRIC_RECEIVES = 10,       /**< The number of point-to-point receives. */
+    PLOG_METRIC_RECEIVED_BYTES = 11, /**< The bytes in those receives. */
+    PLOG_METRIC_LAST_STEP = 12       /**< The time in the latest step that has ended and was not skipped. */
 };
 
 /** The kinds of event. An event's quantity is its iterations for a solver, and bytes for any kind that moves data. */
@@ -141,11 +152,23 @@ PLOG_API PLogErr PLogInitialize(int *argc, char ***argv);
  * Call it before MPI_Finalize(). */
 PLOG_API PLogErr PLogFinalize(void);
 
+/** Starts a run unless one is in progress, for a library or a tool that does not own the program's start and end. Not
+ * collective.
+ * The options come from the environment. The run is reported at MPI_Finalize(), or else at exit, and needs no
+ * PLogFinalize(). If it has a viewer, every rank must have called this by then. A run that begins before MPI_Init()
+ * learns of MPI from the wrappers, or from a later call of this function, which costs a few nanoseconds. */
+PLOG_API PLogErr PLogAttach(void);
+
 /** Sets an option for the current run, or for the next one if none is in progress. Not collective.
  * The name has no `-log_` prefix, and a null value stands for the option given without a value. The command line
  * and the environment take precedence. During a run, only `view`, `per_rank`, `threshold`, `exclude`, `gpu_fence`,
  * `gpu_verbose`, `strict` and `help` can be set, and `skip_steps` until the first step. */
 PLOG_API PLogErr PLogSetOption(const char *name, const char *value);
+
+/** Gets the value of an option as text, which stays valid until the process ends. Not collective.
+ * A switch gives "1" or "0", and a list has commas between its items. An option that is off gives "". If there is no
+ * such option, it returns PLOG_ERR_NOT_FOUND without a warning. */
+PLOG_API PLogErr PLogGetOption(const char *name, const char **value);
 
 /** Replaces PLog's clock with a function that returns nanoseconds from any origin. Not collective.
  * Call it before PLogInitialize(). A null function restores the real clock. `context` is passed to `now`, and must
@@ -211,6 +234,9 @@ PLOG_API PLogErr PLogStageGetCurrent(PLogStage *stage);
  * returns PLOG_ERR_NOT_FOUND without a warning. */
 PLOG_API PLogErr PLogStageGetId(const char *name, PLogStage *stage);
 
+/** Gets the number of stages, including the predefined ones. Their handles are 0 to `*count - 1`. Not collective. */
+PLOG_API PLogErr PLogStageGetCount(int *count);
+
 /** Gets a stage's name, which stays valid until the process ends. Not collective. */
 PLOG_API PLogErr PLogStageGetName(PLogStage stage, const char **name);
 
@@ -220,6 +246,10 @@ PLOG_API PLogErr PLogStageSetActive(PLogStage stage, bool active);
 
 /** Tells whether a stage is active. Not collective. */
 PLOG_API PLogErr PLogStageGetActive(PLogStage stage, bool *active);
+
+/** Activates or deactivates an event in one stage, from its next begin. Not collective.
+ * An event is recorded only if it is active both in the stage and as a whole. */
+PLOG_API PLogErr PLogStageSetEventActive(PLogStage stage, PLogEvent event, bool active);
 
 /** Shows or hides a stage in the text reports. Not collective.
  * A hidden stage still counts in their totals. */
@@ -260,6 +290,15 @@ PLOG_API PLogErr PLogEventEndWith(PLogEvent event, int64_t calls, double quantit
  * returns PLOG_ERR_NOT_FOUND without a warning. */
 PLOG_API PLogErr PLogEventGetId(const char *name, PLogEvent *event);
 
+/** Gets the number of events. Their handles are 1 to `*count`. Not collective. */
+PLOG_API PLogErr PLogEventGetCount(int *count);
+
+/** Gets an event's class, which may be PLOG_CLASS_NONE. Not collective. */
+PLOG_API PLogErr PLogEventGetClass(PLogEvent event, PLogClass *event_class);
+
+/** Gets an event's kind. Not collective. */
+PLOG_API PLogErr PLogEventGetKind(PLogEvent event, PLogKind *kind);
+
 /** Gets an event's name, which stays valid until the process ends. Not collective. */
 PLOG_API PLogErr PLogEventGetName(PLogEvent event, const char **name);
 
@@ -270,6 +309,28 @@ PLOG_API PLogErr PLogEventActivate(PLogEvent event);
 /** Stops recording an event in all stages, from its next begin. Not collective.
  * Its time and work are then charged to its parent. */
 PLOG_API PLogErr PLogEventDeactivate(PLogEvent event);
+
+/** Deactivates an event until the matching PLogEventDeactivatePop(). Not collective.
+ * These calls nest, and PLogEventActivate() does not undo them. */
+PLOG_API PLogErr PLogEventDeactivatePush(PLogEvent event);
+
+/** Undoes one PLogEventDeactivatePush(). Not collective. */
+PLOG_API PLogErr PLogEventDeactivatePop(PLogEvent event);
+
+/** Suspends the open events and stages, and charges what follows to Main Stage. Not collective.
+ * It keeps one-off work, such as a library's lazy start-up, out of the event that happened to cause it. Pauses nest,
+ * and only the thread that initialized PLog may make them. What was open cannot be ended before PLogEventsResume(). */
+PLOG_API PLogErr PLogEventsPause(void);
+
+/** Ends one PLogEventsPause(). After the last, the suspended events and stages go on. Not collective. */
+PLOG_API PLogErr PLogEventsResume(void);
+
+/** Records the degrees of freedom of a field, numbered from 0 to 7, with an event in the current stage. Not collective.
+ * A later value replaces an earlier one. */
+PLOG_API PLogErr PLogEventSetDof(PLogEvent event, int field, double dof);
+
+/** Records the error of a field, as PLogEventSetDof() does its degrees of freedom. Not collective. */
+PLOG_API PLogErr PLogEventSetError(PLogEvent event, int field, double error);
 
 /** Declares what kind of operation an event is. Not collective.
  * The default is PLOG_KIND_COMPUTE, unless the event has the name of one of TRUST's standard counters, in which
@@ -282,6 +343,20 @@ PLOG_API PLogErr PLogEventIsOpen(PLogEvent event, bool *open);
 /** Gets a metric of an event in a stage on this rank, including time that is still running. Not collective.
  * The stage may be PLOG_STAGE_CURRENT or PLOG_STAGE_ALL. */
 PLOG_API PLogErr PLogEventGetMetric(PLogStage stage, PLogEvent event, PLogMetric metric, double *value);
+
+/** Gets the minimum, mean and maximum of PLogEventGetMetric() over the ranks, on every rank. Collective.
+ * A rank that has no such event passes 0, and counts as zero. The wait for the other ranks is reported as the event
+ * "PLogEventReduce (sync)". */
+PLOG_API PLogErr PLogEventReduce(PLogStage stage, PLogEvent event, PLogMetric metric, PLogStatistic *statistic);
+
+/** Begins a call of an event that may end on any thread, such as a task or a request. Not collective.
+ * It adds to the event's count and time in the current stage, but has no self time, work or place in the call tree.
+ * The times of spans that overlap are summed.
+ * @see PLogSpanEnd */
+PLOG_API PLogErr PLogSpanBegin(PLogEvent event, PLogSpan *span);
+
+/** Ends a span. Not collective. */
+PLOG_API PLogErr PLogSpanEnd(PLogSpan span);
 
 /** Begins the event with this name, and registers it if it is new. Not collective.
  * @see PLogRegionEnd, PLOG_SCOPE */
@@ -331,6 +406,16 @@ PLOG_API PLogErr PLogClassRegister(const char *name, PLogClass *event_class);
  * -1 and returns PLOG_ERR_NOT_FOUND without a warning. */
 PLOG_API PLogErr PLogClassGetId(const char *name, PLogClass *event_class);
 
+/** Gets the number of classes. Their handles are 1 to `*count`. Not collective. */
+PLOG_API PLogErr PLogClassGetCount(int *count);
+
+/** Gets a class's name, which stays valid until the process ends. PLOG_CLASS_NONE gives "". Not collective. */
+PLOG_API PLogErr PLogClassGetName(PLogClass event_class, const char **name);
+
+/** Gets how many objects of the class this rank has created and destroyed in a stage. Not collective.
+ * The stage may be PLOG_STAGE_CURRENT or PLOG_STAGE_ALL. */
+PLOG_API PLogErr PLogClassGetObjects(PLogStage stage, PLogClass object_class, int64_t *created, int64_t *destroyed);
+
 /** Activates every event of the class. Not collective. */
 PLOG_API PLogErr PLogClassActivate(PLogClass event_class);
 
@@ -363,6 +448,10 @@ PLOG_API PLogErr PLogStepEnd(void);
  * Later steps count on from it. */
 PLOG_API PLogErr PLogStepSetNumber(int64_t number);
 
+/** Keeps a value, such as dt or a residual, with the history of the open step, or else of the latest. Not collective.
+ * The value must be finite, and replaces an earlier one of that step. A process can have 64 names. */
+PLOG_API PLogErr PLogStepValue(const char *name, double value);
+
 /** @} */
 
 /** @defgroup plogperf_gpus GPUs
@@ -379,6 +468,9 @@ PLOG_API PLogErr PLogGpuTimeBegin(void *stream);
 /** Stops this thread's innermost timer on the stream. Not collective.
  * It waits for the device only under `-log_gpu_fence`. */
 PLOG_API PLogErr PLogGpuTimeEnd(void *stream);
+
+/** Adds device time that the program has measured itself to the open event, stage and step. Not collective. */
+PLOG_API PLogErr PLogGpuTimeAdd(double seconds);
 
 /** Adds floating-point operations done on a GPU, which also count as ordinary flops. Not collective. */
 PLOG_API PLogErr PLogGpuFlops(double flops);

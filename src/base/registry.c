@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "base/warnings.h"
 
+#include <inttypes.h>
+
 enum { REPAIRED_SIZE = PLOG_REPAIR_GROWTH * PLOG_LONGEST_NAME + 1, EXCERPT_LENGTH = 60 };
 
 /* The caller must hold the recorder lock. */
@@ -12,6 +14,15 @@ static bool add_presets(struct plog_registry *registry) {
         if (plog_names_intern(&registry->names, registry->presets[id]) < 0)
             return false;
     return true;
+}
+
+/* Keeps both ends, where generated names tend to differ. The hash of the whole keeps the others apart. */
+static const char *shortened(const char *name, size_t length, char text[PLOG_LONGEST_NAME + 1]) {
+    enum { TAIL = 200, HEAD = PLOG_LONGEST_NAME - TAIL - 40 };
+    size_t tail = plog_text_fitting(name, length - TAIL);
+    (void)snprintf(text, PLOG_LONGEST_NAME + 1, "%.*s...%016" PRIx64 "...%s", (int)plog_text_fitting(name, HEAD), name,
+                   plog_hash_bytes(name, length), name + (tail + 3 < length - TAIL ? length - TAIL : tail));
+    return text;
 }
 
 /* Sets `*id` to the name's id. For an unknown name it sets -1, and `repaired` holds the name as it would be
@@ -32,11 +43,10 @@ static PLogErr look_up(struct plog_registry *registry, const char *call, const c
     }
     /* Look the name up before checking its length, because repair may have made a registered name exceed the limit. */
     const struct plog_name *known = plog_names_find(&registry->names, name);
-    if (!known && strlen(name) > PLOG_LONGEST_NAME)
-        return plog_warn(PLOG_ERR_LIMIT, call, "was given a name of over %d bytes, which starts \"%.*s\"",
-                         PLOG_LONGEST_NAME, EXCERPT_LENGTH, name);
     if (!known) {
-        plog_text_repair(name, repaired);
+        char text[PLOG_LONGEST_NAME + 1];
+        size_t length = strlen(name);
+        plog_text_repair(length > PLOG_LONGEST_NAME ? shortened(name, length, text) : name, repaired);
         known = strcmp(name, repaired) == 0 ? NULL : plog_names_find(&registry->names, repaired);
     }
     if (known)
@@ -96,6 +106,14 @@ const char *plog_registry_name(const struct plog_registry *registry, int id) {
     const char *name = plog_registry_name_locked(registry, id);
     plog_unlock(&plog_recorder_lock);
     return name;
+}
+
+PLogErr plog_registry_give_count(const struct plog_registry *registry, const char *call, int *count) {
+    if (!count)
+        return plog_warn_null(call);
+    int ids = plog_names_count(&registry->names);
+    *count = (ids > registry->preset_count ? ids : registry->preset_count) - !*registry->presets[0];
+    return PLOG_SUCCESS;
 }
 
 PLogErr plog_registry_warn_unknown(const struct plog_registry *registry, const char *call, int id) {

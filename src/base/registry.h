@@ -1,4 +1,4 @@
-/* The name registry behind stages, events and classes. It validates names, repairs their UTF-8, and gives them ids
+/* The name registry behind stages, events and classes. It shortens names, repairs their UTF-8, and gives them ids
  * that last for the life of the process. Each function takes the recorder lock if it needs it. `call` is the name of
  * the public function, for use in warnings. */
 #ifndef PLOG_BASE_REGISTRY_H
@@ -32,6 +32,8 @@ PLogErr plog_registry_find(struct plog_registry *registry, const char *call, con
 /* The caller must hold the recorder lock. */
 const char *plog_registry_name_locked(const struct plog_registry *registry, int id);
 const char *plog_registry_name(const struct plog_registry *registry, int id);
+/* Counts the names, without a reserved id 0. */
+PLogErr plog_registry_give_count(const struct plog_registry *registry, const char *call, int *count);
 PLogErr plog_registry_warn_unknown(const struct plog_registry *registry, const char *call, int id);
 
 #endif

@@ -147,7 +147,8 @@ static struct plog_tally_totals copy_thread(struct plog_profile *profile, const 
 static void turn_ticks_to_seconds(struct plog_profile *profile, double rate) {
     PLOG_EACH_TABLE (table)
         for (enum plog_metric metric = 0; metric < PLOG_METRICS; metric++) {
-            if (plog_metric_info(metric)->unit != PLOG_UNIT_SECONDS || !profile->tables[table].columns[metric])
+            if (plog_metric_info(metric)->unit != PLOG_UNIT_SECONDS || table >= PLOG_FIRST_DECLARED_TABLE ||
+                !profile->tables[table].columns[metric])
                 continue;
             for (int row = 0; row < profile->tables[table].count; row++)
                 plog_profile_set(profile, table, row, metric,
@@ -225,6 +226,7 @@ static bool read_recorders(struct plog_profile *profile, const struct plog_captu
         totals = copy_thread(profile, main_thread, reading, with_sections, capture->with_tree);
         plog_profile_set(profile, PLOG_TABLE_RUN, run, METRIC_THREADS, 1);
         pairs = fmax(pairs_of(main_thread, totals), join_workers(profile, reading, with_sections, capture->with_tree));
+        plog_capture_pairs(profile, reading);
         in_steps = plog_capture_steps(profile, reading, rate);
         plog_capture_history(profile, rate, !capture->gives_way);
     } else if (capture->with_sections) {

@@ -30,8 +30,9 @@ unsigned plog_capture_path_flags(const struct plog_node *node);
 
 /* The functions below are the parts of a capture. The caller holds the recorder's lock. */
 void plog_capture_describe_event(struct plog_profile *profile, struct plog_row *row, PLogEvent event);
-/* The times that it adds are in ticks. If `thread` is null, it adds empty sections. */
+/* The times that these two add are in ticks. If `thread` is null, the first adds empty sections. */
 void plog_capture_sections(struct plog_profile *profile, const struct plog_thread *thread, int64_t reading);
+void plog_capture_pairs(struct plog_profile *profile, int64_t reading);
 /* These two store seconds, and must run after all rows have been added. The first returns the overhead of the steps. */
 double plog_capture_steps(struct plog_profile *profile, int64_t reading, double rate);
 void plog_capture_history(struct plog_profile *profile, double rate, bool with_events);

@@ -3,14 +3,16 @@
 #include "base/warnings.h"
 #include "collect/collector.h"
 #include "event/events.h"
+#include "event/pairs.h"
 #include "event/recorder.h"
 #include "event/tally.h"
 #include "stage/stages.h"
+#include "stage/steps.h"
 
 struct query {
     enum plog_table_id table;
     PLogStage stage;
-    PLogEvent event;
+    int id; /* Of the event, or of the class of the objects. */
     enum plog_metric metric;
 };
 
@@ -26,7 +28,7 @@ static void add_share(void *context, enum plog_table_id table, const struct plog
                       const struct plog_share *share) {
     const struct query *query = context;
     PLogStage stage = plog_node_id(node->stage);
-    if (table != query->table || (table == PLOG_TABLE_EVENTS && node->key != query->event) ||
+    if (table != query->table || (table != PLOG_TABLE_STAGES && plog_node_id(node) != query->id) ||
         (query->stage != PLOG_STAGE_ALL && query->stage != stage))
         return;
     sums.of_thread[stage] += share->metrics >> query->metric & 1 ? share->amounts[query->metric] : 0;
@@ -40,7 +42,7 @@ static double tally(struct query *query, int64_t reading) {
     sums.last = 0;
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));) {
         if (query->table == PLOG_TABLE_EVENTS)
-            plog_tally_event(&tally, thread, query->event, (int)query->metric < PLOG_AMOUNTS);
+            plog_tally_event(&tally, thread, query->id, (int)query->metric < PLOG_AMOUNTS);
         else
             plog_tally_thread(&tally, thread);
         for (PLogStage stage = sums.first; stage <= sums.last; stage++) {
@@ -53,14 +55,18 @@ static double tally(struct query *query, int64_t reading) {
         total += sums.of_rank[stage];
         sums.of_rank[stage] = 0;
     }
+    bool has_spans =
+        query->table == PLOG_TABLE_EVENTS && (query->metric == METRIC_COUNT || query->metric == METRIC_TIME);
+    for (const struct plog_pair *pair = NULL; has_spans && (pair = plog_pair_next(pair));)
+        if (pair->event == query->id && (query->stage == PLOG_STAGE_ALL || query->stage == pair->stage))
+            total += plog_pair_spans(pair, query->metric == METRIC_TIME, reading);
     return total;
 }
 
 static double open_ticks(const struct query *query, int64_t reading) {
     if (query->table == PLOG_TABLE_EVENTS)
-        return plog_recorder_has(plog_self)
-                   ? (double)plog_tally_open_ticks(reading, plog_self, query->event, query->stage)
-                   : 0;
+        return plog_recorder_has(plog_self) ? (double)plog_tally_open_ticks(reading, plog_self, query->id, query->stage)
+                                            : 0;
     PLogStage stage = query->stage == PLOG_STAGE_ALL ? PLOG_STAGE_MAIN : query->stage;
     return (double)plog_tally_open_ticks(reading, PLOG_LOAD(plog_recorder.main), plog_key(PLOG_NODE_STAGE, stage),
                                          stage);
@@ -71,8 +77,9 @@ static PLogErr answer(const char *call, struct query query, PLogMetric public_me
     if (error)
         return error;
     query.metric = plog_metric_of_public(public_metric);
-    bool is_open_time = public_metric == PLOG_METRIC_OPEN_TIME;
-    if (query.metric == PLOG_METRICS && !is_open_time)
+    bool is_last_step = public_metric == PLOG_METRIC_LAST_STEP;
+    bool is_tallied = public_metric != PLOG_METRIC_OPEN_TIME && !is_last_step;
+    if (query.metric == PLOG_METRICS && is_tallied)
         return plog_warn(PLOG_ERR_BAD_ARGUMENT, call, "was given %d, which is no metric; the call is ignored",
                          public_metric);
     if (!plog_is_recording())
@@ -83,10 +90,12 @@ static PLogErr answer(const char *call, struct query query, PLogMetric public_me
 
     int64_t reading = plog_clock_ticks();
     plog_lock(&plog_recorder_lock);
-    if (plog_is_recording())
-        *value = is_open_time ? open_ticks(&query, reading) : tally(&query, reading);
+    if (plog_is_recording() && is_last_step)
+        *value = (double)plog_steps_last(reading, query.stage, query.id);
+    else if (plog_is_recording())
+        *value = is_tallied ? tally(&query, reading) : open_ticks(&query, reading);
     plog_unlock(&plog_recorder_lock);
-    if (is_open_time || plog_metric_info(query.metric)->unit == PLOG_UNIT_SECONDS)
+    if (!is_tallied || plog_metric_info(query.metric)->unit == PLOG_UNIT_SECONDS)
         *value /= plog_clock_rate();
     return PLOG_SUCCESS;
 }
@@ -104,8 +113,24 @@ PLogErr PLogEventGetMetric(PLogStage stage, PLogEvent event, PLogMetric public_m
     *value = 0;
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, __func__, event);
-    return answer(__func__, (struct query){.table = PLOG_TABLE_EVENTS, .stage = stage, .event = event}, public_metric,
+    return answer(__func__, (struct query){.table = PLOG_TABLE_EVENTS, .stage = stage, .id = event}, public_metric,
                   value);
+}
+
+PLogErr PLogClassGetObjects(PLogStage stage, PLogClass object_class, int64_t *created, int64_t *destroyed) {
+    if (!created || !destroyed)
+        return plog_warn_null(__func__);
+    *created = *destroyed = 0;
+    PLogErr error = stage == PLOG_STAGE_ALL ? PLOG_SUCCESS : plog_stage_resolve(__func__, &stage);
+    if (!error && !plog_registry_has(&plog_classes, object_class))
+        error = plog_registry_warn_unknown(&plog_classes, __func__, object_class);
+    plog_lock(&plog_recorder_lock);
+    if (!error && plog_is_recording()) {
+        *created = (int64_t)tally(&(struct query){PLOG_TABLE_OBJECTS, stage, object_class, METRIC_CREATED}, 0);
+        *destroyed = (int64_t)tally(&(struct query){PLOG_TABLE_OBJECTS, stage, object_class, METRIC_DESTROYED}, 0);
+    }
+    plog_unlock(&plog_recorder_lock);
+    return error;
 }
 
 PLogErr PLogIsActive(bool *active) {

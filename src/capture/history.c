@@ -41,6 +41,17 @@ static void copy_pair(struct plog_profile *profile, const struct plog_kept_pair 
     }
 }
 
+static void copy_values(struct plog_profile *profile, const struct plog_kept_value *kept, const char *name,
+                        const struct placed_step *order) {
+    struct plog_history_value *values = plog_step_history_add_values(&profile->history, name);
+    profile->incomplete |= !values;
+    for (int at = 0; values && at < profile->history.step_count; at++) {
+        double value = kept[order[at].place].value;
+        if (kept[order[at].place].is_set)
+            values[at] = (struct plog_history_value){value, value, value, 1};
+    }
+}
+
 static struct plog_step_work usual_work(const struct plog_kept_steps *kept) {
     double values[PLOG_KEPT_STEPS];
     for (int at = 0; at < kept->count; at++)
@@ -85,6 +96,10 @@ void plog_capture_history(struct plog_profile *profile, double rate, bool with_e
     profile->history.longest = step_of(&kept->longest, usual, rate);
     for (int at = 0; at < kept->count; at++)
         profile->history.steps[at] = step_of(&kept->steps[order[at].place], usual, rate);
+    for (int column = 0; column < PLOG_STEP_VALUES; column++)
+        if (kept->values[column])
+            copy_values(profile, kept->values[column], plog_registry_name_locked(&plog_step_value_names, column),
+                        order);
     for (int at = 0; with_events && at < kept->pair_count; at++)
         if (matters(&kept->pairs[at], kept->count, mean_step))
             copy_pair(profile, &kept->pairs[at], order, rate);

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/option_words.h"
 #include "cli/program.h"
+#include "schema/bridges.h"
 #include "schema/link.h"
 #include "view/help.h"
 
@@ -85,6 +86,25 @@ static int preload(void) {
     return 0;
 }
 
+/* A library may read its variable before PLog starts. PLog itself warns of a bridge that is missing. */
+static int announce_bridges(void) {
+    struct plog_buffer list = {0}, names = {0};
+    int status = 0;
+    plog_buffer_add_text(&list, plog_environment("PLOG_BRIDGES") ? plog_environment("PLOG_BRIDGES") : "");
+    plog_text_add_list(&names, list.bytes);
+    for (const char *name = NULL; status == 0 && (name = plog_buffer_next_word(&names, name));) {
+        const struct plog_bridge *bridge = plog_bridge_named(name);
+        char path[PATH_MAX];
+        if (!bridge)
+            status = plog_command_fail("--bridges takes " PLOG_BRIDGE_NAMES ", not \"%s\"", name);
+        else if (plog_find_installed(bridge->module, path))
+            plog_bridge_announce(bridge, path);
+    }
+    plog_buffer_free(&names);
+    plog_buffer_free(&list);
+    return status;
+}
+
 static int leave_file(void) {
     int file = memfd_create(PLOG_RUN_MARK, MFD_CLOEXEC);
     return file >= 0 ? fcntl(file, F_DUPFD, PLOG_RUN_LOWEST_DESCRIPTOR) : -1;
@@ -108,7 +128,7 @@ static int run(int count, char **words) {
         return PLOG_EXIT_ERROR;
     if (!*program)
         return plog_command_fail("needs a program, as in: mpiexec -n 4 plogperf run -- ./solver input");
-    if (preload() != 0)
+    if (preload() != 0 || announce_bridges() != 0)
         return PLOG_EXIT_ERROR;
     bool speaks = plog_launcher().rank == 0;
     if (speaks && plog_program_is_static(*program))

@@ -6,9 +6,13 @@
 #include "base/array.h"
 #include "base/launcher.h"
 
+#include <plog/plog.h>
+
 enum plog_mpi_state { PLOG_MPI_UNUSED, PLOG_MPI_RUNNING, PLOG_MPI_FINISHED };
 
 enum plog_mpi_state plog_comm_mpi_state(void);
+/* A quicker question than that, which needs no lock. */
+bool plog_comm_mpi_has_started(void);
 /* Returns null in a build without MPI. */
 const char *plog_comm_mpi_library(void);
 
@@ -26,6 +30,8 @@ struct plog_meeting {
 /* Collective, if MPI is running. Duplicates the chosen communicator, and arranges for `hook` to be called at the start
  * of MPI_Finalize. */
 bool plog_comm_join(void (*hook)(void), struct plog_meeting meeting);
+/* Arranges for that hook alone, without any other rank, if MPI is running. */
+void plog_comm_watch_finalize(void (*hook)(void));
 /* Undoes the join, and forgets the chosen communicator. It is collective, unless `silently` is set, in which case it
  * makes no MPI call. */
 void plog_comm_leave(bool silently);
@@ -39,6 +45,8 @@ struct plog_launch plog_comm_world(void);
 /* The functions below are collective, except for the sends and receives. */
 /* Sleeps until every rank has arrived, and then takes the logical OR of each bool over the ranks. */
 void plog_comm_any(void *flags, int size);
+/* Turns this rank's value, given as the mean, into the statistic of all ranks. It needs no lock. */
+void plog_comm_reduce(PLogStatistic *statistic);
 void plog_comm_maximum(double *values, int count);
 /* Sums over the ranks that share memory with this one. The first of them calls `add_once` beforehand. */
 void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void));

@@ -6,6 +6,7 @@
 #include "comm/waiting.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 enum { TAG = 1, NO_BYTES = -1 };
@@ -44,6 +45,12 @@ enum plog_mpi_state plog_comm_mpi_state(void) {
     if (finished)
         return PLOG_MPI_FINISHED;
     return started ? PLOG_MPI_RUNNING : PLOG_MPI_UNUSED;
+}
+
+bool plog_comm_mpi_has_started(void) {
+    int started = 0;
+    PMPI_Initialized(&started);
+    return started;
 }
 
 const char *plog_comm_mpi_library(void) {
@@ -136,6 +143,17 @@ static bool settle_whose_run(bool implicit) {
     return is_split && !implicit;
 }
 
+void plog_comm_watch_finalize(void (*hook)(void)) {
+    if (!plog_comm_mpi_fits() || plog_comm_mpi_state() != PLOG_MPI_RUNNING)
+        return;
+    /* The attribute is never deleted; its hook is cleared instead. PLogFinalize may be called while MPI_Finalize is
+     * iterating over the attributes of MPI_COMM_SELF. */
+    int key;
+    if (!own.finalize_watched && (own.finalize_watched = watch(MPI_COMM_SELF, on_mpi_finalize, &key)))
+        PMPI_Comm_free_keyval(&key);
+    own.hook = hook;
+}
+
 bool plog_comm_join(void (*hook)(void), struct plog_meeting meeting) {
     if (own.joined || !plog_comm_mpi_fits() || plog_comm_mpi_state() != PLOG_MPI_RUNNING)
         return own.joined;
@@ -157,12 +175,7 @@ bool plog_comm_join(void (*hook)(void), struct plog_meeting meeting) {
     PMPI_Comm_rank(own.comm, &own.rank);
     PMPI_Comm_size(own.comm, &own.size);
     own.spans_world = own.size == world_size;
-    /* The attribute is never deleted; its hook is cleared instead. PLogFinalize may be called while MPI_Finalize is
-     * iterating over the attributes of MPI_COMM_SELF. */
-    int key;
-    if (!own.finalize_watched && (own.finalize_watched = watch(MPI_COMM_SELF, on_mpi_finalize, &key)))
-        PMPI_Comm_free_keyval(&key);
-    own.hook = hook;
+    plog_comm_watch_finalize(hook);
     own.joined = true;
     return true;
 }
@@ -212,6 +225,18 @@ void plog_comm_maximum(double *values, int count) {
     if (own.joined)
         PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX,
                        own.comm); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void plog_comm_reduce(PLogStatistic *statistic) {
+    double value = statistic->mean, sum = 0;
+    struct {
+        double value;
+        int rank;
+    } own_value[2] = {{-value, own.rank}, {value, own.rank}}, largest[2] = {{0}};
+    PMPI_Allreduce(own_value, largest, 2, MPI_DOUBLE_INT, MPI_MAXLOC, own.comm);
+    PMPI_Allreduce(&value, &sum, 1, MPI_DOUBLE, MPI_SUM, own.comm);
+    double min = -largest[0].value, max = largest[1].value;
+    *statistic = (PLogStatistic){min, fmax(fmin(sum / own.size, max), min), max, largest[0].rank, largest[1].rank};
 }
 
 static bool split_by_host(MPI_Comm *host) {

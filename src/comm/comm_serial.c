@@ -5,6 +5,10 @@ enum plog_mpi_state plog_comm_mpi_state(void) {
     return PLOG_MPI_UNUSED;
 }
 
+bool plog_comm_mpi_has_started(void) {
+    return false;
+}
+
 const char *plog_comm_mpi_library(void) {
     return NULL;
 }
@@ -24,6 +28,14 @@ void plog_comm_any(void *flags, int size) {
 bool plog_comm_join(void (*hook)(void), struct plog_meeting meeting) {
     (void)hook, (void)meeting;
     return false;
+}
+
+void plog_comm_watch_finalize(void (*hook)(void)) {
+    (void)hook;
+}
+
+void plog_comm_reduce(PLogStatistic *statistic) {
+    (void)statistic;
 }
 
 void plog_comm_leave(bool silently) {

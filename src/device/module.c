@@ -24,16 +24,21 @@ void plog_module_look_in(const char *folder) {
     (void)snprintf(own_folder, sizeof own_folder, "%s", folder);
 }
 
-/* Looks beside the library, then in the installation's folder, and then on the loader's path. The last two are for a
- * program that links the static library, and so is not beside the modules. */
-static void *open_module(const char *file, const char *cmake_switch, struct plog_problem *problem) {
+/* The installation's folder, and then the loader's path, are for a program that links the static library, and so is not
+ * beside the modules. */
+bool plog_module_find(const char *file, char *path, size_t size) {
     const char *const folders[] = {own_folder, PLOG_INSTALLED_LIBRARIES};
-    char path[2 * PATH_MAX];
     bool found = false;
     for (int at = 0; at < 2 && !found; at++) {
-        (void)snprintf(path, sizeof path, "%s/%s", folders[at], file);
+        (void)snprintf(path, size, "%s/%s", folders[at], file);
         found = *folders[at] && access(path, F_OK) == 0;
     }
+    return found;
+}
+
+static void *open_module(const char *file, const char *cmake_switch, struct plog_problem *problem) {
+    char path[2 * PATH_MAX];
+    bool found = plog_module_find(file, path, sizeof path);
     void *module = dlopen(found ? path : file, RTLD_NOW);
     const char *why = module ? NULL : dlerror();
     if (why && !found && strncmp(why, file, strlen(file)) == 0)

@@ -4,6 +4,7 @@
 #define PLOG_DEVICE_MODULE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Every module's table starts with this number. Increase it whenever any of those tables changes. */
 enum { PLOG_MODULE_VERSION = 3 };
@@ -19,6 +20,8 @@ struct plog_problem {
  * `problem`. */
 const void *plog_module_load(const char *part, const char *cmake_switch, struct plog_problem *problem);
 
+/* Looks beside the library, and in the installation's folder. */
+bool plog_module_find(const char *file, char *path, size_t size);
 /* For a program that knows where the modules are. */
 void plog_module_look_in(const char *folder);
 

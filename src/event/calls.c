@@ -39,7 +39,7 @@ static PLOG_NOINLINE PLogErr begin_in_any_case(PLogEvent event) {
     bool needs_anchor = parent->key == PLOG_ANCHOR_KEY;
     if (needs_anchor)
         parent = PLOG_LOAD(plog_stage_cell);
-    if (!parent || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event])) {
+    if (!parent || plog_thread_is_frozen(thread) || plog_event_is_off(thread, event)) {
         plog_overlap_suppress(slot);
         plog_overhead_add(thread, plog_thread_is_frozen(thread) ? 0 : PLOG_COST_OF_DEACTIVATED_CALL);
         return PLOG_SUCCESS;

@@ -3,12 +3,14 @@
 #include "base/lock.h"
 #include "base/text.h"
 #include "base/warnings.h"
+#include "event/pairs.h"
+#include "event/recorder.h"
 #include "schema/kinds.h"
 #include "schema/standard_names.h"
 
 #include <fnmatch.h>
 
-enum { DEACTIVATED = 1, EXCLUDED = 2, MAX_CLASSES = 1000000 };
+enum { MAX_CLASSES = 1000000 };
 
 static bool prepare_event(int event, const char *name, const void *event_class);
 static bool prepare_class(int event_class, const char *name, const void *unused);
@@ -43,13 +45,13 @@ static void apply_exclusions(PLogEvent event, const char *name) {
     for (const char *pattern = NULL; !excluded && (pattern = plog_buffer_next_word(&exclusions, pattern));)
         excluded =
             matches(pattern, name) || matches(pattern, class_name) || plog_text_same_caseless(pattern, class_name);
-    set_off(event, EXCLUDED, excluded);
+    set_off(event, PLOG_EXCLUDED, excluded);
 }
 
 static void join_class(PLogEvent event, const char *name, PLogClass event_class) {
     events[event].event_class = event_class;
     if (event_class < class_capacity && class_deactivated[event_class])
-        set_off(event, DEACTIVATED, true);
+        set_off(event, PLOG_DEACTIVATED, true);
     apply_exclusions(event, name);
 }
 
@@ -134,6 +136,30 @@ PLogErr PLogEventGetName(PLogEvent event, const char **name) {
     return PLOG_SUCCESS;
 }
 
+PLogErr PLogEventGetCount(int *count) {
+    return plog_registry_give_count(&plog_events, __func__, count);
+}
+
+static PLogErr describe(const char *call, PLogEvent event, bool kind, int *value) {
+    if (!value)
+        return plog_warn_null(call);
+    *value = 0;
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, call, event);
+    plog_lock(&plog_recorder_lock);
+    *value = kind ? events[event].kind : events[event].event_class;
+    plog_unlock(&plog_recorder_lock);
+    return PLOG_SUCCESS;
+}
+
+PLogErr PLogEventGetClass(PLogEvent event, PLogClass *event_class) {
+    return describe(__func__, event, false, event_class);
+}
+
+PLogErr PLogEventGetKind(PLogEvent event, PLogKind *kind) {
+    return describe(__func__, event, true, kind);
+}
+
 PLogErr PLogEventSetKind(PLogEvent event, PLogKind kind) {
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, __func__, event);
@@ -149,7 +175,7 @@ static PLogErr deactivate_event(const char *call, PLogEvent event, bool deactiva
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, call, event);
     plog_lock(&plog_recorder_lock);
-    set_off(event, DEACTIVATED, deactivated);
+    set_off(event, PLOG_DEACTIVATED, deactivated);
     plog_unlock(&plog_recorder_lock);
     return PLOG_SUCCESS;
 }
@@ -160,6 +186,53 @@ PLogErr PLogEventActivate(PLogEvent event) {
 
 PLogErr PLogEventDeactivate(PLogEvent event) {
     return deactivate_event(__func__, event, true);
+}
+
+static PLogErr nest_deactivation(const char *call, PLogEvent event, int change) {
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, call, event);
+    plog_lock(&plog_recorder_lock);
+    int64_t depth = events[event].deactivations + change;
+    events[event].deactivations = depth > 0 ? depth : 0;
+    set_off(event, PLOG_PUSHED_OFF, depth > 0);
+    plog_unlock(&plog_recorder_lock);
+    return depth >= 0 ? PLOG_SUCCESS
+                      : plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, call, "came without a push of that event; it is ignored");
+}
+
+PLogErr PLogEventDeactivatePush(PLogEvent event) {
+    return nest_deactivation(__func__, event, 1);
+}
+
+PLogErr PLogEventDeactivatePop(PLogEvent event) {
+    return nest_deactivation(__func__, event, -1);
+}
+
+bool plog_event_is_off_in_stage(const struct plog_thread *thread, PLogEvent event) {
+    if (!thread)
+        return false;
+    /* A worker's stage is a node of the main thread, which may end the run at any time. */
+    if (!thread->is_main)
+        plog_lock(&plog_recorder_lock);
+    const struct plog_node *stage = plog_recorder_has(thread) ? plog_thread_stage(thread) : NULL;
+    const struct plog_pair *pair = stage ? plog_pair_find(plog_node_id(stage), event) : NULL;
+    if (!thread->is_main)
+        plog_unlock(&plog_recorder_lock);
+    return pair && PLOG_LOAD(pair->is_off);
+}
+
+PLogErr plog_event_set_active_in(const char *call, PLogStage stage, PLogEvent event, bool active) {
+    if (!plog_event_exists(event))
+        return plog_registry_warn_unknown(&plog_events, call, event);
+    plog_lock(&plog_recorder_lock);
+    struct plog_pair *pair = plog_pair_of(stage, event);
+    if (pair) {
+        events[event].inactive_stages += !active - PLOG_LOAD(pair->is_off);
+        PLOG_STORE(pair->is_off, !active);
+        set_off(event, PLOG_OFF_IN_SOME_STAGE, events[event].inactive_stages > 0);
+    }
+    plog_unlock(&plog_recorder_lock);
+    return pair ? PLOG_SUCCESS : plog_warn_no_memory(call);
 }
 
 PLogErr PLogClassRegister(const char *name, PLogClass *event_class) {
@@ -179,6 +252,18 @@ PLogErr PLogClassGetId(const char *name, PLogClass *event_class) {
     return plog_registry_find(&plog_classes, __func__, name, true, event_class);
 }
 
+PLogErr PLogClassGetCount(int *count) {
+    return plog_registry_give_count(&plog_classes, __func__, count);
+}
+
+PLogErr PLogClassGetName(PLogClass event_class, const char **name) {
+    if (!name)
+        return plog_warn_null(__func__);
+    bool exists = plog_registry_has(&plog_classes, event_class);
+    *name = exists ? plog_registry_name(&plog_classes, event_class) : "";
+    return exists ? PLOG_SUCCESS : plog_registry_warn_unknown(&plog_classes, __func__, event_class);
+}
+
 static PLogErr deactivate_class(const char *call, PLogClass event_class, bool deactivated) {
     if (!plog_registry_has(&plog_classes, event_class))
         return plog_registry_warn_unknown(&plog_classes, call, event_class);
@@ -188,7 +273,7 @@ static PLogErr deactivate_class(const char *call, PLogClass event_class, bool de
         class_deactivated[event_class] = deactivated;
     for (PLogEvent event = 1; event < plog_names_count(&plog_events.names); event++)
         if (events[event].event_class == event_class)
-            set_off(event, DEACTIVATED, deactivated);
+            set_off(event, PLOG_DEACTIVATED, deactivated);
     plog_unlock(&plog_recorder_lock);
     return ready ? PLOG_SUCCESS : plog_warn_no_memory(call);
 }

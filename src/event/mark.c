@@ -11,7 +11,7 @@ PLogErr PLogEventMark(PLogEvent event, const char *text) {
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, __func__, event);
     bool is_recorded =
-        !plog_thread_is_frozen(thread) && PLOG_LOAD(plog_stage_cell) && !PLOG_LOAD(plog_event_off[event]);
+        !plog_thread_is_frozen(thread) && PLOG_LOAD(plog_stage_cell) && !plog_event_is_off(thread, event);
     if (is_recorded && plog_thread_is_traced(thread)) {
         uint32_t size = text ? (uint32_t)plog_text_fitting(text, PLOG_LONGEST_PAYLOAD) : 0;
         plog_thread_now(thread);

@@ -4,6 +4,7 @@
 #include "base/warnings.h"
 #include "event/listeners.h"
 #include "event/overlap.h"
+#include "event/spans.h"
 #include "event/tree.h"
 
 #include <pthread.h>
@@ -209,6 +210,7 @@ PLogErr plog_recorder_stop(bool warn) {
     mark_all_stale();
     for (const struct plog_thread *thread = NULL; warn && (thread = plog_recorder_next(thread));)
         error = plog_first_error(error, warn_of_open_calls(thread, "at the end of the run"));
+    error = plog_first_error(error, plog_spans_stop(warn));
     plog_unlock(&plog_recorder_lock);
     return error;
 }

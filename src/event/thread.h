@@ -143,6 +143,14 @@ static inline bool plog_thread_is_frozen(const struct plog_thread *thread) {
     return PLOG_LOAD(thread->frozen_ticks) < 0;
 }
 
+/* Returns the main thread's node for the stage that this thread is recording in, or null. */
+static inline struct plog_node *plog_thread_stage(const struct plog_thread *thread) {
+    const struct plog_node *current = PLOG_LOAD(thread->current);
+    if (plog_thread_is_frozen(thread))
+        return NULL;
+    return current->key == PLOG_ANCHOR_KEY ? PLOG_LOAD(plog_stage_cell) : current->stage;
+}
+
 /* Returns the first top-level node of the thread's tree. The others are its siblings. */
 static inline const struct plog_node *plog_thread_first_top(const struct plog_thread *thread) {
     return thread->is_main ? &thread->root : thread->root.first_child;

@@ -37,8 +37,12 @@ PLOG_ALWAYS_INLINE PLogErr declare(const char *call, enum plog_metric metric, do
     return PLOG_SUCCESS;
 }
 
-PLOG_ALWAYS_INLINE PLogErr count_by_hand(const char *call, enum plog_metric metric, double amount) {
-    return PLOG_LOAD(plog_traffic_is_wrapped) ? PLOG_SUCCESS : declare(call, metric, amount);
+static PLOG_NOINLINE PLogErr declare_any(const char *call, enum plog_metric metric, double amount) {
+    return declare(call, metric, amount);
+}
+
+static PLogErr count_by_hand(const char *call, enum plog_metric metric, double amount) {
+    return PLOG_LOAD(plog_traffic_is_wrapped) ? PLOG_SUCCESS : declare_any(call, metric, amount);
 }
 
 bool plog_work_give_extras(struct plog_thread *thread, struct plog_node *node) {
@@ -65,7 +69,7 @@ PLogErr plog_work_declare_extra(const char *call, enum plog_metric metric, doubl
     struct plog_thread *thread = plog_recorder_enter();
     if (thread)
         plog_work_node_with_extras(thread);
-    return declare(call, metric, amount);
+    return declare_any(call, metric, amount);
 }
 
 PLogErr(PLogFlops)(double flops) {
@@ -73,7 +77,7 @@ PLogErr(PLogFlops)(double flops) {
 }
 
 PLogErr PLogQuantity(double quantity) {
-    return declare(__func__, METRIC_QUANTITY, quantity);
+    return declare_any(__func__, METRIC_QUANTITY, quantity);
 }
 
 PLogErr PLogAddSend(double bytes) {
@@ -90,14 +94,6 @@ PLogErr PLogAddReduction(void) {
     return count_by_hand(__func__, METRIC_REDUCTIONS, 1);
 }
 
-/* Returns the main thread's node for the stage that this thread is recording in, or null. */
-static struct plog_node *stage_of(const struct plog_thread *thread) {
-    const struct plog_node *current = PLOG_LOAD(thread->current);
-    if (plog_thread_is_frozen(thread))
-        return NULL;
-    return current->key == PLOG_ANCHOR_KEY ? PLOG_LOAD(plog_stage_cell) : current->stage;
-}
-
 static PLogErr count_object(const char *call, enum plog_node_type type, PLogClass object_class, double bytes) {
     struct plog_thread *thread = plog_recorder_enter();
     if (!thread)
@@ -106,7 +102,7 @@ static PLogErr count_object(const char *call, enum plog_node_type type, PLogClas
         return plog_registry_warn_unknown(&plog_classes, call, object_class);
     if (!plog_is_amount(bytes))
         return plog_warn_bad_amount(call);
-    struct plog_node *stage = stage_of(thread);
+    struct plog_node *stage = plog_thread_stage(thread);
     if (!stage)
         return PLOG_SUCCESS;
     struct plog_node *parent = thread->is_main ? stage : plog_tree_anchor(thread, stage);

@@ -42,7 +42,7 @@ static void open_general(struct plog_thread *thread, struct plog_wrapped_call *c
                          const void *caller) {
     call->run = PLOG_LOAD(thread->run);
     call->is_traced = plog_thread_is_traced(thread);
-    if (!event || plog_thread_is_frozen(thread) || PLOG_LOAD(plog_event_off[event])) {
+    if (!event || plog_thread_is_frozen(thread) || plog_event_is_off(thread, event)) {
         if (call->is_traced)
             plog_thread_now(thread);
         return;
@@ -93,7 +93,7 @@ void plog_wrapped_begin(struct plog_wrapped_call *call, PLogEvent event, PLogEve
 
 static PLOG_NOINLINE bool passes_as_excluded(struct plog_untimed_poll *poll, PLogEvent event) {
     struct plog_thread *thread = plog_self;
-    if (!plog_thread_has_mode(thread, 0, PLOG_MODES_OF_THINNING) || !PLOG_LOAD(plog_event_off[event]))
+    if (!plog_thread_has_mode(thread, 0, PLOG_MODES_OF_THINNING) || !plog_event_is_off(thread, event))
         return false;
     const struct plog_mpi_listener *listener = PLOG_ACQUIRE(active_listener);
     if (listener)

@@ -3,6 +3,8 @@
 
 void plog_fortran_set_comm(const MPI_Fint *comm, int *ierr);
 void plog_fortran_event_sync(PLogEvent event, const MPI_Fint *comm, int *ierr);
+void plog_fortran_set_comm_wide(const MPI_Fint *comm, int64_t *ierr);
+void plog_fortran_event_sync_wide(int64_t event, const MPI_Fint *comm, int64_t *ierr);
 
 static MPI_Comm to_c(MPI_Fint comm) {
 #ifdef OPEN_MPI
@@ -31,4 +33,15 @@ void plog_fortran_set_comm(const MPI_Fint *comm, int *ierr) {
 
 void plog_fortran_event_sync(PLogEvent event, const MPI_Fint *comm, int *ierr) {
     give(PLogEventSync(event, to_c(*comm)), ierr);
+}
+
+/* These are for programs whose default integer has 64 bits. If the handle has too, its low half comes first. */
+void plog_fortran_set_comm_wide(const MPI_Fint *comm, int64_t *ierr) {
+    *ierr = PLogSetComm(to_c(*comm));
+}
+
+void plog_fortran_event_sync_wide(int64_t event, const MPI_Fint *comm, int64_t *ierr) {
+    PLogErr error = PLogEventSync(event == (PLogEvent)event ? (PLogEvent)event : 0, to_c(*comm));
+    if (ierr)
+        *ierr = error;
 }

@@ -1,7 +1,16 @@
-!> Interfaces to the C functions, and helpers that pass strings to and from C. Programs use the module plog instead.
+!> Interfaces to the C functions, and helpers that pass values to and from C. Programs use the module plog instead.
 module plog_c
    use, intrinsic :: iso_c_binding
+   use, intrinsic :: iso_fortran_env, only: real128
    implicit none
+
+   !> -fdefault-real-8 makes double precision this wide. A compiler that lacks the kind gives it a negative number.
+   integer, parameter :: widest_real = merge(int(real128), int(c_double), real128 > 0)
+
+   type, bind(C) :: PLogStatistic
+      real(c_double) :: min, mean, max
+      integer(c_int) :: min_rank, max_rank
+   end type
 
    interface
       integer(c_int) function c_initialize(argc, argv) bind(C, name="PLogInitialize")
@@ -264,6 +273,104 @@ module plog_c
          import
          type(c_ptr), intent(inout) :: viewer
       end function
+      integer(c_int) function c_attach() bind(C, name="PLogAttach")
+         import
+      end function
+      integer(c_int) function c_get_option(name, value) bind(C, name="PLogGetOption")
+         import
+         character(kind=c_char), intent(in) :: name(*)
+         type(c_ptr), intent(out) :: value
+      end function
+      integer(c_int) function c_stage_get_count(count) bind(C, name="PLogStageGetCount")
+         import
+         integer(c_int), intent(out) :: count
+      end function
+      integer(c_int) function c_stage_set_event_active(stage, event, active) bind(C, name="PLogStageSetEventActive")
+         import
+         integer(c_int), value :: stage
+         integer(c_int), value :: event
+         logical(c_bool), value :: active
+      end function
+      integer(c_int) function c_event_get_count(count) bind(C, name="PLogEventGetCount")
+         import
+         integer(c_int), intent(out) :: count
+      end function
+      integer(c_int) function c_event_get_class(event, event_class) bind(C, name="PLogEventGetClass")
+         import
+         integer(c_int), value :: event
+         integer(c_int), intent(out) :: event_class
+      end function
+      integer(c_int) function c_event_get_kind(event, kind) bind(C, name="PLogEventGetKind")
+         import
+         integer(c_int), value :: event
+         integer(c_int), intent(out) :: kind
+      end function
+      integer(c_int) function c_event_deactivate_push(event) bind(C, name="PLogEventDeactivatePush")
+         import
+         integer(c_int), value :: event
+      end function
+      integer(c_int) function c_event_deactivate_pop(event) bind(C, name="PLogEventDeactivatePop")
+         import
+         integer(c_int), value :: event
+      end function
+      integer(c_int) function c_events_pause() bind(C, name="PLogEventsPause")
+         import
+      end function
+      integer(c_int) function c_events_resume() bind(C, name="PLogEventsResume")
+         import
+      end function
+      integer(c_int) function c_event_set_dof(event, field, dof) bind(C, name="PLogEventSetDof")
+         import
+         integer(c_int), value :: event
+         integer(c_int), value :: field
+         real(c_double), value :: dof
+      end function
+      integer(c_int) function c_event_set_error(event, field, error) bind(C, name="PLogEventSetError")
+         import
+         integer(c_int), value :: event
+         integer(c_int), value :: field
+         real(c_double), value :: error
+      end function
+      integer(c_int) function c_class_get_count(count) bind(C, name="PLogClassGetCount")
+         import
+         integer(c_int), intent(out) :: count
+      end function
+      integer(c_int) function c_class_get_name(event_class, name) bind(C, name="PLogClassGetName")
+         import
+         integer(c_int), value :: event_class
+         type(c_ptr), intent(out) :: name
+      end function
+      integer(c_int) function c_class_get_objects(stage, object_class, created, destroyed) &
+         bind(C, name="PLogClassGetObjects")
+         import
+         integer(c_int), value :: stage
+         integer(c_int), value :: object_class
+         integer(c_int64_t), intent(out) :: created
+         integer(c_int64_t), intent(out) :: destroyed
+      end function
+      integer(c_int) function c_step_value(name, value) bind(C, name="PLogStepValue")
+         import
+         character(kind=c_char), intent(in) :: name(*)
+         real(c_double), value :: value
+      end function
+      integer(c_int) function c_gpu_time_add(seconds) bind(C, name="PLogGpuTimeAdd")
+         import
+         real(c_double), value :: seconds
+      end function
+      integer(c_int) function c_event_reduce(stage, event, metric, statistic) bind(C, name="PLogEventReduce")
+         import
+         integer(c_int), value :: stage, event, metric
+         type(PLogStatistic), intent(out) :: statistic
+      end function
+      integer(c_int) function c_span_begin(event, span) bind(C, name="PLogSpanBegin")
+         import
+         integer(c_int), value :: event
+         integer(c_int64_t), intent(out) :: span
+      end function
+      integer(c_int) function c_span_end(span) bind(C, name="PLogSpanEnd")
+         import
+         integer(c_int64_t), value :: span
+      end function
       integer(c_size_t) function c_length(text) bind(C, name="strlen")
          import
          type(c_ptr), value :: text
@@ -272,10 +379,105 @@ module plog_c
 
 contains
 
-   subroutine give(error, ierr)
-      integer(c_int), intent(in) :: error
-      integer(c_int), intent(out), optional :: ierr
-      if (present(ierr)) ierr = error
+   !> An argument of the wrong type becomes a value that the C function refuses with a warning.
+   integer(c_int64_t) function to_count(argument)
+      class(*), intent(in) :: argument
+      select type (argument)
+      type is (integer(c_int32_t))
+         to_count = argument
+      type is (integer(c_int64_t))
+         to_count = argument
+      class default
+         to_count = -huge(0_c_int)
+      end select
+   end function
+
+   integer(c_int) function to_int(argument)
+      class(*), intent(in) :: argument
+      to_int = int(max(-int(huge(0_c_int), c_int64_t), min(to_count(argument), int(huge(0_c_int), c_int64_t))), c_int)
+   end function
+
+   real(c_double) function to_double(argument)
+      class(*), intent(in) :: argument
+      select type (argument)
+      type is (real(c_double))
+         to_double = argument
+      type is (real(c_float))
+         to_double = real(argument, c_double)
+      class default
+         to_double = real(to_count(argument), c_double)
+         select type (argument)
+         type is (real(widest_real))
+            to_double = real(argument, c_double)
+         end select
+      end select
+   end function
+
+   logical(c_bool) function to_bool(argument)
+      class(*), intent(in) :: argument
+      select type (argument)
+      type is (logical(c_bool))
+         to_bool = argument
+      type is (logical(c_int32_t))
+         to_bool = logical(argument, c_bool)
+      type is (logical(c_int64_t))
+         to_bool = logical(argument, c_bool)
+      class default
+         to_bool = logical(to_count(argument) /= 0, c_bool)
+      end select
+   end function
+
+   subroutine give(number, argument)
+      integer(c_int), intent(in) :: number
+      class(*), intent(inout), optional :: argument
+      if (present(argument)) call put_count(int(number, c_int64_t), argument)
+   end subroutine
+
+   subroutine put_count(number, argument)
+      integer(c_int64_t), intent(in) :: number
+      class(*), intent(inout) :: argument
+      select type (argument)
+      type is (integer(c_int32_t))
+         argument = int(min(number, int(huge(argument), c_int64_t)), c_int32_t)
+      type is (integer(c_int64_t))
+         argument = number
+      class default
+         call put_real(real(number, c_double), argument)
+      end select
+   end subroutine
+
+   subroutine put_real(number, argument)
+      real(c_double), intent(in) :: number
+      class(*), intent(inout) :: argument
+      select type (argument)
+      type is (real(c_double))
+         argument = number
+      type is (real(c_float))
+         argument = real(number, c_float)
+      type is (integer(c_int32_t))
+         argument = nint(min(number, real(huge(argument), c_double)), c_int32_t)
+      type is (integer(c_int64_t))
+         argument = nint(number, c_int64_t)
+      end select
+      select type (argument)
+      type is (real(widest_real))
+         argument = real(number, widest_real)
+      end select
+   end subroutine
+
+   subroutine put_flag(flag, argument)
+      logical(c_bool), intent(in) :: flag
+      class(*), intent(inout) :: argument
+      select type (argument)
+      type is (logical(c_bool))
+         argument = flag
+      type is (logical(c_int32_t))
+         argument = flag
+      type is (logical(c_int64_t))
+         argument = flag
+      class default
+         call put_count(merge(1_c_int64_t, 0_c_int64_t, flag), argument)
+      end select
    end subroutine
 
    pure function to_c(text) result(terminated)

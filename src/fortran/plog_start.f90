@@ -10,7 +10,7 @@ contains
 
    !> Reads the command line itself. PLog's options stay on it, because Fortran has no way to remove them.
    subroutine PLogInitialize(ierr)
-      integer(c_int), intent(out), optional :: ierr
+      class(*), intent(inout), optional :: ierr
       type :: word
          character(kind=c_char, len=:), allocatable :: text
       end type

@@ -30,7 +30,19 @@ void PLogPrivateStandIn(const struct sigaction *action) {
         next_sigaction(SIGTERM, action ? action : &by_default, NULL);
 }
 
+/* The sampler redirects the calls of the libraries that it finds, but PETSc may be loaded later, as petsc4py does. */
+static bool is_petsc_taking_the_ticks(int number, plain_handler *handler) {
+    struct sigaction now;
+    void *present;
+    if (number != SIGURG || handler == SIG_DFL || handler == SIG_IGN || next_sigaction(SIGURG, NULL, &now) != 0)
+        return false;
+    memcpy(&present, &now.sa_handler, sizeof present);
+    return plog_loaded_is_plog(present) && plog_is_petscs_handler(handler);
+}
+
 static plain_handler *change_with(__typeof__(next_signal) change, int number, plain_handler *handler) {
+    if (is_petsc_taking_the_ticks(number, handler))
+        return SIG_DFL;
     const struct sigaction *own = number == SIGTERM ? stand_in : NULL;
     plain_handler *before = change(number, handler);
     if (own && handler == SIG_DFL)

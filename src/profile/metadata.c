@@ -13,6 +13,7 @@ const struct plog_metadata_info *plog_metadata_info(enum plog_metadata field) {
         [PLOG_METADATA_LONE_RANK] = {"lone_rank", false, false},
         [PLOG_METADATA_FIRST_WORLD_RANK] = {"first_world_rank", false, false},
         [PLOG_METADATA_MPI_WRAPPERS] = {"mpi_wrappers", false, false},
+        [PLOG_METADATA_UNUSED_BRIDGE] = {"unused_bridge", false, true},
         [PLOG_METADATA_HOST] = {"host", true, true},
         [PLOG_METADATA_BINDING] = {"binding", true, true},
         [PLOG_METADATA_OS] = {"os", true, true},

@@ -16,6 +16,7 @@ enum plog_metadata {
     PLOG_METADATA_LONE_RANK,        /* Set only for a rank's profile that could not be merged with the others. */
     PLOG_METADATA_FIRST_WORLD_RANK, /* The world rank of the communicator's first rank; set only if it is not 0. */
     PLOG_METADATA_MPI_WRAPPERS,     /* Set only if the wrappers counted the MPI traffic. */
+    PLOG_METADATA_UNUSED_BRIDGE,    /* The name of a bridge that would have recorded more. */
     PLOG_METADATA_HOST,
     PLOG_METADATA_BINDING,
     PLOG_METADATA_OS,

@@ -14,6 +14,7 @@
  *   WARNINGS        a cause            the error code    the explanation
  *   STACKS          a sampled path     the parent row
  *   SITES           an MPI call's path                   the rank that comes last
+ *   FIELDS          a dof or an error  an event's row
  */
 #ifndef PLOG_PROFILE_PROFILE_H
 #define PLOG_PROFILE_PROFILE_H

@@ -20,12 +20,32 @@ struct plog_history_time *plog_step_history_add_row(struct plog_step_history *hi
     return times;
 }
 
+struct plog_history_value *plog_step_history_add_values(struct plog_step_history *history, const char *name) {
+    for (int at = 0; at < history->value_count; at++)
+        if (strcmp(history->values[at].name, name) == 0)
+            return history->values[at].steps;
+    struct plog_history_values added = {strdup(name), calloc((size_t)history->step_count + 1, sizeof *added.steps)};
+    if (added.name && added.steps && PLOG_RESERVE(history->values, history->value_capacity, history->value_count + 1))
+        return (history->values[history->value_count++] = added).steps;
+    free(added.name);
+    free(added.steps);
+    return NULL;
+}
+
 const struct plog_history_time *plog_step_history_find(const struct plog_step_history *history,
                                                        enum plog_table_id table, int row) {
     for (int at = 0; at < history->row_count; at++)
         if (history->rows[at].row == row && history->rows[at].table == table)
             return history->rows[at].times;
     return NULL;
+}
+
+double plog_step_history_time(const struct plog_step_history *history, struct plog_history_time time, bool self) {
+    double seconds = self ? (double)time.self_sum / history->ranks : time.total_max;
+    if (!(seconds > 1e-15 && seconds < 1e15))
+        return seconds > 1 ? 1e15 : 0;
+    double scale = pow(10, 5 - floor(log10(seconds)));
+    return round(seconds * scale) / scale;
 }
 
 /* Returns, for each step of `merged`, its index in `side`. */
@@ -89,6 +109,30 @@ static bool join_row(struct plog_step_history *merged, const struct side sides[2
     return true;
 }
 
+static void add_value(struct plog_history_value *sum, struct plog_history_value value) {
+    if (sum->ranks == 0 || value.ranks == 0) {
+        *sum = value.ranks ? value : *sum;
+        return;
+    }
+    double share = (double)value.ranks / (sum->ranks += value.ranks);
+    sum->min = fmin(sum->min, value.min);
+    sum->max = fmax(sum->max, value.max);
+    /* Rounding must not change a value that all ranks share. */
+    sum->mean = fmax(fmin(sum->mean * (1 - share) + value.mean * share, sum->max), sum->min);
+}
+
+static bool join_values(struct plog_step_history *merged, struct side side) {
+    for (int column = 0; column < side.history->value_count; column++) {
+        const struct plog_history_values *values = &side.history->values[column];
+        struct plog_history_value *sums = plog_step_history_add_values(merged, values->name);
+        if (!sums)
+            return false;
+        for (int at = 0; at < merged->step_count; at++)
+            add_value(&sums[at], values->steps[side.places[at]]);
+    }
+    return true;
+}
+
 static bool have_little_in_common(const struct plog_step_history *first, const struct plog_step_history *second) {
     int shared = 0;
     for (int at = 0, other = 0; at < first->step_count && other < second->step_count;) {
@@ -121,7 +165,8 @@ bool plog_step_history_merge(struct plog_step_history *into, const struct plog_s
     bool complete = share_steps(&merged, into, from);
     const struct side sides[2] = {{into, into->ranks ? places_in(&merged, into) : calloc(1, sizeof(int))},
                                   {from, places_in(&merged, from)}};
-    complete = complete && sides[0].places && sides[1].places;
+    complete = complete && sides[0].places && sides[1].places && join_values(&merged, sides[0]) &&
+               join_values(&merged, sides[1]);
     for (int at = 0; complete && at < from->row_count; at++) {
         struct plog_history_row row = from->rows[at];
         row.row = rows_in_into[row.table][row.row];
@@ -150,6 +195,12 @@ void plog_step_history_pack(const struct plog_step_history *history, struct plog
         PLOG_PACK(packed, row->row);
         plog_buffer_add(packed, row->times, (size_t)history->step_count * sizeof *row->times);
     }
+    for (int column = 0; column < history->value_count; column++) {
+        plog_buffer_add_word(packed, history->values[column].name);
+        plog_buffer_add(packed, history->values[column].steps,
+                        (size_t)history->step_count * sizeof(struct plog_history_value));
+    }
+    plog_buffer_add_word(packed, "");
 }
 
 void plog_step_history_unpack(struct plog_step_history *history, struct plog_reader *reader) {
@@ -172,11 +223,22 @@ void plog_step_history_unpack(struct plog_step_history *history, struct plog_rea
         if (row.times)
             plog_reader_take(reader, row.times, (size_t)step_count * sizeof *row.times);
     }
+    for (const char *name; !reader->failed && *(name = plog_reader_word(reader));) {
+        struct plog_history_value *values = plog_step_history_add_values(history, name);
+        reader->failed |= !values;
+        if (values)
+            plog_reader_take(reader, values, (size_t)step_count * sizeof *values);
+    }
 }
 
 void plog_step_history_free(struct plog_step_history *history) {
     for (int at = 0; at < history->row_count; at++)
         free(history->rows[at].times);
+    for (int column = 0; column < history->value_count; column++) {
+        free(history->values[column].name);
+        free(history->values[column].steps);
+    }
+    free(history->values);
     free(history->rows);
     free(history->steps);
     *history = (struct plog_step_history){0};

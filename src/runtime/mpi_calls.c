@@ -2,6 +2,7 @@
 #include "base/warnings.h"
 #include "comm/comm_mpi.h"
 #include "event/events.h"
+#include "event/recorder.h"
 #include "runtime/run.h"
 #include "runtime/wrappers.h"
 #include "schema/standard_names.h"
@@ -22,7 +23,7 @@ static PLogErr find_wait_of(PLogEvent event, PLogEvent *wait) {
     static const char call[] = "PLogEventSync";
     if (!plog_event_exists(event))
         return plog_registry_warn_unknown(&plog_events, call, event);
-    if (PLOG_LOAD(plog_event_off[event]))
+    if (plog_event_is_off(plog_recorder_enter(), event))
         return PLOG_SUCCESS;
     char name[PLOG_SYNC_NAME_SIZE];
     plog_sync_name(plog_registry_name(&plog_events, event), name);

@@ -130,6 +130,29 @@ void plog_options_view_by_default(struct plog_options *options) {
                          &(struct plog_output){.format = PLOG_DEFAULT_FORMAT, .path = standard_output});
 }
 
+void plog_options_add_text(const struct plog_options *options, const struct plog_option *option,
+                           struct plog_buffer *text) {
+    const struct plog_option_value *value = &options->values[plog_option_number(option)];
+    int first_choice = (int)strcspn(option->value, "|");
+    if (option->type == PLOG_OPTION_SWITCH)
+        plog_buffer_format(text, "%d", value->plain.on);
+    else if (option->type == PLOG_OPTION_CHOICE && value->plain.on)
+        plog_buffer_add_text(text, option->value + first_choice + 1);
+    else if (option->type == PLOG_OPTION_CHOICE)
+        plog_buffer_format(text, "%.*s", first_choice, option->value);
+    else if (option->type == PLOG_OPTION_PERCENT || option->type == PLOG_OPTION_SECONDS)
+        plog_buffer_format(text, "%.15g", value->plain.number);
+    else if (option->type == PLOG_OPTION_COUNT || option->type == PLOG_OPTION_RATE)
+        plog_buffer_format(text, "%lld", (long long)value->plain.count);
+    for (const char *word = NULL; (word = plog_buffer_next_word(&value->words, word));)
+        plog_buffer_format(text, "%s%s", text->size ? "," : "", word);
+    for (int at = 0; option->type == PLOG_OPTION_VIEWS && at < options->views.count; at++) {
+        const struct plog_output *output = &options->views.items[at];
+        plog_buffer_format(text, "%s%s%s%s%s", at ? "," : "", plog_format_at(output->format)->name,
+                           *output->path ? ":" : "", output->path, output->append ? ":append" : "");
+    }
+}
+
 void plog_options_pack(const struct plog_options *options, struct plog_buffer *packed) {
     plog_outputs_pack(&options->views, packed);
     for (const struct plog_option_value *value = options->values; value < options->values + PLOG_MAX_OPTIONS; value++) {

@@ -41,6 +41,10 @@ void plog_options_forget_environment(struct plog_options *options);
 /* Adds the summary, unless some source has chosen viewers or turned them off. */
 void plog_options_view_by_default(struct plog_options *options);
 
+/* Appends the option's value, in a form that would set it. */
+void plog_options_add_text(const struct plog_options *options, const struct plog_option *option,
+                           struct plog_buffer *text);
+
 void plog_options_pack(const struct plog_options *options, struct plog_buffer *packed);
 void plog_options_unpack(struct plog_options *options, struct plog_reader *reader);
 void plog_options_free(struct plog_options *options);

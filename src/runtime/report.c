@@ -9,6 +9,7 @@
 #include "profile/pack.h"
 #include "runtime/network.h"
 #include "runtime/outputs.h"
+#include "runtime/petsc.h"
 #include "runtime/run.h"
 #include "view/deliver.h"
 
@@ -74,7 +75,9 @@ static PLogErr write_outputs(const struct request *request, struct plog_profile 
         plog_profile_set_number(profile, PLOG_METADATA_LONE_RANK, codes.lone_rank);
     struct plog_view view = {profile, each_rank, own_packed, .per_rank = plog_run_option("per_rank")->plain.on,
                              .threshold = plog_run_option("threshold")->plain.number};
-    return plog_outputs_write(request->outputs, request->stream, &view, &codes);
+    PLogErr error = plog_outputs_write(request->outputs, request->stream, &view, &codes);
+    plog_petsc_forget_older_files();
+    return error;
 }
 
 static PLogErr report(const struct request *request, struct plan plan) {

@@ -16,6 +16,7 @@
 #include "event/recorder.h"
 #include "runtime/network.h"
 #include "runtime/outputs.h"
+#include "runtime/petsc.h"
 #include "runtime/report.h"
 #include "runtime/sudden_end.h"
 #include "runtime/wrappers.h"
@@ -112,8 +113,14 @@ static void take_place_in_communicator(void) {
     plog_warnings_set_rank(plog_run.rank);
 }
 
+void plog_run_watch_mpi(void) {
+    plog_comm_watch_finalize(at_mpi_finalize);
+}
+
 void plog_run_join_ranks(const char *call) {
-    if (plog_comm_joined() || !plog_comm_join(at_mpi_finalize, (struct plog_meeting){call, .is_late = true}))
+    /* Ranks that have not attached yet come to MPI_Init with the wrappers' run, and the two are one. */
+    bool is_implicit = plog_run.is_attached && strcmp(call, "MPI_Init") == 0;
+    if (plog_comm_joined() || !plog_comm_join(at_mpi_finalize, (struct plog_meeting){call, true, is_implicit}))
         return;
     take_place_in_communicator();
     share_options();
@@ -149,8 +156,10 @@ static PLogErr start(int *argc, char **argv, bool implicit) {
     struct plog_buffer complaints = {0};
     struct plog_setting setting = {.options = &plog_run.options, .complaints = &complaints};
     struct plog_launch launch = plog_launcher();
-    bool is_joined = plog_comm_join(
-        at_mpi_finalize, (struct plog_meeting){implicit ? "MPI_Init" : "PLogInitialize", .is_implicit = implicit});
+    bool is_joined = !plog_run.is_attached &&
+                     plog_comm_join(at_mpi_finalize, (struct plog_meeting){implicit ? "MPI_Init" : "PLogInitialize",
+                                                                           .is_implicit = implicit});
+    plog_run.is_spent = true;
     if (implicit && !is_joined)
         return PLOG_SUCCESS;
     plog_run.running = true;
@@ -161,6 +170,7 @@ static PLogErr start(int *argc, char **argv, bool implicit) {
     plog_identity_capture(&plog_run.identity, argc ? *argc : 0, argv);
     plog_options_read_environment(setting);
     plog_options_read_arguments(setting, argc, argv);
+    plog_petsc_note_own_options();
     if (is_joined)
         take_place_in_communicator();
     if ((!is_joined || plog_run.rank == 0) && !plog_run.is_provisional)
@@ -176,6 +186,7 @@ static PLogErr start(int *argc, char **argv, bool implicit) {
         plog_comm_broadcast(&option_error, sizeof option_error);
     error = plog_first_error(option_error, error);
 
+    plog_petsc_forget_older_files();
     plog_run_start_clock();
     PLOG_TELL_COLLECTORS(synchronize, ());
     error = plog_first_error(error, plog_stack_start(!plog_run_option("disable")->plain.on));
@@ -194,6 +205,7 @@ static void release(bool silently) {
     plog_network_forget();
     plog_identity_free(&plog_run.identity);
     plog_run.running = false;
+    plog_run.is_attached = false;
     plog_run.implicit = plog_run.shown = plog_run.shares_options = plog_run.has_stopped = false;
 }
 
@@ -213,7 +225,7 @@ static const char *call_that_ends(void) {
         return "MPI_Abort";
     if (plog_run.ending == PLOG_BY_SIGNAL)
         return "SIGTERM";
-    return plog_run.implicit ? "MPI_Finalize" : "PLogFinalize";
+    return plog_run.implicit || plog_run.is_attached ? "MPI_Finalize" : "PLogFinalize";
 }
 
 static PLogErr end(const char *lateness) {
@@ -235,8 +247,11 @@ static PLogErr end(const char *lateness) {
 
     /* A forked child has only a stale copy of the metrics, which must not replace its parent's report. */
     bool reports = !plog_run_is_forked_child() && plog_run_prepare_to_report(call_that_ends());
-    if (reports)
+    if (reports) {
+        plog_petsc_note_own_options();
+        plog_petsc_spare_its_files();
         error = plog_first_error(plog_report_final(reading), error);
+    }
 
     release(!reports);
     plog_options_free(&plog_run.options);
@@ -277,18 +292,30 @@ PLogErr plog_run_end(const char *lateness) {
     return call.result;
 }
 
+static bool has_outputs(void) {
+    const struct plog_option *option;
+    bool found = plog_run.options.views.count > 0 || plog_environment(PLOG_RUN_VARIABLE);
+    for (int number = 0; (option = plog_option_at(number)); number++)
+        found |= option->type == PLOG_OPTION_FOLDER && plog_run.options.values[number].words.size > 0;
+    return found;
+}
+
 static void at_mpi_finalize(void) {
     struct plog_guard guard;
     plog_run_enter(&guard);
+    /* With nothing to write, an attached rank waits for no other, since they need not have attached. */
+    if (plog_run.is_attached && !plog_comm_joined() && !has_outputs())
+        plog_run.ending = PLOG_WITH_PROCESS;
     if (plog_run.running && !plog_run.implicit)
-        plog_run_end("was not called before MPI_Finalize; the run is reported up to there");
+        plog_run_end(plog_run.is_attached ? NULL
+                                          : "was not called before MPI_Finalize; the run is reported up to there");
     plog_run_leave(&guard);
 }
 
 /* A destructor runs after atexit handlers and C++ destructors, either of which may yet call PLogFinalize. */
 __attribute__((destructor)) static void at_exit(void) {
     if (!plog_run.is_provisional)
-        plog_run_end_suddenly(PLOG_BY_EXIT);
+        plog_run_end_suddenly(plog_run.is_attached ? PLOG_WITH_PROCESS : PLOG_BY_EXIT);
     /* A run on a subset of MPI_COMM_WORLD has kept the claims on its output names until now. */
     plog_claims_abandon();
 }

@@ -15,6 +15,9 @@ struct plog_run {
     /* False even at a depth above 0 if MPI_Finalize has ended the run. It is also read without the lock. */
     _Atomic bool running;
     bool implicit; /* The MPI wrappers began the run, so `depth` is 0. */
+    /* PLogAttach began the run, and counts in `depth`. It is also read without the lock. */
+    _Atomic bool is_attached;
+    bool is_spent; /* The process has had its run, so PLogAttach starts no other, whose report would replace it. */
     /* The run began with its process, which may yet start MPI or prove to be a helper. Until it ends, it prints nothing
      * and touches no file. It is set before the run starts, and never cleared. */
     bool is_provisional;
@@ -59,6 +62,8 @@ void plog_run_leave(const struct plog_guard *guard);
 PLogErr plog_run_start(int *argc, char **argv, bool implicit);
 /* `call` names the call that the program is in, for the notice about a long wait. */
 void plog_run_join_ranks(const char *call);
+/* Has MPI_Finalize end the run. It is not collective, and does nothing unless MPI is running. */
+void plog_run_watch_mpi(void);
 /* `lateness` is null for a normal end. Otherwise it is the warning that explains why PLogFinalize did not come in
  * time. */
 PLogErr plog_run_end(const char *lateness);

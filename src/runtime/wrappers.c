@@ -28,16 +28,16 @@ void plog_wrappers_warn_of_missed_calls(void) {
         warn_of_missed_calls();
 }
 
-static void tell_plogperf_run(void) {
+void plog_wrappers_tell_of_own_run(void) {
     void (*saw_own_run)(void);
     PLOG_SET_FUNCTION(saw_own_run, plog_loaded_function("PLogPrivateSawOwnRun", NULL));
-    if (saw_own_run)
+    if (saw_own_run && plog_environment(PLOG_RUN_VARIABLE))
         saw_own_run();
 }
 
 void plog_wrappers_give_way(void) {
-    if (!program_makes_runs && plog_environment(PLOG_RUN_VARIABLE))
-        tell_plogperf_run();
+    if (!program_makes_runs)
+        plog_wrappers_tell_of_own_run();
     program_makes_runs = true;
     if (plog_run.implicit)
         plog_run_discard();

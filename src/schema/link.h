@@ -21,6 +21,13 @@ enum { PLOG_LINK_VERSION = 6 };
 #define PLOG_RUN_MARK "plogperf-run"
 enum { PLOG_RUN_LOWEST_DESCRIPTOR = 100 };
 
+/* PETSc catches the sampler's signal, among many, only to report a crash and abort. */
+static inline bool plog_is_petscs_handler(void (*handler)(int)) {
+    void *address;
+    memcpy(&address, &handler, sizeof address);
+    return plog_loaded_function_in(address, "PetscPushSignalHandler");
+}
+
 struct plog_traffic {
     double sends, sent_bytes, receives, received_bytes, reductions, quantity;
     int peer;      /* The other rank of a point-to-point call. */

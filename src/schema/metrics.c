@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 #include "schema/declarations.h"
+#include "schema/fields.h"
 #include "schema/sampled.h"
 #include "schema/sites.h"
 
@@ -65,6 +66,8 @@ const struct plog_table_info *plog_table_info(enum plog_table_id table) {
         [PLOG_TABLE_SECTION_EVENTS] = {PLOG_OWNED_BY(SECTIONS)},
         [PLOG_TABLE_SECTION_KINDS] = {PLOG_OWNED_BY(SECTIONS)}};
     enum plog_table_id next = PLOG_FIRST_COLLECTOR_TABLE;
+    if (table == PLOG_TABLE_FIELDS)
+        return &plog_fields_table;
     if (table >= PLOG_TABLE_SITES && table < next)
         return &plog_site_tables[table - PLOG_TABLE_SITES];
     if (table < next)

@@ -24,7 +24,7 @@ static const struct plog_option first_options[] = {
     {0}};
 static const struct plog_option last_options[] = {
     {"period", PLOG_OPTION_SECONDS, PLOG_BEFORE_RUN, "SECONDS",
-     .purpose = "between snapshots, looks for a slow rank and timeline spills; 30 by default"},
+     .purpose = "between snapshots, looks for a slow rank and timeline spills; 30 by default", .otherwise = "30"},
     {"clock", PLOG_OPTION_CHOICE, PLOG_BEFORE_RUN, "auto|monotonic",
      .purpose = "use CLOCK_MONOTONIC even where the processor's counter is trusted"},
     {"prefix", PLOG_OPTION_CHOICE, PLOG_BEFORE_RUN, "log|plog",

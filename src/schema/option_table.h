@@ -33,6 +33,8 @@ struct plog_option {
     const char *purpose;
     const char *need; /* For a list of words, what the warning asks for if the value is missing. */
     const char *old_name;
+    const char *otherwise; /* Its value as text while it is not given, unless that is zero. */
+    bool is_on_under_run;  /* plogperf run turns this switch on. */
 };
 
 /* Returns null past the last. */

@@ -6,7 +6,7 @@
 #include "schema/declarations.h"
 #include "schema/link.h"
 
-extern const struct plog_declarations plog_sample_declarations;
+extern const struct plog_declarations plog_sample_declarations, plog_bridges_declarations;
 
 static char *text;
 static size_t text_size;
@@ -21,7 +21,8 @@ static bool is_wanted(void) {
 static void warn_of_unused_options(void) {
     for (const struct plog_declarations *const *each = plog_declarations; *each; each++)
         for (const struct plog_option *option = (*each)->options; option && option->name; option++)
-            if (*each != &plog_sample_declarations && plog_run_option(option->name)->source != PLOG_SOURCE_NONE)
+            if (*each != &plog_sample_declarations && *each != &plog_bridges_declarations &&
+                plog_run_option(option->name)->source != PLOG_SOURCE_NONE)
                 plog_warn(PLOG_ERR_BAD_OPTION, option->name,
                           "has no effect on a program that calls neither MPI_Init nor PLogInitialize");
 }

@@ -7,10 +7,13 @@
 
 enum { PAIR_PLACES = 4096, NOT_KEPT = -1 };
 
+struct plog_registry plog_step_value_names = {.noun = "step value", .id_limit = PLOG_STEP_VALUES};
+
 static struct history {
     struct plog_kept_steps kept;
     int largest; /* Once the history is full, the index of the step with the largest hash. */
-    int open_place;
+    int open_place, latest_place;
+    int value_columns; /* Those from here on are null. */
     struct plog_kept_step open;
     int16_t pair_at[PAIR_PLACES]; /* An open-addressing hash table of pair indices plus one. */
     struct plog_thread_time {
@@ -47,6 +50,21 @@ void plog_history_begin_step(int64_t number, bool may_repeat) {
     history->open = (struct plog_kept_step){
         .number = number, .hash = hash_of(number), .work = work_since((struct plog_step_work){0})};
     history->open_place = place_for(history->open, may_repeat);
+    history->latest_place = NOT_KEPT;
+    for (int column = 0; column < history->value_columns; column++)
+        if (history->kept.values[column])
+            history->kept.values[column][PLOG_KEPT_STEPS].is_set = false;
+}
+
+bool plog_history_set_value(int column, double value, bool is_open) {
+    if (!history || (is_open ? history->open_place : history->latest_place) == NOT_KEPT)
+        return true;
+    struct plog_kept_value **values = &history->kept.values[column];
+    if (!*values && !(*values = calloc(PLOG_KEPT_STEPS + 1, sizeof **values)))
+        return false;
+    (*values)[is_open ? PLOG_KEPT_STEPS : history->latest_place] = (struct plog_kept_value){value, true};
+    history->value_columns = column < history->value_columns ? history->value_columns : column + 1;
+    return true;
 }
 
 /* Finds or adds the node's pair, and returns its accumulator. Returns null if there is no room. */
@@ -120,6 +138,10 @@ void plog_history_end_step(int64_t reading, int64_t ticks) {
         kept->pairs[pair].times[history->open_place] = (struct plog_kept_time){0};
     for (const struct plog_thread *thread = NULL; (thread = plog_recorder_next(thread));)
         add_thread(thread, reading);
+    for (int column = 0; column < history->value_columns; column++)
+        if (kept->values[column])
+            kept->values[column][history->open_place] = kept->values[column][PLOG_KEPT_STEPS];
+    history->latest_place = history->open_place;
     kept->steps[history->open_place] = history->open;
     kept->count += history->open_place == kept->count;
     history->open_place = NOT_KEPT;
@@ -137,6 +159,8 @@ void plog_history_free(void) {
         return;
     for (int pair = 0; pair < history->kept.pair_count; pair++)
         free(history->kept.pairs[pair].times);
+    for (int column = 0; column < history->value_columns; column++)
+        free(history->kept.values[column]);
     free(history);
     history = NULL;
 }

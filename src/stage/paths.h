@@ -22,7 +22,8 @@ struct plog_step_path {
     struct plog_node *node;
     int64_t ticks, overlap_ticks; /* When the open step began. */
     int64_t calls_at_sweep;
-    bool spanned; /* A detached call was assumed to be running at a step's edge. */
+    int64_t last_step; /* For a stage, its time in the latest counted step, with the stages above it. */
+    bool spanned;      /* A detached call was assumed to be running at a step's edge. */
 
     /* These belong to series.c, history.c and phases.c in turn. */
     int series, whole_event;

@@ -124,6 +124,8 @@ static void measure_step(int64_t reading, bool is_ending) {
             int64_t ticks = plog_read_ticks(&view, path->node) - path->ticks;
             if (PLOG_UNLIKELY(PLOG_LOAD(path->node->has_overlapped)))
                 ticks += plog_paths_overlap_ticks(&view, path, is_ending) - path->overlap_ticks;
+            if (PLOG_UNLIKELY(plog_node_type(path->node) == PLOG_NODE_STAGE) && is_ending)
+                path->last_step = ticks;
             if (ticks <= 0)
                 continue;
             add_to_step(path->series, ticks);
@@ -145,6 +147,14 @@ bool plog_series_end_step(int64_t reading, struct plog_counted_step step) {
     for (int at = 0; at < kept.touched_count; at++)
         plog_series_add(&kept.series[kept.touched[at]], take_step(&kept.series[kept.touched[at]]), step);
     return complete;
+}
+
+int64_t plog_series_last(PLogStage stage, PLogEvent event, int64_t steps) {
+    const struct event_series known = event < kept.event_capacity ? kept.events[event] : (struct event_series){0};
+    int at = stage == PLOG_STAGE_ALL && known.all_stages ? known.all_stages : known.first;
+    while (at && stage != PLOG_STAGE_ALL && plog_node_id(kept.labels[at].node->stage) != stage)
+        at = kept.labels[at].next_of_event;
+    return at && kept.series[at].steps == steps ? kept.series[at].last : 0;
 }
 
 static struct series_label *label_for_visit(int at, unsigned visit) {

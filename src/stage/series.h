@@ -10,6 +10,7 @@ struct plog_series {
     int64_t in_step, in_thread; /* These are zero except while a step is being added. */
     int64_t steps;              /* The event has taken no time in any later step. */
     int64_t sum, min, max, max_step;
+    int64_t last;         /* The time in the latest of `steps`. */
     double mean, squares; /* For Welford's algorithm; `squares` sums squared deviations. */
 };
 
@@ -37,6 +38,7 @@ PLOG_ALWAYS_INLINE void plog_series_add(struct plog_series *series, int64_t tick
     series->mean += distance * step.weight;
     series->squares += distance * ((double)ticks - series->mean);
     series->sum += ticks;
+    series->last = ticks;
     series->min = ticks < series->min || step.count == 1 ? ticks : series->min;
     if (PLOG_UNLIKELY(ticks > series->max)) {
         series->max = ticks;
@@ -46,6 +48,9 @@ PLOG_ALWAYS_INLINE void plog_series_add(struct plog_series *series, int64_t tick
 
 /* These return false if memory ran out, in which case some events are missed. */
 bool plog_series_end_step(int64_t reading, struct plog_counted_step step);
+
+/* Returns the time in the latest of so many steps, of an event in a stage or in PLOG_STAGE_ALL. */
+int64_t plog_series_last(PLogStage stage, PLogEvent event, int64_t steps);
 
 /* The visitor gets the series of the node's event, either in the node's stage or over all stages. `series` is null if
  * it cannot be trusted. */

@@ -5,6 +5,7 @@
 #include "event/listeners.h"
 #include "event/recorder.h"
 #include "event/stage_node.h"
+#include "event/suspension.h"
 #include "stage/stages.h"
 
 static struct {
@@ -16,6 +17,10 @@ static struct {
     /* During a skipped step, pushed stages get no nodes. Those above `lowest_level` get theirs when the step ends. */
     _Atomic bool warming_up;
     int lowest_level;
+    /* PLogEventsPause puts Main Stage at level `floor`, which cannot be popped. Warm-up waits for the pause to end. */
+    int floor;
+    int64_t event_pauses;
+    bool was_warming_up, is_in_skipped_step;
 } stack;
 
 static bool is_active(PLogStage stage) {
@@ -29,8 +34,9 @@ static void settle(struct plog_thread *thread) {
 }
 
 PLogErr plog_stack_start(bool enabled) {
-    stack.level = 0;
-    stack.unstacked = 0;
+    stack.level = stack.floor = 0;
+    stack.unstacked = stack.event_pauses = 0;
+    stack.is_in_skipped_step = false;
     PLOG_STORE(stack.warming_up, false);
     PLOG_STORE(stack.top, PLOG_STAGE_MAIN);
     PLogErr error = plog_recorder_start(enabled, plog_registry_name(&plog_stages, PLOG_STAGE_MAIN));
@@ -107,7 +113,7 @@ static PLOG_NOINLINE PLogErr pop_general(void) {
         stack.unstacked--;
         return PLOG_SUCCESS;
     }
-    if (stack.level == 0)
+    if (stack.level == stack.floor)
         return plog_warn(PLOG_ERR_EMPTY_POP, call, "found only Main Stage on the stack, and is ignored");
     plog_stage_node_pop(thread, stack.level, plog_thread_now(thread));
     pop_id();
@@ -118,6 +124,9 @@ static PLOG_NOINLINE PLogErr pop_general(void) {
 }
 
 void plog_stack_enter_warm_up(struct plog_thread *thread, int64_t now) {
+    stack.is_in_skipped_step = true;
+    if (stack.event_pauses)
+        return;
     PLOG_STORE(stack.warming_up, true);
     stack.lowest_level = stack.level;
     plog_stage_node_push(thread, &plog_stages, PLOG_STAGE_WARMUP, PLOG_WARM_UP_LEVEL, now);
@@ -125,12 +134,52 @@ void plog_stack_enter_warm_up(struct plog_thread *thread, int64_t now) {
 }
 
 void plog_stack_leave_warm_up(struct plog_thread *thread, int64_t now) {
+    stack.is_in_skipped_step = false;
+    if (stack.event_pauses)
+        return;
     PLOG_STORE(stack.warming_up, false);
     plog_stage_node_pop(thread, PLOG_WARM_UP_LEVEL, now);
     for (int level = stack.lowest_level + 1; level <= stack.level; level++)
         plog_stage_node_push(thread, &plog_stages, level < stack.level ? stack.below[level] : PLOG_LOAD(stack.top),
                              level, now);
     settle(thread);
+}
+
+PLogErr PLogEventsPause(void) {
+    PLogErr error;
+    struct plog_thread *thread = plog_stack_enter(__func__, &error);
+    if (!thread || stack.event_pauses++ > 0)
+        return error;
+    if (stack.unstacked || !PLOG_RESERVE(stack.below, stack.capacity, stack.level + 1) ||
+        !plog_calls_suspend(thread, plog_thread_now(thread))) {
+        stack.event_pauses = 0;
+        return plog_warn_no_memory(__func__);
+    }
+    push_id(PLOG_STAGE_MAIN);
+    stack.floor = stack.level;
+    stack.was_warming_up = atomic_exchange(&stack.warming_up, false);
+    settle(thread);
+    return PLOG_SUCCESS;
+}
+
+PLogErr PLogEventsResume(void) {
+    PLogErr error;
+    struct plog_thread *thread = plog_stack_enter(__func__, &error);
+    if (thread && stack.event_pauses == 0)
+        return plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, __func__, "came without a PLogEventsPause; it is ignored");
+    if (!thread || --stack.event_pauses > 0)
+        return error;
+    int64_t now = plog_thread_now(thread);
+    error = plog_calls_resume(thread, now);
+    while (stack.level >= stack.floor)
+        pop_id();
+    stack.floor = 0;
+    stack.unstacked = 0;
+    PLOG_STORE(stack.warming_up, stack.was_warming_up);
+    if (stack.is_in_skipped_step != stack.was_warming_up)
+        (stack.was_warming_up ? plog_stack_leave_warm_up : plog_stack_enter_warm_up)(thread, now);
+    settle(thread);
+    return error;
 }
 
 PLOG_ALWAYS_INLINE bool is_fast_main(const struct plog_thread *thread) {
@@ -148,7 +197,7 @@ PLogErr(PLogStagePush)(PLogStage stage) {
 
 PLogErr(PLogStagePop)(void) {
     struct plog_thread *thread = plog_self;
-    if (PLOG_UNLIKELY(!is_fast_main(thread) || stack.level == 0 || !is_active(stack.below[stack.level - 1]) ||
+    if (PLOG_UNLIKELY(!is_fast_main(thread) || stack.level == stack.floor || !is_active(stack.below[stack.level - 1]) ||
                       !plog_stage_node_try_pop(thread, stack.level)))
         return pop_general();
     pop_id();

@@ -1,6 +1,7 @@
 #include "stage/stages.h"
 
 #include "base/warnings.h"
+#include "event/events.h"
 #include "stage/stack.h"
 
 static const char *const standard_stages[] = {[PLOG_STAGE_MAIN] = "Main Stage",
@@ -39,6 +40,10 @@ PLogErr PLogStageGetId(const char *name, PLogStage *stage) {
     return plog_registry_find(&plog_stages, __func__, name, true, stage);
 }
 
+PLogErr PLogStageGetCount(int *count) {
+    return plog_registry_give_count(&plog_stages, __func__, count);
+}
+
 PLogErr PLogStageGetName(PLogStage stage, const char **name) {
     if (!name)
         return plog_warn_null(__func__);
@@ -73,6 +78,11 @@ PLogErr PLogStageSetActive(PLogStage stage, bool active) {
 
 PLogErr PLogStageGetActive(PLogStage stage, bool *active) {
     return get_switch(__func__, plog_stage_inactive, stage, active);
+}
+
+PLogErr PLogStageSetEventActive(PLogStage stage, PLogEvent event, bool active) {
+    PLogErr error = plog_stage_resolve(__func__, &stage);
+    return error ? error : plog_event_set_active_in(__func__, stage, event, active);
 }
 
 PLogErr PLogStageSetVisible(PLogStage stage, bool visible) {

@@ -3,6 +3,7 @@
 #include "base/lock.h"
 #include "base/warnings.h"
 #include "event/listeners.h"
+#include "event/work.h"
 #include "stage/device_steps.h"
 #include "stage/history.h"
 #include "stage/stack.h"
@@ -166,6 +167,28 @@ PLogErr PLogStepSetNumber(int64_t number) {
     return PLOG_SUCCESS;
 }
 
+PLogErr PLogStepValue(const char *name, double value) {
+    PLogErr error;
+    if (!plog_stack_enter(__func__, &error))
+        return error;
+    if (!name)
+        return plog_warn_null(__func__);
+    if (!*name || !(plog_is_amount(value) || plog_is_amount(-value)))
+        return plog_warn(PLOG_ERR_BAD_ARGUMENT, __func__,
+                         "was given an empty name, or an infinite or NaN value; the call is ignored");
+    if (steps.begun == 0)
+        return plog_warn(PLOG_ERR_END_WITHOUT_BEGIN, __func__, "came before the first step; it is ignored");
+    int column;
+    if ((error = plog_registry_add(&plog_step_value_names, __func__, name, NULL, &column)))
+        return error;
+    plog_lock(&plog_recorder_lock);
+    const struct plog_read_view view = plog_read_view_at(plog_self, 0);
+    apply_resets(&view);
+    bool is_kept = steps.skipping || plog_history_set_value(column, value, steps.open);
+    plog_unlock(&plog_recorder_lock);
+    return is_kept ? PLOG_SUCCESS : plog_warn_no_memory(__func__);
+}
+
 void plog_steps_skip(int64_t count) {
     plog_lock(&plog_recorder_lock);
     if (steps.begun == 0)
@@ -215,6 +238,23 @@ struct plog_step_moment plog_steps_moment(void) {
 struct plog_step_totals plog_steps_totals(int64_t reading) {
     struct plog_counted_step step;
     return totals_at(reading, &step);
+}
+
+int64_t plog_steps_last(int64_t reading, PLogStage stage, PLogEvent event) {
+    (void)plog_steps_totals(reading);
+    if (event)
+        return plog_series_last(stage, event, steps.totals.counted);
+    if (stage == PLOG_STAGE_ALL)
+        return steps.totals.time.last;
+    int64_t ticks = 0;
+    const struct plog_step_paths *paths = plog_paths_of(main_thread());
+    const struct plog_step_path *path;
+    PLOG_EACH_AWAKE (path, paths) {
+        const struct plog_node *node = path->node;
+        ticks += plog_node_id(node->stage) == stage ? path->last_step : 0;
+        ticks -= node->parent && plog_node_id(node->parent->stage) == stage ? path->last_step : 0;
+    }
+    return ticks;
 }
 
 bool plog_steps_visit_series(int64_t reading, plog_series_visitor *visit, void *context) {

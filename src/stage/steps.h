@@ -31,6 +31,8 @@ void plog_steps_release(void);
 /* These need the recorder's lock and a started run. The visitor is called only if a step has been counted. */
 struct plog_step_moment plog_steps_moment(void);
 struct plog_step_totals plog_steps_totals(int64_t reading);
+/* Returns the ticks of an event in the latest counted step that has ended, or with event 0 those of the stage. */
+int64_t plog_steps_last(int64_t reading, PLogStage stage, PLogEvent event);
 bool plog_steps_visit_series(int64_t reading, plog_series_visitor *visit, void *context);
 
 #endif

@@ -51,6 +51,7 @@ void plog_write_summary(struct plog_out *out, const struct plog_view *view);
 void plog_write_tree(struct plog_out *out, const struct plog_view *view);
 void plog_write_detail(struct plog_out *out, const struct plog_view *view);
 void plog_write_csv(struct plog_out *out, const struct plog_view *view);
+void plog_write_steps_csv(struct plog_out *out, const struct plog_view *view);
 void plog_write_json(struct plog_out *out, const struct plog_view *view);
 void plog_write_tu(struct plog_out *out, const struct plog_view *view);
 void plog_write_tu_csv(struct plog_out *out, const struct plog_view *view);
@@ -61,6 +62,7 @@ void plog_write_flamegraph(struct plog_out *out, const struct plog_view *view);
 void plog_write_html(struct plog_out *out, const struct plog_view *view);
 
 void plog_write_csv_heading(struct plog_out *out, const struct plog_profile *profile);
+void plog_write_steps_csv_heading(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_tu_csv_heading(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_petsc_csv_heading(struct plog_out *out, const struct plog_profile *profile);
 

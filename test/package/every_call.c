@@ -60,6 +60,30 @@ static int use_events(void) {
     return errors | PLogEventEnd(event) | PLogEventEndWith(event, 1, 2) | PLogRegionEnd(name);
 }
 
+static int use_listing(void) {
+    const char *text;
+    int count, number;
+    int64_t created, destroyed;
+    int errors = PLogStageGetCount(&count) | PLogEventGetCount(&count);
+    errors |= PLogEventGetClass(count, &number) | PLogEventGetKind(count, &number);
+    errors |= PLogClassGetCount(&count);
+    errors |= PLogClassGetName(count, &text) | PLogGetOption("view", &text);
+    return errors | PLogClassGetObjects(PLOG_STAGE_ALL, count, &created, &destroyed);
+}
+
+static int use_other_calls(PLogEvent event) {
+    PLogStatistic statistic;
+    PLogSpan span;
+    int errors = PLogAttach() | PLogEventDeactivatePush(event);
+    errors |= PLogEventDeactivatePop(event) | PLogStageSetEventActive(PLOG_STAGE_MAIN, event, true);
+    errors |= PLogEventsPause();
+    errors |= PLogEventsResume() | PLogEventSetDof(event, 0, 1) | PLogEventSetError(event, 0, 1);
+    errors |= PLogSpanBegin(event, &span);
+    errors |= PLogSpanEnd(span) | PLogStepValue("dt", 1) | PLogGpuTimeAdd(0);
+    errors |= PLogEventReduce(PLOG_STAGE_ALL, event, PLOG_METRIC_LAST_STEP, &statistic);
+    return errors | statistic.max_rank;
+}
+
 static int use_viewer(void) {
     PLogViewer viewer;
     int errors = PLogViewerCreate("tree", &viewer);
@@ -86,6 +110,8 @@ int main(int argc, char **argv) {
     errors |= use_viewer();
     errors |= PLogEventGetId("work", &event);
     errors |= PLogEventGetMetric(stage, event, PLOG_METRIC_COUNT, &calls);
+    errors |= use_listing();
+    errors |= use_other_calls(event);
     errors |= PLogFinalize();
     printf("%d %s, %.0f calls, %d errors\n", argc, active ? "active" : "inactive", calls, errors);
     return 0;

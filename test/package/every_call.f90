@@ -22,6 +22,9 @@ program every_call
    double precision :: value
    logical :: flag
    type(PLogViewer) :: viewer
+   type(PLogSpan) :: span
+   type(PLogStatistic) :: statistic
+   integer :: created, destroyed
 
    call PLogSetClock(c_funloc(read_clock), c_loc(nanoseconds))
    call PLogSetOption("strict", ierr=ierr); call expect(ierr == PLOG_SUCCESS)
@@ -90,6 +93,30 @@ program every_call
    call PLogObjectDestroy(family, 64d0)
    call PLogStepEnd()
    call PLogStagePop()
+
+   call PLogAttach()
+   call PLogGetOption("threshold", name); call expect(name == "0.5")
+   call PLogStageGetCount(found); call expect(found == stage + 1)
+   call PLogEventGetCount(found); call expect(found == 2)
+   call PLogClassGetCount(found); call expect(found == 1)
+   call PLogClassGetName(family, name); call expect(name == "Family")
+   call PLogEventGetClass(event, found); call expect(found == family)
+   call PLogEventGetKind(event, found); call expect(found == PLOG_KIND_SOLVER)
+   call PLogClassGetObjects(stage, family, created, destroyed); call expect(created == 1 .and. destroyed == 1)
+   call PLogEventReduce(stage, event, PLOG_METRIC_LAST_STEP, statistic)
+   call expect(nint(statistic%max) == 2 .and. statistic%max_rank == 0)
+   call PLogStepValue("dt", -0.25)
+   call PLogEventDeactivatePush(event)
+   call PLogEventDeactivatePop(event)
+   call PLogStageSetEventActive(stage, event, .true.)
+   call PLogEventsPause()
+   call PLogEventsResume(ierr); call expect(ierr == PLOG_SUCCESS)
+   call PLogEventSetDof(event, 0, 100)
+   call PLogEventSetError(event, 0, 0.5)
+   call PLogGpuTimeAdd(1.5d0)
+   call PLogSpanBegin(event, span)
+   call PLogSpanEnd(span)
+   call PLogEventGetMetric(PLOG_STAGE_MAIN, event, PLOG_METRIC_COUNT, found); call expect(found == 1)
 
    call PLogGetTime(value); call expect(nint(value) == 3)
    call PLogStageGetMetric(stage, PLOG_METRIC_BYTES, value); call expect(nint(value) == 8)

@@ -41,6 +41,8 @@ class Consumer(Case):
                          [1 + 2 + 3, 2, 10, 4 + 5 + 6])
         self.assertEqual((profile["run"]["info"], profile["run"]["elements"]["sum"]), ({"key": "a value"}, 2**40 + 1))
         self.assertEqual((profile["steps"]["time"]["max_step"], profile.warned()), (7, []))
+        self.assertEqual([profile["history"]["values"][0]["mean"], profile["run"]["gpu_time"]["sum"],
+                          [row["value"] for row in profile["fields"]]], [[-0.25], 1.5, [100, 0.5]])
         self.assertTrue(profile["run"]["command"].endswith(" input -log_view 'json:a b.json'"))
 
     def check_fortran_ranks(self, program, environment=None):

@@ -18,7 +18,7 @@ import urllib.parse
 (SUCCESS, BAD_ARGUMENT, NOT_FOUND, END_WITHOUT_BEGIN, LEFT_OPEN, WRONG_THREAD, EMPTY_POP, LATE_FINALIZE, LIMIT,
  BAD_OPTION, WRITE_FAILED, DEVICE) = range(12)
 METRICS = dict(count=0, time=1, self=2, flops=3, messages=4, bytes=5, reductions=6, quantity=7, open_time=9,
-               receives=10, received_bytes=11)
+               receives=10, received_bytes=11, gpu_time=8, last_step=12)
 MAIN = "Main Stage"
 MPIEXEC = shlex.split(os.environ.get("TEST_MPIEXEC", ""))
 EMULATOR = shlex.split(os.environ.get("TEST_EMULATOR", ""))

@@ -56,6 +56,7 @@ class Thread:
 class Step:
     def __init__(self, number, skipped, began_frozen):
         self.number, self.skipped, self.began_frozen, self.time = number, skipped, began_frozen, 0
+        self.stage_times, self.values, self.is_kept = Counter(), {}, True
 
 
 class Model:
@@ -67,6 +68,11 @@ class Model:
         self.main.stack.append(Call("stage", MAIN, []))
         self.off_events, self.off_stages, self.recorded_stage_paths = set(), set(), set()
         self.warnings, self.run = Counter(), Counter()
+        self.deactivations, self.off_in_stages = Counter(), set()
+        self.event_pauses, self.floor, self.suspended, self.was_warming_up = 0, 1, [], False
+        self.was_reset = False
+        self.spans, self.span_rows, self.fields, self.values = {}, defaultdict(Counter), {}, {}
+        self.latest_step, self.last_step = None, Counter()
         self.count_stage()
 
     def warn(self, error, name):
@@ -80,7 +86,13 @@ class Model:
         return self.pushed[-1] in self.off_stages or (self.warming_up() and WARM_UP in self.off_stages)
 
     def warming_up(self):
-        return self.step is not None and self.step.skipped
+        return self.step is not None and self.step.skipped and not self.event_pauses
+
+    def stage_that_records(self, thread, name):
+        """The stage in which a call of the event would be recorded now, or None."""
+        stage = (thread.stack or self.stages())[-1].stage
+        is_off = name in self.off_events or self.deactivations[name] or (stage, name) in self.off_in_stages
+        return None if is_off or not self.records(thread) or (not thread.stack and self.stage_is_off()) else stage
 
     def section(self, call):
         return call.section or ("Time loop" if self.step else UNDECIDED if self.begun else "Start-up")
@@ -108,6 +120,9 @@ class Model:
         self.run["paused"] += 0 if self.records(self.main) else nanoseconds
         if self.step and self.records(self.main):
             self.step.time += nanoseconds
+            self.step.stage_times[self.main.stack[-1].stage] += nanoseconds
+        for key in filter(None, self.spans.values()):
+            self.span_rows[key]["time"] += nanoseconds
         for thread in filter(self.records, self.threads.values()):
             for call in thread.detached():
                 call.remainder["time"] += nanoseconds
@@ -175,7 +190,7 @@ class Model:
     def begin(self, thread, name):
         if name.startswith("#"):
             return self.warn(BAD_ARGUMENT, "PLogEventBegin")
-        if name in self.off_events or not self.records(thread) or (not thread.stack and self.stage_is_off()):
+        if not self.stage_that_records(thread, name):
             thread.open[name].append(Call("event", name))
             return SUCCESS
         for call in [call for call in thread.open[name] if call.detached]:
@@ -244,7 +259,7 @@ class Model:
     def pop(self, thread):
         if thread is not self.main:
             return self.warn(WRONG_THREAD, "PLogStagePop")
-        if len(self.pushed) == 1:
+        if len(self.pushed) == self.floor:
             return self.warn(EMPTY_POP, "PLogStagePop")
         self.pushed.pop()
         self.close_stage(len(self.pushed))
@@ -267,6 +282,10 @@ class Model:
         for thread in self.threads.values():
             times |= thread.in_step
         self.counted_steps.append((step.number, times))
+        if at_its_end:
+            self.last_step = times + Counter({("stage", name): time for name, time in step.stage_times.items()})
+        if at_its_end and step.is_kept:
+            self.values.setdefault(step.number, step.values)
 
     def step_end(self, thread):
         if thread is not self.main:
@@ -276,11 +295,14 @@ class Model:
         was_warming_up = self.warming_up()
         self.count_step(at_its_end=True)
         if was_warming_up:
-            self.close_stage(WARM_UP)
-            for level in range(1, len(self.pushed)):
-                if level not in [call.level for call in self.stages()]:
-                    self.open_stage(self.pushed[level], level)
-            self.count_stage()
+            self.leave_warm_up()
+
+    def leave_warm_up(self):
+        self.close_stage(WARM_UP)
+        for level in range(1, len(self.pushed)):
+            if level not in [call.level for call in self.stages()]:
+                self.open_stage(self.pushed[level], level)
+        self.count_stage()
 
     def step_begin(self, thread):
         if thread is not self.main:
@@ -292,15 +314,16 @@ class Model:
         self.begun += 1
         self.step = Step(self.next_number, self.begun <= self.to_skip or self.pushed[-1] == WARM_UP, frozen)
         self.next_number += 1
+        self.latest_step = self.step
         for each in self.threads.values():
             each.in_step.clear()
             for call in each.detached():
                 call.remainder_in_step = 0
             for key in [key for key in each.rows if key[1] == UNDECIDED]:
                 each.rows[(key[0], "Time loop", *key[2:])].update(each.rows.pop(key))
-        if self.step.skipped:
+        if self.warming_up():
             self.open_stage(WARM_UP, WARM_UP)
-        else:
+        elif not self.step.skipped:
             self.note_spanning_calls()
         return error
 
@@ -325,6 +348,82 @@ class Model:
     def deactivate(self, _, name):
         self.off_events.add(name)
 
+    def deactivate_push(self, _, name):
+        self.deactivations[name] += 1
+
+    def deactivate_pop(self, _, name):
+        if not self.deactivations[name]:
+            return self.warn(END_WITHOUT_BEGIN, "PLogEventDeactivatePop")
+        self.deactivations[name] -= 1
+
+    def active_in(self, _, stage, name, active):
+        (self.off_in_stages.discard if active else self.off_in_stages.add)((stage, name))
+
+    def events_pause(self, thread):
+        if thread is not self.main:
+            return self.warn(WRONG_THREAD, "PLogEventsPause")
+        self.was_warming_up = self.was_warming_up if self.event_pauses else self.warming_up()
+        self.event_pauses += 1
+        if self.event_pauses > 1:
+            return SUCCESS
+        self.suspended, thread.stack = thread.stack[1:], thread.stack[:1]
+        self.pushed.append(MAIN)
+        self.floor, self.was_reset = len(self.pushed), False
+        for call in reversed(self.suspended):
+            if call.kind == "event":
+                thread.open[call.name].remove(call)
+
+    def events_resume(self, thread):
+        if thread is not self.main:
+            return self.warn(WRONG_THREAD, "PLogEventsResume")
+        if not self.event_pauses:
+            return self.warn(END_WITHOUT_BEGIN, "PLogEventsResume")
+        self.event_pauses -= 1
+        if self.event_pauses:
+            return SUCCESS
+        errors = [self.warn(LEFT_OPEN, call.name) for call in thread.stack[1:]]
+        for call in thread.stack[1:]:
+            if call.kind == "event":
+                thread.open[call.name].remove(call)
+        thread.stack[1:], self.pushed, self.floor = self.suspended, self.pushed[:self.floor - 1], 1
+        for call in self.suspended:
+            if call.kind == "event":
+                thread.open[call.name].append(call)
+            if self.was_reset:
+                call.age = 0
+                self.add_count(thread, call, call.kind == "event" or call.counted)
+        if self.warming_up() != self.was_warming_up:
+            self.leave_warm_up() if self.was_warming_up else self.open_stage(WARM_UP, WARM_UP)
+        return any(errors) and LEFT_OPEN
+
+    def span_begin(self, thread, name, place):
+        stage = self.stage_that_records(thread, name)
+        self.spans[place] = stage and ("event", stage, name)
+        if stage:
+            self.span_rows["event", stage, name]["count"] += 1
+
+    def span_end(self, _, place):
+        del self.spans[place]
+
+    def dof(self, thread, name, field, value, key="dof"):
+        stage = self.stage_that_records(thread, name)
+        if stage:
+            self.fields[stage, name, f"{key}{field}"] = value
+
+    def field_error(self, thread, name, field, value):
+        self.dof(thread, name, field, value, "error")
+
+    def gpu_time_add(self, thread, seconds):
+        if self.records(thread) and (thread.stack or not self.stage_is_off()):
+            self.run["gpu_time"] += seconds
+
+    def step_value(self, thread, name, value):
+        if thread is not self.main:
+            return self.warn(WRONG_THREAD, "PLogStepValue")
+        if not self.begun:
+            return self.warn(END_WITHOUT_BEGIN, "PLogStepValue")
+        self.latest_step.values[name] = value
+
     def pause(self, thread):
         thread.pauses += 1
 
@@ -336,8 +435,12 @@ class Model:
     def reset(self, _):
         self.run.clear()
         self.counted_steps, self.skipped_steps = [], 0
+        self.last_step, self.fields, self.values, self.was_reset = Counter(), {}, {}, True
+        self.span_rows.clear()
+        for key in filter(None, self.spans.values()):
+            self.span_rows[key]["count"] += 1
         if self.step:
-            self.step.time = 0
+            self.step.time, self.step.stage_times, self.step.is_kept = 0, Counter(), False
         for thread in self.threads.values():
             for figures in thread.rows, thread.in_step, thread.spanned, thread.abandoned:
                 figures.clear()
@@ -361,6 +464,7 @@ class Model:
 
     def finalize(self, _):
         left_open = [self.warn_of_open_calls(thread) for thread in self.threads.values()]
+        left_open += [self.warn(LEFT_OPEN, key[2]) for key in self.spans.values() if key]
         if self.step:
             left_open.append(self.warn(LEFT_OPEN, "the last step"))
             self.count_step(at_its_end=False)
@@ -396,4 +500,6 @@ class Model:
                 for figure, value in row.items():
                     known = joined[key][figure]
                     joined[key][figure] = max(known, value) if figure in TIMES else known + value
+        for key, row in self.span_rows.items():
+            joined[key].update(row)
         return joined

@@ -118,6 +118,29 @@ class Package(Consumer):
         self.execute([FORTRAN, CONSUMER / "every_call.f90", "-o", "program", *self.flags("--cflags", "--libs")])
         self.check_fortran("./program", self.environment)
 
+    @needs_fortran
+    def test_fortran_with_wide_default_kinds_on_the_installed_module_and_on_its_own(self):
+        wide = [FORTRAN, "-fdefault-integer-8", "-fdefault-real-8", "-o", "program"]
+        self.execute([*wide, CONSUMER / "every_call.f90", *self.flags("--cflags", "--libs")])
+        self.check_fortran("./program", self.environment)
+        sources = pathlib.Path(*self.flags("--variable=fsrcdir"))
+        own = self.flags("--define-variable=fmoddir=.", "--cflags", "--libs")
+        for folder in sources, *(self.folder / flag[2:] for flag in own if flag.startswith("-I")):
+            self.assertEqual(list(folder.glob("plog*.mod")), [])
+        self.execute([*wide, *(sources / f"{name}.f90" for name in ("plog_c", "plog_start", "plog")),
+                      CONSUMER / "every_call.f90", *own])
+        self.check_fortran("./program", self.environment)
+
+    def test_without_its_module_the_page_is_written_as_the_summary(self):
+        (self.folder / "libplogperf.so.0").write_bytes((self.libraries / "libplogperf.so").read_bytes())
+        self.execute(["gcc", *self.flags("--cflags"), SOURCE / "tutorials" / "first.c", "-L.", "-l:libplogperf.so.0"])
+        self.execute(["./a.out", "-log_view=page.html"], self.environment)
+        self.assertIn("<html", self.text("page.html"))
+        (self.folder / "libplogperf_html.so").write_text("damaged")
+        self.execute(["./a.out", "-log_view=page.html"], {"LD_LIBRARY_PATH": "."})
+        self.assertIn("PLog summary", self.text("page.html"))
+        self.assertIn("libplogperf_html.so", self.stderr)
+
     def test_the_fortran_module_has_every_call_and_constant_of_c(self):
         headers = "".join((SOURCE / "include" / "plog" / name).read_text() for name in ("plog.h", "plog_mpi.h"))
         module = (SOURCE / "src" / "fortran" / "plog.f90").read_text()

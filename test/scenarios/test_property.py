@@ -14,12 +14,26 @@ STAGES = ["S", "T", *SECTIONS]
 FIGURES = ("count", "time", "self", "flops", "quantity", "messages", "bytes", "reductions")
 
 
-def random_call(chance, model, thread, disorder):
+def rare_call(chance, model, thread, event, stage):
+    """How a pause of the events orders calls that are open but on no stack is left unspecified, so none is made then."""
+    place = chance.randrange(4)
+    is_tidy = all(call in model.main.stack for calls in model.main.open.values() for call in calls)
+    calls = [("deactivate_push", event), ("deactivate_pop", event), ("deactivate_pop", event),
+             ("active_in", chance.choice([MAIN, stage]), event, chance.randrange(2)),
+             (chance.choice(["dof", "field_error"]), event, chance.randrange(8), chance.randrange(100)),
+             ("gpu_time_add", chance.randrange(5)), ("step_value", chance.choice(["dt", "r"]), chance.randrange(-9, 9)),
+             ("span_end", place) if place in model.spans else ("span_begin", event, place)]
+    return chance.choice(calls + [("events_pause",), ("events_resume",), ("events_resume",)] * (is_tidy or thread > 0))
+
+
+def random_call(chance, model, thread, disorder, varied):
     """Mostly what a careful program would do next; the more disorder, the more of anything at all."""
     stack = model.threads[thread].stack
     event, stage = chance.choice(EVENTS), chance.choice(chance.choice([STAGES[:2], STAGES]))
     if thread == 0 and chance.random() < 0.1:
         return ("step_end",) if model.step else ("step_begin",)
+    if chance.random() < 0.1 and varied:
+        return rare_call(chance, model, thread, event, stage)
     if chance.random() < disorder:
         return chance.choice([
             ("end", event), ("end", event), ("end", event), ("region_end", event), ("pop",), ("push", stage),
@@ -45,6 +59,7 @@ class Sequence:
         chance = random.Random(f"{seed} {script.rank}")
         disorder = chance.choice([0, 0.05, 0.2, 0.5])
         self.model, self.readings, self.threads = Model(random.Random(seed).choice([0, 0, 1, 3])), [], threads
+        self.is_alone = script.__dict__.get("is_alone", False)
         script.option("skip_steps", self.model.to_skip)
         script.option("view", f"json:{path}")
         self.prepare(script, seed)
@@ -54,7 +69,7 @@ class Sequence:
             script.worker(thread).flops(0)
         for _ in range(chance.randrange(20, 250)):
             thread = chance.choice([0, chance.randrange(threads)])
-            self.call(script, thread, *random_call(chance, self.model, thread, disorder))
+            self.call(script, thread, *random_call(chance, self.model, thread, disorder, self.is_varied(seed)))
             if chance.random() < 0.1:
                 self.read(script.worker(thread), chance)
         self.call(script, 0, "finalize")
@@ -62,6 +77,13 @@ class Sequence:
             script.activate(name)
         for name in self.model.off_stages:
             script.stage_active(name, 1)
+        for name in self.model.deactivations.elements():
+            script.deactivate_pop(name)
+        for stage, name in self.model.off_in_stages:
+            script.active_in(stage, name, 1)
+
+    def is_varied(self, seed):
+        return seed % 4 > 1
 
     def prepare(self, script, seed):
         pass
@@ -78,7 +100,13 @@ class Sequence:
             (script.event_metric("#-3", event, METRICS[figure]), figure, everywhere),
             (script.stage_metric(stage, METRICS[figure]), figure, rows["stage", stage][figure]),
             (script.event_metric(stage, event, METRICS["open_time"]), "time",
-             self.model.open_time(script.thread, stage, event))]
+             self.model.open_time(script.thread, stage, event)),
+            (script.stage_metric(stage, METRICS["last_step"]), "time", self.model.last_step["stage", stage]),
+            (script.event_metric(stage, event, METRICS["last_step"]), "time",
+             self.model.last_step["event", stage, event])]
+        if self.is_alone and script.thread == 0:
+            self.readings.append((script.reduce_event(stage, event, METRICS[figure], chance.randrange(3)), figure,
+                                  rows["event", stage, event][figure]))
 
 
 def rows_of(profile):
@@ -104,6 +132,7 @@ class Property(Case):
         sequences = {seed: [] for seed in seeds}
 
         def write(script):
+            script.is_alone = ranks == 0
             if scripted:
                 script.scripted_clock(777)
             if ranks:
@@ -128,7 +157,7 @@ class Property(Case):
                 profile = self.profile(f"{seed}.json")
                 (self.folder / f"{seed}.json").unlink()
                 self.compare(profile, of_ranks, figures)
-                self.check_sums(profile, of_ranks[0].threads)
+                self.check_sums(profile, of_ranks[0].threads, any(each.model.span_rows for each in of_ranks))
 
     def compare(self, profile, sequences, figures):
         models = [sequence.model for sequence in sequences]
@@ -144,17 +173,29 @@ class Property(Case):
             for figure in "time", "paused":
                 self.assert_stat(profile["run"][figure], [model.run[figure] / 1e9 for model in models])
             self.compare_steps(profile, found, models)
+        self.compare_values(profile, models, "time" in figures)
         self.assertEqual({(kind, name): count for kind, name, count, _ in profile.warned()},
                          sum((model.warnings for model in models), Counter()))
         for call, figure, value in (reading for sequence in sequences for reading in sequence.readings):
             if figure in figures:
                 self.assertEqual(call.value, in_units(figure, value), str(call))
 
+    def compare_values(self, profile, models, is_timed):
+        self.assertEqual({(row["stage"], row["event"], row["name"]): row["value"] for row in profile.get("fields", [])},
+                         {key: max(each.fields.get(key, 0) for each in models) for one in models for key in one.fields})
+        self.assertEqual(profile["run"].get("gpu_time", {"sum": 0})["sum"], sum(each.run["gpu_time"] for each in models))
+        if len(models) == 1 and is_timed:
+            history = profile.get("history", {})
+            self.assertEqual({(step, column["name"]): value for column in history.get("values", [])
+                              for step, value in zip(history["step"], column["mean"]) if value is not None},
+                             {(step, name): value for step, values in models[0].values.items()
+                              for name, value in values.items()})
+
     def compare_steps(self, profile, rows, models):
         self.assertEqual(profile["steps"]["count"], max(len(model.counted_steps) for model in models))
         self.assertEqual(profile["steps"]["skipped"], max(model.skipped_steps for model in models))
         stepping = [(rank, model) for rank, model in enumerate(models) if model.counted_steps]
-        unknown = set().union(*(model.rows_without_steps() for _, model in stepping))
+        unknown = set().union(*(model.rows_without_steps() for _, model in stepping), *(each.span_rows for each in models))
         found = {key: row.get("per_step") for key, row in rows.items()
                  if key[0] == "event" or key[:2] == ("section event", "Time loop")}
         for key, stat in {**found, "whole": profile["steps"].get("time")}.items():
@@ -171,7 +212,7 @@ class Property(Case):
             self.assertAlmostEqual(stat["mean"], statistics.fmean(values) / 1e9, delta=1e-12)
             self.assertAlmostEqual(stat["sd"], variance ** 0.5 / 1e9, delta=1e-12)
 
-    def check_sums(self, profile, threads):
+    def check_sums(self, profile, threads, has_spans):
         run, stages = profile["run"], profile["stages"]
         margin = 1e-12 * run["time"]["sum"]
         self.assertAlmostEqual(sum(stage["time"]["sum"] for stage in stages) + run["paused"]["sum"],
@@ -180,7 +221,7 @@ class Property(Case):
                                run["time"]["sum"], delta=margin)
         for row in rows_of(profile).values():
             self.assertGreaterEqual(row["self"]["min"], 0)
-            self.assertLessEqual(row["time"]["max"], run["time"]["max"])
+            self.assertTrue(has_spans or row["time"]["max"] <= run["time"]["max"])
         if threads > 1:
             return
         for stage in stages:

@@ -3,7 +3,7 @@
 import os
 
 from harness import TO_JSON, only
-from sampled import ROUGH, SampledCase, on_the_real_machine
+from sampled import ROUGH, RUN, SampledCase, on_the_real_machine
 
 
 @on_the_real_machine
@@ -44,6 +44,19 @@ class Rough(SampledCase):
         self.act("sigurg")
         self.assertIn("ended early, because the program set its own handler for SIGURG", only(self.printed_warnings()))
         self.assertGreater(self.profile().function("(not sampled)")["self"]["mean"], 0.04)
+
+    def test_petscs_handler_is_set_aside_even_in_a_library_that_is_loaded_later(self):
+        self.compile("#include <signal.h>\nstatic void crash(int number) { abort(); }\n"
+                     "void PetscPushSignalHandler(void) { signal(SIGURG, crash); }", "-shared", "-fPIC", "-o", "petsc.so")
+        for linked in [], ["-Wl,--no-as-needed", "./petsc.so"]:
+            self.build("""#include "spin.h"
+                       #include <dlfcn.h>
+                       int main(void) {
+                           ((void (*)(void))dlsym(dlopen("./petsc.so", RTLD_NOW), "PetscPushSignalHandler"))();
+                           SPIN(0.2);
+                       }""", *linked)
+            self.execute([*RUN, "./a.out"])
+            self.assertEqual((self.profile().warned(), self.profile()["sampling"]["samples"] > 0), ([], True))
 
     def test_with_a_handler_already_there_sampling_stays_off_and_says_why(self):
         self.compile("#include <signal.h>\nstatic void own(int number) {}\n"

@@ -56,9 +56,54 @@ static int repeat(PLogEvent event, int times, int nanoseconds) {
     return error;
 }
 
+static int reduce(struct call *call) {
+    PLogStatistic over;
+    PLogErr error =
+        PLogEventReduce(stage_named(call->words[0]), event_named(call->words[1]), whole(call->words[2]), &over);
+    call->value = (const double[]){over.min, over.mean, over.max, over.min_rank, over.max_rank}[whole(call->words[3])];
+    return error;
+}
+
+static int count_objects(struct call *call) {
+    int64_t counts[2];
+    PLogErr error =
+        PLogClassGetObjects(stage_named(call->words[0]), class_named(call->words[1]), &counts[0], &counts[1]);
+    call->value = (double)counts[whole(call->words[2])];
+    return error;
+}
+
+/* A getter of text gives 1 if the text is the script's second word. */
+static int compare(struct call *call, PLogErr error, const char *const *text) {
+    call->value = strcmp(*text, call->words[1] ? call->words[1] : "") == 0;
+    return error;
+}
+
+static int give(struct call *call, PLogErr error, const int *found) {
+    call->value = *found;
+    return error;
+}
+
+static int run_getter(struct call *call) {
+    const char *const *word = call->words;
+    const char *text;
+    int found;
+    COMMAND("reduce_event", reduce(call));
+    COMMAND("objects", count_objects(call));
+    COMMAND("option_is", compare(call, PLogGetOption(word[0], &text), &text));
+    COMMAND("class_name_is", compare(call, PLogClassGetName(whole(word[0]), &text), &text));
+    COMMAND("stage_count", give(call, PLogStageGetCount(&found), &found));
+    COMMAND("event_count", give(call, PLogEventGetCount(&found), &found));
+    COMMAND("class_count", give(call, PLogClassGetCount(&found), &found));
+    COMMAND("event_class", give(call, PLogEventGetClass(event_named(word[0]), &found), &found));
+    COMMAND("event_kind", give(call, PLogEventGetKind(event_named(word[0]), &found), &found));
+    return run_clock_command(call);
+}
+
 int run_plog_command(struct call *call) {
     const char *const *word = call->words;
+    static PLogSpan spans[64];
     PLogEvent event;
+    COMMAND("attach", PLogAttach());
     COMMAND("initialize", PLogInitialize(call->argc, call->argv));
     COMMAND("initialize_without_arguments", PLogInitialize(NULL, NULL));
     COMMAND("finalize", PLogFinalize());
@@ -100,5 +145,16 @@ int run_plog_command(struct call *call) {
     COMMAND("class_deactivate", PLogClassDeactivate(class_named(word[0])));
     COMMAND("create", PLogObjectCreate(class_named(word[0]), number(word[1])));
     COMMAND("destroy", PLogObjectDestroy(class_named(word[0]), number(word[1])));
-    return run_clock_command(call);
+    COMMAND("deactivate_push", PLogEventDeactivatePush(event_named(word[0])));
+    COMMAND("deactivate_pop", PLogEventDeactivatePop(event_named(word[0])));
+    COMMAND("active_in", PLogStageSetEventActive(stage_named(word[0]), event_named(word[1]), whole(word[2])));
+    COMMAND("events_pause", PLogEventsPause());
+    COMMAND("events_resume", PLogEventsResume());
+    COMMAND("dof", PLogEventSetDof(event_named(word[0]), whole(word[1]), number(word[2])));
+    COMMAND("field_error", PLogEventSetError(event_named(word[0]), whole(word[1]), number(word[2])));
+    COMMAND("gpu_time_add", PLogGpuTimeAdd(number(word[0])));
+    COMMAND("step_value", PLogStepValue(word[0], number(word[1])));
+    COMMAND("span_begin", PLogSpanBegin(event_named(word[0]), &spans[whole(word[1])]));
+    COMMAND("span_end", PLogSpanEnd(spans[whole(word[0])]));
+    return run_getter(call);
 }

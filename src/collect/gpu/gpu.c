@@ -14,7 +14,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { MAX_OPEN_TIMERS = 64 };
+enum { MAX_OPEN_TIMERS = 64, UNKNOWN_DEVICE = -1 };
 
 static _Atomic bool fence, verbose;
 static _Atomic int own_rank;
@@ -42,7 +42,9 @@ static void print_timer(const struct plog_gpu_charge *charge, const char *name, 
     struct plog_guard guard;
     struct plog_buffer line = {0};
     plog_guard_enter(&guard);
-    plog_buffer_format(&line, "PLog GPU (rank %d, device %d", PLOG_LOAD(own_rank), device);
+    plog_buffer_format(&line, "PLog GPU (rank %d", PLOG_LOAD(own_rank));
+    if (device != UNKNOWN_DEVICE)
+        plog_buffer_format(&line, ", device %d", device);
     if (charge->progress == PLOG_IN_A_STEP)
         plog_buffer_format(&line, ", step %" PRId64, charge->step_number);
     plog_buffer_add_text(&line, "): \"");
@@ -174,6 +176,16 @@ PLogErr PLogGpuTimeBegin(void *stream) {
 
 PLogErr PLogGpuTimeEnd(void *stream) {
     return take_edge(stream, false);
+}
+
+PLogErr PLogGpuTimeAdd(double seconds) {
+    struct plog_thread *thread = plog_recorder_enter();
+    if (!thread || !plog_is_amount(seconds))
+        return thread ? plog_warn_bad_amount(__func__) : PLOG_SUCCESS;
+    const struct plog_gpu_charge charge = charge_now(thread);
+    if (charge.node)
+        charge_timer(&charge, UNKNOWN_DEVICE, seconds);
+    return PLOG_SUCCESS;
 }
 
 PLogErr PLogGpuFlops(double flops) {

@@ -10,6 +10,7 @@
 #include "collect/sample/timers.h"
 #include "collect/sample/worker_looks.h"
 #include "event/listeners.h"
+#include "runtime/petsc.h"
 #include "event/read_view.h"
 #include "runtime/run.h"
 
@@ -38,8 +39,10 @@ static PLogErr prepare(void) {
     rate = given_rate > 0 ? (int)given_rate : DEFAULT_RATE;
     if (sample->source == PLOG_SOURCE_NONE ? !is_asked_for && !plog_collector_has_run_defaults() : !sample->plain.on)
         rate = 0;
-    if (rate > 0)
+    if (rate > 0) {
         plog_listeners_add(&listener);
+        plog_petsc_keep_from_signals();
+    }
     return PLOG_SUCCESS;
 }
 

@@ -1,7 +1,7 @@
 #include "collect/sample/tick.h"
 
 #include "base/compiler.h"
-#include "base/loaded.h"
+#include "schema/link.h"
 
 #include <poll.h>
 #include <sys/epoll.h>
@@ -28,10 +28,14 @@ static struct {
 static struct sigaction own_action;
 static void (*stop)(void);
 static _Atomic bool is_held;
-static _Atomic(plain_handler *) programs_choice; /* SIG_DFL or SIG_IGN, which mean the same for this signal. */
+static _Atomic(plain_handler *) programs_choice; /* One that has no use for the signal. */
 
 static bool is_function(plain_handler *handler) {
     return handler != SIG_DFL && handler != SIG_IGN;
+}
+
+static bool wants_signal(plain_handler *handler) {
+    return is_function(handler) && !plog_is_petscs_handler(handler);
 }
 
 static bool is_own(const struct sigaction *action) {
@@ -54,7 +58,7 @@ bool plog_tick_keep(void) {
     struct sigaction now;
     if (!is_held || next.sigaction(PLOG_TICK, NULL, &now) != 0 || is_own(&now))
         return is_held;
-    if (is_function(now.sa_handler))
+    if (wants_signal(now.sa_handler))
         plog_tick_give_back();
     else if (is_held)
         next.sigaction(PLOG_TICK, &own_action, NULL);
@@ -68,7 +72,7 @@ static bool needs_shelter(const struct sigaction *action) {
 
 static int change_action(int number, const struct sigaction *action, struct sigaction *old) {
     struct sigaction wanted = action ? *action : (struct sigaction){.sa_handler = programs_choice};
-    if (number == PLOG_TICK && is_function(wanted.sa_handler))
+    if (number == PLOG_TICK && wants_signal(wanted.sa_handler))
         plog_tick_give_back();
     if (number == PLOG_TICK && is_held) {
         plain_handler *before = atomic_exchange(&programs_choice, wanted.sa_handler);
@@ -82,7 +86,7 @@ static int change_action(int number, const struct sigaction *action, struct siga
 }
 
 static plain_handler *change_with(__typeof__(next.signal) change, int number, plain_handler *handler) {
-    if (number == PLOG_TICK && is_function(handler))
+    if (number == PLOG_TICK && wants_signal(handler))
         plog_tick_give_back();
     return number == PLOG_TICK && is_held ? atomic_exchange(&programs_choice, handler) : change(number, handler);
 }
@@ -199,7 +203,7 @@ static void redirect_calls(void) {
 bool plog_tick_take(void (*handler)(int, siginfo_t *, void *), void (*stop_ticks)(void)) {
     struct sigaction action;
     redirect_calls();
-    if (next.sigaction(PLOG_TICK, NULL, &action) != 0 || is_function(action.sa_handler))
+    if (next.sigaction(PLOG_TICK, NULL, &action) != 0 || wants_signal(action.sa_handler))
         return false;
     programs_choice = action.sa_handler;
     stop = stop_ticks;

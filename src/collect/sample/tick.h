@@ -1,4 +1,4 @@
-/* Shares the sampler's signal with the program. It is SIGURG, which hardly any program uses. That signal is ignored by
+/* Shares the sampler's signal with the program. It is SIGURG, which hardly any program needs. That signal is ignored by
  * default, so a tick that comes after an exec, or after the handler is gone, does nothing.
  *
  * The program's own calls of sigaction and signal, and its waits that take signals or a mask, are redirected. A program

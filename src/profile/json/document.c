@@ -169,6 +169,10 @@ double plog_item_number(const struct plog_item *item) {
     return expect(item, json_is_number(item->value) && number >= 0, "a number, 0 or more") && number > 0 ? number : 0;
 }
 
+double plog_item_signed(const struct plog_item *item) {
+    return expect(item, json_is_number(item->value), "a number") ? json_number_value(item->value) : 0;
+}
+
 int plog_item_whole(const struct plog_item *item, int least, int most) {
     double number = plog_item_number(item);
     if (number < least || number > most || number != (int)number)

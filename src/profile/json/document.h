@@ -46,6 +46,7 @@ bool plog_item_is_null(const struct plog_item *item);
 const char *plog_item_text(const struct plog_item *item);
 double plog_item_number(const struct plog_item *item);
 int plog_item_whole(const struct plog_item *item, int least, int most);
+double plog_item_signed(const struct plog_item *item); /* This one may be negative. */
 
 /* The same getters, for a member of an object. */
 const char *plog_member_text(const struct plog_item *object, const char *key);

@@ -26,6 +26,7 @@ void plog_load_metrics(struct plog_loading loading, const struct plog_item *item
 /* Loads the steps, stages, tree and sections. */
 void plog_load_tables(struct plog_loading loading, const struct plog_item *parent);
 
+void plog_load_history(struct plog_profile *profile, const struct plog_item *history);
 /* load_why.c: the history, the activity, the map and the findings. */
 void plog_load_why(struct plog_profile *profile, const struct plog_item *root);
 

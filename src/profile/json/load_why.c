@@ -3,30 +3,6 @@
 
 #include <string.h>
 
-static void load_history(struct plog_profile *profile, const struct plog_item *history) {
-    enum { NUMBER, MIN, MAX, SUM, LISTS };
-    const double largest_step = 9e18;
-    const struct plog_item lists[LISTS] = {plog_item_required(history, "step"), plog_item_required(history, "min"),
-                                           plog_item_required(history, "max"), plog_item_required(history, "sum")};
-    struct plog_item items[LISTS] = {{0}};
-    int count = 0;
-    for (struct plog_item step = {0}; plog_item_next(&lists[NUMBER], &step);)
-        count++;
-    profile->incomplete |= !plog_step_history_start(&profile->history, count);
-    profile->history.ranks = plog_member_whole(history, "ranks", 1, profile->ranks);
-    profile->history.all_steps = profile->stepping.steps;
-    profile->history.lacks_rows = true;
-    for (int at = 0; at < profile->history.step_count; at++) {
-        double values[LISTS];
-        for (int list = 0; list < LISTS; list++) {
-            plog_item_next(&lists[list], &items[list]);
-            values[list] = plog_item_number(&items[list]);
-        }
-        int64_t number = values[NUMBER] < largest_step ? (int64_t)values[NUMBER] : INT64_MAX;
-        profile->history.steps[at] = (struct plog_history_step){number, values[MIN], values[MAX], values[SUM], 1};
-    }
-}
-
 static void load_activity(struct plog_profile *profile, const struct plog_item *item) {
     struct plog_activity_bins *activity = &profile->activity;
     double bin_seconds = plog_member_number(item, "bin_seconds");
@@ -136,7 +112,7 @@ void plog_load_why(struct plog_profile *profile, const struct plog_item *root) {
         profile->verdict = (struct plog_verdict){true, plog_profile_name(profile, plog_member_text(&verdict, "bound")),
                                                  plog_profile_name(profile, plog_member_text(&verdict, "text"))};
     if (history.value)
-        load_history(profile, &history);
+        plog_load_history(profile, &history);
     if (variance.value)
         load_map(profile, &variance);
     for (struct plog_item item = {0}; plog_item_next(&findings, &item) && profile->finding_count < PLOG_MAX_FINDINGS;)

@@ -422,7 +422,7 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_rows_of(&document, "gpus", PLOG_TABLE_GPUS, PLOG_ABSENT, write_gpu);
     plog_json_close(&json, '}');
     write_tables(&document);
-    plog_json_history(&json, &view->profile->history);
+    plog_json_history(&json, view->profile, true);
     plog_json_map(&json, view->profile);
     plog_json_activity(&json, view->profile);
     plog_json_traffic(&json, &view->profile->traffic, !view->mark);

@@ -1,4 +1,4 @@
-/* Writes the findings, the efficiency, the step history, the activity and the performance map as json. */
+/* Writes the findings, the efficiency, the activity and the performance map as json. */
 #include "profile/json/write_why.h"
 
 #include "profile/breakdown.h"
@@ -56,21 +56,6 @@ void plog_json_efficiency(struct plog_json *json, const struct plog_profile *pro
         plog_json_number(json, keys[at], values[at]);
     if (has_threads)
         plog_json_number(json, "threads", plog_thread_efficiency(profile));
-    plog_json_close(json, '}');
-}
-
-void plog_json_history(struct plog_json *json, const struct plog_step_history *history) {
-    static const char *const keys[] = {"step", "min", "max", "sum"};
-    if (history->ranks == 0)
-        return;
-    plog_json_open(json, "history", '{', PLOG_JSON_LINES);
-    plog_json_number(json, "ranks", history->ranks);
-    for (int key = 0; key < PLOG_COUNT_OF(keys); key++) {
-        plog_json_open(json, keys[key], '[', PLOG_JSON_ONE_LINE);
-        for (const struct plog_history_step *step = history->steps; step < history->steps + history->step_count; step++)
-            plog_json_number(json, NULL, (const double[]){(double)step->number, step->min, step->max, step->sum}[key]);
-        plog_json_close(json, ']');
-    }
     plog_json_close(json, '}');
 }
 

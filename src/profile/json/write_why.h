@@ -10,7 +10,7 @@
 void plog_json_findings(struct plog_json *json, const struct plog_profile *profile);
 /* `stage` is PLOG_ABSENT for the run's. */
 void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile, int stage);
-void plog_json_history(struct plog_json *json, const struct plog_step_history *history);
+void plog_json_history(struct plog_json *json, const struct plog_profile *profile, bool with_events);
 void plog_json_activity(struct plog_json *json, const struct plog_profile *profile);
 void plog_json_map(struct plog_json *json, const struct plog_profile *profile);
 

@@ -121,7 +121,7 @@ static void write_data(struct plog_out *out, const struct plog_profile *profile)
     if (profile->tables[PLOG_TABLE_STACKS].count > 0)
         write_frames(&json, "stacks", profile, PLOG_TABLE_STACKS);
     plog_json_activity(&json, profile);
-    plog_json_history(&json, &profile->history);
+    plog_json_history(&json, profile, false);
     plog_json_map(&json, profile);
     plog_json_close(&json, '}');
 }

@@ -203,7 +203,11 @@ void plog_write_petsc_info(struct plog_out *out, const struct plog_view *view) {
         report.gpu |= plog_profile_measured(profile, gpu_metrics[at]);
     plog_write_title(out, profile, "performance summary");
     plog_write_header(out, profile);
+    /* Scripts that read PETSc's table find it by this label, and the end of the totals by the next. */
+    plog_out_text(
+        out, "\n---------- PETSc Performance Summary: in PETSc's format, measured and written by PLog ----------\n");
     write_run(out, profile);
+    plog_out_text(out, "\nFlop counting convention: the flops are those that the program declared\n");
     plog_out_text(out, "\nSummary of Stages:   ----- Time ------  ----- Flop ------  --- Messages ---  -- Message "
                        "Lengths --  -- Reductions --\n"
                        "                        Avg     %Total     Avg     %Total    Count   %Total     Avg         "

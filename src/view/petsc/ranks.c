@@ -2,6 +2,7 @@
  * rank and event, whether or not the event ran there. */
 #include "base/escape.h"
 #include "profile/listing.h"
+#include "schema/fields.h"
 #include "schema/standard_names.h"
 #include "view/formats.h"
 
@@ -13,6 +14,8 @@ static const char own_row[] = "summary";
 
 struct raw {
     double count, time, sync_time, messages, bytes, reductions, flops;
+    bool has_fields;
+    double fields[PLOG_FIELD_VALUES]; /* As in PETSc, one that was not set is -1. */
 };
 
 struct grid {
@@ -78,6 +81,11 @@ static struct raw raw_of(const struct plog_profile *profile, int stage, const ch
         plog_sync_name(event, wait);
         raw.sync_time = sum_of(profile, table, plog_profile_find(profile, table, stage, wait), METRIC_TIME);
     }
+    for (int value = 0; event && row != PLOG_ABSENT && value < PLOG_FIELD_VALUES; value++) {
+        int field = plog_profile_find(profile, PLOG_TABLE_FIELDS, row, plog_field_value_name(value));
+        raw.has_fields |= field != PLOG_ABSENT;
+        raw.fields[value] = field == PLOG_ABSENT ? -1 : plog_profile_stat(profile, PLOG_TABLE_FIELDS, field, 0).max;
+    }
     return raw;
 }
 
@@ -107,6 +115,8 @@ static void write_csv_row(struct plog_out *out, const char *stage, const char *e
     const double reals[] = {raw.time, raw.messages, raw.bytes, raw.reductions, raw.flops};
     for (int at = 0; at < PLOG_COUNT_OF(reals); at++)
         write_real(out, ",", reals[at]);
+    for (int value = 0; raw.has_fields && value < PLOG_FIELD_VALUES; value++)
+        write_real(out, ",", raw.fields[value]);
     plog_out_text(out, "\n");
 }
 
@@ -146,7 +156,13 @@ static void write_python_row(struct plog_out *out, const char *stage, const char
     write_real(out, ", \"messageLength\" : ", raw.bytes);
     write_real(out, ", \"numReductions\" : ", raw.reductions);
     write_real(out, ", \"flop\" : ", raw.flops);
-    plog_out_text(out, "}\n");
+    for (int value = 0; raw.has_fields && value < PLOG_FIELD_VALUES; value++)
+        write_real(out,
+                   value == 0             ? ", \"dof\" : ["
+                   : value == PLOG_FIELDS ? "], \"error\" : ["
+                                          : ", ",
+                   raw.fields[value]);
+    plog_out_text(out, raw.has_fields ? "]}\n" : "}\n");
 }
 
 static const struct {

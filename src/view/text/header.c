@@ -1,6 +1,7 @@
 /* What a text report says before and after its tables. */
 #include "base/errors.h"
 #include "profile/listing.h"
+#include "schema/bridges.h"
 #include "view/text/sections.h"
 
 enum { VALUE_COLUMN = 16 };
@@ -140,6 +141,12 @@ void plog_write_header(struct plog_out *out, const struct plog_profile *profile)
     write_text_metadata(out, profile, "Batch job", PLOG_METADATA_JOB);
     write_machine(out, profile);
     write_traffic_notice(out, profile);
+    const struct plog_bridge *bridge =
+        plog_bridge_named(plog_profile_metadata_text(profile, PLOG_METADATA_UNUSED_BRIDGE));
+    if (bridge)
+        plog_buffer_format(&value, "%s's own events are not recorded; add --bridges %s, or set PLOG_BRIDGES=%s",
+                           bridge->title, bridge->name, bridge->name);
+    plog_finish_field(out, "Bridges", &value);
     add_count(&value, &profile->metadata[PLOG_METADATA_OPENMP_THREADS], "thread");
     plog_finish_field(out, "OpenMP", &value);
 

@@ -56,6 +56,17 @@ static void write_count(struct plog_out *out, struct plog_stat counted, struct p
     plog_buffer_free(&text);
 }
 
+static void write_time_per_element(struct plog_out *out, const struct plog_profile *profile, double step) {
+    struct plog_buffer text = {0};
+    double elements = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_ELEMENTS).sum;
+    if (elements > 0)
+        plog_buffer_format(&text, "%s a step", plog_cell_seconds(step / elements).text);
+    if (elements > 0 && profile->ranks > 1)
+        plog_buffer_format(&text, ", or %s summed over the ranks",
+                           plog_cell_seconds(step * profile->ranks / elements).text);
+    plog_finish_field(out, "Per element", &text);
+}
+
 void plog_write_steps(struct plog_out *out, const struct plog_profile *profile, const struct plog_listing *stages,
                       const struct plog_listing *events) {
     struct plog_stat counted = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_STEPS);
@@ -65,6 +76,7 @@ void plog_write_steps(struct plog_out *out, const struct plog_profile *profile, 
         write_count(out, counted, skipped);
     if (!plog_profile_steps(profile, PLOG_TABLE_RUN, 0, &whole))
         return;
+    write_time_per_element(out, profile, whole.mean);
     struct plog_grid grid = {.title = "Time in a step"};
     add_row(&grid, profile, "(whole step)", 0, &whole);
     add_device_row(&grid, profile, PLOG_TABLE_RUN, 0, 1);

@@ -126,17 +126,20 @@ static void write_custom_table(const struct loop *loop) {
     plog_listing_free(&events);
 }
 
+/* As in TRUST, the standard rows and the other operations add up to the step. */
 static void write_tables(const struct loop *loop) {
+    double other = loop->time;
     write_heading(loop, "Standard counter description", "Time/step", "", STANDARD_TABLE_WIDTH);
     for (int place = 0; place < PLOG_STANDARD_NAMES; place++) {
         int row = loop_event_named(loop, plog_standard_at(place)->name);
         if (row != PLOG_ABSENT && plog_is_tabled(plog_standard_at(place)->name)) {
             write_event(loop, "", row);
+            other -= plog_profile_stat(loop->profile, PLOG_TABLE_SECTION_EVENTS, row, METRIC_TIME).mean;
             plog_out_text(loop->out, "\n");
         }
     }
     write_custom_table(loop);
-    write_row_start(loop, "", "Other operations", of_loop(loop, METRIC_OTHER).mean, TABLE_DIGITS);
+    write_row_start(loop, "", "Other operations", other > loop->time * 1e-12 ? other : 0, TABLE_DIGITS);
     plog_out_text(loop->out, "\n");
 }
 

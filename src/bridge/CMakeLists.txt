@@ -1,0 +1,17 @@
+# A bridge uses only PLog's public calls, and does not link the library that loads it.
+function(plogperf_add_bridge name)
+  plogperf_glob(sources bridge/${name})
+  add_library(plogperf_${name} MODULE ${sources})
+  plogperf_compile(plogperf_${name})
+  plogperf_share(plogperf_${name})
+  target_link_libraries(plogperf_${name} PRIVATE plogperf ${CMAKE_DL_LIBS})
+  set_property(GLOBAL APPEND PROPERTY PLOGPERF_MODULES plogperf_${name})
+endfunction()
+
+plogperf_add_bridge(kokkos)
+if(PLOGPERF_WITH_PETSC)
+  plogperf_add_bridge(petsc)
+  target_sources(plogperf_petsc PRIVATE ../base/loaded.c)
+  target_link_libraries(plogperf_petsc PRIVATE MPI::MPI_C)
+  target_include_directories(plogperf_petsc SYSTEM PRIVATE ${PLOGPERF_PC_PETSC_INCLUDE_DIRS})
+endif()

@@ -1,0 +1,8 @@
+add_executable(petsc_solver petsc_solver.c)
+add_executable(petsc_linked petsc_solver.c)
+target_compile_definitions(petsc_linked PRIVATE WITH_PLOG)
+target_link_libraries(petsc_linked PRIVATE plogperf::plogperf)
+foreach(target petsc_solver petsc_linked)
+  target_include_directories(${target} SYSTEM PRIVATE ${PLOGPERF_PC_PETSC_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${PLOGPERF_PC_PETSC_LINK_LIBRARIES} MPI::MPI_C m)
+endforeach()
