@@ -90,6 +90,7 @@ FUNCTION(gpu_time, double seconds, ("d", &seconds), IN_A_RUN(PLogGpuTimeAdd(seco
     { #name, name, METH_VARARGS, help }
 
 static PyMethodDef functions[] = {ROW(attach, "Starts the run now, unless it has begun."),
+                                  {"scope_type", plog_python_scope_type, METH_VARARGS, NULL},
                                   ROW(version, NULL),
                                   ROW(set_option, NULL),
                                   ROW(get_option, "Returns an option's value as text."),
@@ -120,8 +121,5 @@ PyMODINIT_FUNC PyInit__native(void); /* NOLINT(bugprone-reserved-identifier): Py
 PyMODINIT_FUNC PyInit__native(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "plogperf._native", .m_size = -1,
                                      .m_methods = functions};
-    PyObject *module = PyModule_Create(&definition);
-    if (module && !plog_python_add_scopes(module))
-        Py_CLEAR(module);
-    return module;
+    return PyModule_Create(&definition);
 }

@@ -8,7 +8,8 @@
 
 #include <plog/plog.h>
 
-/* Adds the types Event and Stage. Returns false with an exception set. */
-bool plog_python_add_scopes(PyObject *module);
+/* Makes the type of events or of stages, on a base class that has no fields. The C methods must be in the derived
+ * class, because Python calls those of an object's exact type faster. */
+PyObject *plog_python_scope_type(PyObject *module, PyObject *arguments);
 
 #endif

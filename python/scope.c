@@ -53,17 +53,17 @@ static PyMethodDef stage_methods[] = {
     {"__enter__", push_stage, METH_NOARGS, NULL}, {"__exit__", FAST(pop_stage), NULL}, {0}};
 static PyMemberDef members[] = {{"handle", T_INT, offsetof(struct scope, handle), READONLY, "The handle in C."}, {0}};
 
-static bool add_type(PyObject *module, const char *name, PyMethodDef *methods) {
-    PyType_Slot slots[] = {
-        {Py_tp_init, __extension__(void *) initialize}, {Py_tp_methods, methods}, {Py_tp_members, members}, {0}};
-    PyType_Spec spec = {name, sizeof(struct scope), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
-    PyObject *type = PyType_FromSpec(&spec);
-    bool is_added = type && PyObject_SetAttrString(module, strrchr(name, '.') + 1, type) == 0;
-    Py_XDECREF(type);
-    return is_added;
-}
-
-bool plog_python_add_scopes(PyObject *module) {
-    return add_type(module, "plogperf._native.Event", event_methods) &&
-           add_type(module, "plogperf._native.Stage", stage_methods);
+PyObject *plog_python_scope_type(PyObject *module, PyObject *arguments) {
+    PyObject *base;
+    int is_stage;
+    (void)module;
+    if (!PyArg_ParseTuple(arguments, "O!p", &PyType_Type, &base, &is_stage))
+        return NULL;
+    PyType_Slot slots[] = {{Py_tp_init, __extension__(void *) initialize},
+                           {Py_tp_methods, is_stage ? stage_methods : event_methods},
+                           {Py_tp_members, members},
+                           {0}};
+    PyType_Spec spec = {is_stage ? "plogperf.Stage" : "plogperf.Event", sizeof(struct scope), 0, Py_TPFLAGS_DEFAULT,
+                        slots};
+    return PyType_FromSpecWithBases(&spec, base);
 }

@@ -9,7 +9,7 @@
 #include <plog/plog.h>
 #include <string.h>
 
-enum { PARTICLES = 4000, STEPS = 200 };
+enum { PARTICLES = 4000, STEPS = 120 };
 
 static double push(int first, int end) {
     double energy = 0;

@@ -9,7 +9,7 @@ import contextlib
 import functools
 import inspect
 import sys
-from typing import Any, Callable, Iterable, Iterator, NamedTuple, Optional, TypeVar, Union, cast
+from typing import TYPE_CHECKING, Any, Callable, Iterable, Iterator, NamedTuple, Optional, TypeVar, Union, cast
 
 from . import _native
 from ._native import add_elements, attach, flops, get_option, gpu_time, quantity, reset, set_info, step_value
@@ -41,13 +41,27 @@ class Statistic(NamedTuple):
     max_rank: int
 
 
-def _number(name: str, names: "tuple[str, ...]") -> int:
+class _Scope:
+    """The extension derives classes that have these members."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+        @property
+        def handle(self) -> int: ...
+
+        def __enter__(self: _Item) -> _Item: ...
+
+        def __exit__(self, *exception: object) -> None: ...
+
+
+def _number(name: str, names: tuple[str, ...]) -> int:
     if name not in names:
         raise ValueError(f"{name!r} is not one of {', '.join(names)}")
     return names.index(name)
 
 
-def _within(scope: "Union[Event, Stage]", function: _Function) -> _Function:
+def _within(scope: _Scope, function: _Function) -> _Function:
     """A generator is timed while it runs, and not while its caller does."""
     def call(*arguments: Any, **keywords: Any) -> Any:
         with scope:
@@ -87,7 +101,7 @@ class Span:
         self.end()
 
 
-class Stage(_native.Stage):
+class Stage(_Scope):
     """A phase of the run: a context manager, and a decorator. `stage` makes one."""
 
     __slots__ = ()
@@ -102,7 +116,7 @@ class Stage(_native.Stage):
         return _native.stage_metric(self.handle, _number(name, _METRICS))
 
 
-class Event(_native.Event):
+class Event(_Scope):
     """A timed operation: a context manager, and a decorator. `event` makes one."""
 
     __slots__ = ()
@@ -135,6 +149,9 @@ class Event(_native.Event):
         return Statistic(*_native.event_reduce(where, self.handle, _number(name, _METRICS)))
 
 
+_new_event, _new_stage = _native.scope_type(Event, False), _native.scope_type(Stage, True)
+
+
 def _checked(name: str) -> str:
     if not isinstance(name, str):
         raise TypeError(f'a name is needed, as in @plogperf.event("Solve"), not {name!r}')
@@ -146,14 +163,14 @@ def _checked(name: str) -> str:
 def event(name: str, group: str = "", kind: Optional[str] = None) -> Event:
     """Returns the event with this name. `group` is its class, and `kind` one such as "solver" or "write"."""
     attach()
-    return Event(_native.event_handle(_checked(name), group, -1 if kind is None else _number(kind, _KINDS)))
+    return _new_event(_native.event_handle(_checked(name), group, -1 if kind is None else _number(kind, _KINDS)))
 
 
 @functools.lru_cache(maxsize=None)
 def stage(name: str) -> Stage:
     """Returns the stage with this name. Only the thread that started the run may enter it."""
     attach()
-    return Stage(_native.stage_handle(_checked(name)))
+    return _new_stage(_native.stage_handle(_checked(name)))
 
 
 @contextlib.contextmanager

@@ -1,9 +1,12 @@
 """The petsc bridge, against PETSc's own table of the same run."""
 
 import csv
+import fnmatch
 import os
+import pathlib
+import re
 
-from harness import BUILD, MAIN, PLOGPERF, Case, launcher, only
+from harness import BUILD, MAIN, PLOGPERF, SOURCE, Case, launcher, only
 
 SOLVER, LINKED = (BUILD / "test" / "bridges" / name for name in ("petsc_solver", "petsc_linked"))
 RUN = (PLOGPERF, "run", "--view", "out.json", "--per-rank", "--bridges", "petsc", "--")
@@ -79,6 +82,13 @@ with PETSc.Log.Stage("Mine"), PETSc.Log.Event("Norms"):
             self.assertIn("PETSc's own events are not recorded; add --bridges petsc", self.text("both.txt.plog"))
             self.assertIn("is also the file of PETSc's -log_view", self.stderr)
             (self.folder / "both.txt.plog").unlink()
+
+    def test_the_manual_has_every_call_of_petsclog_h(self):
+        header = (pathlib.Path(os.environ["TEST_PYTHON"]).parents[1] / "include" / "petsclog.h").read_text()
+        calls = set(re.findall(r"(?m)(?:^ *(?:PETSC_\w+|static|#define)\b.*? )(Petsc[A-Za-z]+)\(", header))
+        listed = re.findall(r"`(Petsc[\w*]+)", (SOURCE / "docs" / "petsc.md").read_text())
+        self.assertGreater(len(calls), 140)
+        self.assertEqual([call for call in calls if not any(fnmatch.fnmatch(call, each) for each in listed)], [])
 
     def test_another_version_is_named_and_the_program_runs(self):
         self.compile("""#include <dlfcn.h>

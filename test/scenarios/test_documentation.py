@@ -65,8 +65,8 @@ class Documentation(Case):
                     re.findall(r"^/\*\*((?:(?!\*/).)*)\*/\nPLOG_API [^(]*?(PLog\w+)\(", HEADERS, re.M | re.S)}
         self.assertEqual(set(comments), CALLS)
         self.assertEqual({call for call in CALLS if not re.search(r"Not[\s*]+collective\.", comments[call])},
-                         {"PLogInitialize", "PLogFinalize", "PLogView", "PLogEventSync"})
-        for call in "PLogInitialize", "PLogFinalize", "PLogView", "PLogEventSync":
+                         {"PLogInitialize", "PLogFinalize", "PLogView", "PLogEventSync", "PLogEventReduce"})
+        for call in "PLogInitialize", "PLogFinalize", "PLogView", "PLogEventSync", "PLogEventReduce":
             self.assertIn("Collective", comments[call])
 
     @needs_doxygen

@@ -44,7 +44,8 @@ class Finding(Case):
 class History(Finding):
     def test_a_short_run_keeps_every_step_but_the_skipped(self):
         history = self.record(solver(lambda step, rank: step, 5, 1), 0, (*TO_JSON, "-log_skip_steps=2"))["history"]
-        self.assertEqual(history, dict(ranks=1, step=[3, 4, 5], min=[3, 4, 5], max=[3, 4, 5], sum=[3, 4, 5]))
+        self.assertEqual(history, dict(ranks=1, step=[3, 4, 5], min=[3, 4, 5], max=[3, 4, 5], sum=[3, 4, 5], events=[
+            dict(stage="Time loop", event="Solve", time=[3, 4, 5], self=[3, 4, 5])]))
 
     @needs_mpi
     def test_ranks_keep_the_same_steps_of_a_long_run(self):
@@ -55,7 +56,8 @@ class History(Finding):
 
         history, kept = self.record(body, 3)["history"], kept_of(range(1, 3001))
         self.assertEqual(history, dict(ranks=3, step=kept, min=kept, max=[step + 2 for step in kept],
-                                       sum=[3 * step + 3 for step in kept]))
+                                       sum=[3 * step + 3 for step in kept],
+                                       events=[dict(stage="Main Stage", self=[step + 1 for step in kept])]))
 
     def test_no_period_falls_in_step_with_the_kept_steps(self):
         kept = self.record(solver(lambda step, rank: 1, 8192, 1))["history"]["step"]

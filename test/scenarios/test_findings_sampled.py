@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import unittest
 
-from harness import PLOGPERF, launcher, needs_jansson, needs_mpi, only
+from harness import BUILD, PLOGPERF, launcher, needs_jansson, needs_mpi, only
 from sampled import LONGEST_PERIOD, RUN, SOURCES, QuietCase, on_the_real_machine
 
 CPUS = [str(cpu) for cpu in sorted(os.sched_getaffinity(0))]
@@ -97,6 +97,14 @@ class Unmodified(QuietCase):
                          f"Run {len(CPUS)} ranks on that host|{len(CPUS)} ranks would be no slower")
         self.assertLess(sum(each["cost"] for each in self.found["findings"]),
                         self.found["run"]["time"]["max"] - 2 * 100 * 0.008 + 2 * LONGEST_PERIOD)
+
+    def test_the_tutorial_that_balances_itself_loses_its_imbalance(self):
+        for words, kinds in (["fixed"], ["imbalance"]), ([], []):
+            self.execute([*launcher(2), "-bind-to", "core", BUILD / "tutorials" / "balance", *words, "-log_view=out.json"])
+            self.assertEqual([each["kind"] for each in self.profile()["findings"] if each["kind"] == "imbalance"], kinds)
+        # Particles cost in proportion to their numbers, so the first rank's fair share is 1 over the root of 2.
+        shares = sorted(self.profile()["history"]["values"][0]["max"])
+        self.assertAlmostEqual(shares[len(shares) // 2] / 4000, math.sqrt(0.5), delta=0.12)
 
     @needs_jansson
     def test_a_saved_profile_keeps_the_verdict_and_the_advice(self):

@@ -31,7 +31,7 @@ class Threads(Case):
             small, other = script.worker(1), script.worker(2)
             small.scripted_clock(0), small.option("view", "csv:no/such/%q", error=BAD_OPTION)
             small.option("view", "json:out.json,html:out.html"), small.initialize()
-            other.region_end("x" * 1024, error=END_WITHOUT_BEGIN), other.region_begin("x" * 1025, error=LIMIT)
+            other.region_end("x" * 1024, error=END_WITHOUT_BEGIN), other.region_end("x" * 1025, error=END_WITHOUT_BEGIN)
             other.flops("nan", error=BAD_ARGUMENT), other.repeat("Spills", 50000), other.end_thread()
             small.option("view", "tu:more/case"), small.view("tree:tree.txt"), small.finalize()
 

@@ -102,16 +102,17 @@ class OneRank(Case):
         event = self.around(misuse).event("A")
         self.assertEqual([event[key]["sum"] for key in ("count", "time", "quantity")], [5, 0, 7])
 
-    def test_name_past_the_limit(self):
+    def test_name_past_the_limit_is_shortened(self):
         def misuse(s):
-            s.region_begin("x" * 1025, error=LIMIT)
-            s.region_end("x" * 1025, error=LIMIT)
+            s.region_begin("x" * 1025)
+            s.region_end("x" * 1025)
             s.timed("y" * 1024, 0)
-            s.push("z" * 1025, error=LIMIT)
+            s.push("z" * 1025)
             s.pop()
         profile = self.around(misuse)
-        self.assertEqual(profile.event_names(), ["Outer", "y" * 1024])
-        self.assertEqual({warning["kind"] for warning in profile["warnings"]}, {"limit"})
+        self.assertEqual(profile.event_names(), ["Outer", profile.event_names()[1], "y" * 1024])
+        self.assertRegex(profile.event_names()[1] + profile.stage_names()[1], r"^x+\.{3}\w{16}\.{3}x+z+\.{3}\w{16}\.{3}z+$")
+        self.assertEqual(profile["warnings"], [])
 
     def test_calls_below_the_deepest_node_stay_balanced_and_are_charged_to_it(self):
         def body(s):

@@ -43,6 +43,11 @@ class Petsc(Case):
             self.record(solver, ranks, ALL)
             yield range(1, max(ranks, 1) + 1)
 
+    def test_the_labels_that_parsers_look_for_come_around_the_totals(self):
+        self.record(lambda s: s.timed("A", 1), arguments=["-log_view", "ascii"])
+        self.assertRegex(self.stdout, r"(?s)PETSc Performance Summary:[^\n]*written by PLog.*\nTime \(sec\):.*"
+                                      r"\nFlop counting convention:.*\nSummary of Stages:")
+
     def test_every_number_of_ascii_info(self):
         for ks in self.for_each_rank_count():
             size, most, total = len(ks), max(ks), sum(ks)

@@ -80,6 +80,10 @@ class Records(TimelineCase):
 
     def check_random_calls(self, seeds):
         class Traced(Sequence):
+            def is_varied(self, seed):
+                """A timeline has no spans, and splits a call at a pause of the events."""
+                return False
+
             def prepare(self, script, seed):
                 script.option("timeline", f"trace{seed}")
 

@@ -134,7 +134,7 @@ class Trust(Case):
             ("Time elapsed in the skipped time steps:", 7),
             ("Percent of total time spend in communication:", 100 * statistics.fmean(communication) / 18),
             row(SOLVER, solver, 1), row("Convection operator", 0.2, 1), row("Custom_counter::mine", 0.2, 1, 1),
-            row("Custom_counter::inner", 0.1, 1, 2), row("Other operations", 4.5 - solver - 0.4),
+            row("Custom_counter::inner", 0.1, 1, 2), row("Other operations", 4.5 - solver - 0.2),
             ("Number of virtual exchanges per time step:", 1),
             ("Maximum number of MPI allreduce per time step", 15 * most + 0.25),
             ("Average number of iteration of the linear solver per call:", 20.2),
@@ -167,7 +167,7 @@ class Trust(Case):
                      "Standard counter description".ljust(40) + " | Time/step       | % loop time | Call(s)/step   ",
                      SOLVER.ljust(40) + " | 0.45            | 10.0        | 1              ",
                      "Custom_counter::inner".ljust(40) + " | 0.1             |  2.2        | 1               | 2    ",
-                     "Other operations".ljust(40) + " | 3.65            | 81.1        | ",
+                     "Other operations".ljust(40) + " | 3.85            | 85.6        | ",
                      "Output write parallel:".ljust(75) + "40".ljust(15) + "MB/s",
                      "Average message size:".ljust(85) + "500".ljust(15) + "kB",
                      "~" * 118, " " * 49 + LOOP):
@@ -371,12 +371,12 @@ class Trust(Case):
         python = python_with_pandas() or self.skipTest("needs pandas")
         names = ["tab\there", "a # b", '"quoted' + "x" * 50, "=1+1", "pipe|d\n"]
         self.record(lambda s: (simulation(s), [s.timed(name, 1) for name in names]), 0, BOTH[:4])
-        self.execute([python, "-c", "import pandas; table = pandas.read_csv('case_csv.TU', sep='\\t', comment='#'); "
-                      "print(table.rename(columns=str.strip).to_json(orient='split'))"])
+        self.execute([python, "-c", "import pandas; table = pandas.read_csv('case_csv.TU', sep=r'\\s*\\t\\s*', "
+                      "engine='python', comment='#'); print(table.to_json(orient='split'))"])
         table = json.loads(self.stdout)
         self.assertEqual((len(table["columns"]), table["columns"][16], len(table["data"])), (24, "time_per_step", 151))
         self.assertEqual({type(cell) for row in table["data"] for cell in row[4:]}, {int, float})
-        self.assertEqual([row[3].strip() for row in table["data"][-5:]],
+        self.assertEqual([row[3] for row in table["data"][-5:]],
                          [r"tab\there", r"a \x23 b", r"\x22quoted" + "x" * 50, "'=1+1", r"pipe|d\n"])
 
     def test_file_names(self):

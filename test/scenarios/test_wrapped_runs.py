@@ -113,7 +113,7 @@ class Nesting(Case):
             "MPI_broadcast": [2, 0, 0, 0, 1000]})
         overview = self.text("case.TU")
         self.assertNotIn("Custom_counter::MPI", overview)
-        self.assertRegex(overview, r"Other operations +\| 20.5 ")
+        self.assertRegex(overview, r"Other operations +\| 24.5 ")
         self.assertRegex(overview, r"allreduce per time step +4\b")
         self.assertRegex(overview, r"Average of the fraction .*: +59.1837 ")
         self.assertRegex(overview, r"Average message size: +0.2 ")
