@@ -4,6 +4,7 @@ import functools
 import math
 import os
 import time
+import types
 import unittest
 
 from harness import BUILD, EMULATOR, PLOGPERF, SANITIZED, SOURCE, Case
@@ -63,7 +64,8 @@ class QuietCase(SampledCase):
         self.has_crashed = False
         if hasattr(self, name):
             test = getattr(self, name)
-            setattr(self, name, functools.wraps(test)(lambda: self.repeat_if_disturbed(test)))
+            repeating = functools.wraps(test)(lambda case: case.repeat_if_disturbed(test))
+            setattr(self, name, types.MethodType(repeating, self))
 
     def execute(self, *arguments, **options):
         self.has_crashed = True
