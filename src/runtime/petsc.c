@@ -45,7 +45,8 @@ void plog_petsc_note_own_options(void) {
 
 void plog_petsc_keep_from_signals(void) {
     struct plog_buffer options = {0};
-    if (!plog_run.is_attached || plog_loaded_function("PLogPrivateStandIn", NULL) || plog_loaded_function("PetscInitialized", NULL))
+    if (!plog_run.is_attached || plog_loaded_function("PLogPrivateStandIn", NULL) ||
+        plog_loaded_function("PetscInitialized", NULL))
         return;
     plog_buffer_format(&options, "-no_signal_handler %s", getenv("PETSC_OPTIONS") ? getenv("PETSC_OPTIONS") : "");
     if (!options.failed)
@@ -59,7 +60,8 @@ void plog_petsc_forget_older_files(void) {
 
 static bool has_been_written(const char *path) {
     struct stat file;
-    return plog_loaded_function("PetscInitialized", NULL) && stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0 &&
+    return plog_loaded_function("PetscInitialized", NULL) && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+           file.st_size > 0 &&
            (file.st_mtim.tv_sec != newer_than.tv_sec ? file.st_mtim.tv_sec > newer_than.tv_sec
                                                      : file.st_mtim.tv_nsec > newer_than.tv_nsec);
 }

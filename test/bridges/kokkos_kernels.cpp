@@ -9,15 +9,18 @@ static void compute() {
     Kokkos::View<double *> field("field", cells), copy("copy", cells);
     for (int step = 0; step < 20; step++) {
         Kokkos::Profiling::pushRegion("Step");
-        Kokkos::parallel_for("Fill", cells, KOKKOS_LAMBDA(int at) { field(at) = at + step; });
+        Kokkos::parallel_for(
+            "Fill", cells, KOKKOS_LAMBDA(int at) { field(at) = at + step; });
         for (int turn = 0; turn < 3; turn++) {
             double total = 0;
-            Kokkos::parallel_reduce("Sum", cells, KOKKOS_LAMBDA(int at, double &sum) { sum += field(at); }, total);
+            Kokkos::parallel_reduce(
+                "Sum", cells, KOKKOS_LAMBDA(int at, double &sum) { sum += field(at); }, total);
         }
         Kokkos::deep_copy(copy, field);
         Kokkos::Profiling::popRegion();
     }
-    Kokkos::parallel_scan("Scan", cells, KOKKOS_LAMBDA(int at, double &sum, bool) { sum += field(at); });
+    Kokkos::parallel_scan(
+        "Scan", cells, KOKKOS_LAMBDA(int at, double &sum, bool) { sum += field(at); });
 }
 
 int main(int argc, char **argv) {

@@ -86,7 +86,8 @@ class DeviceTime(Case):
 
 class LongNames(Case):
     def test_they_keep_their_ends_and_stay_distinct(self):
-        names = [f"begin{filling}{middle}{filling}end" for filling in ("k" * 900, "\N{EURO SIGN}" * 300) for middle in "aA"]
+        fillings = ("k" * 900, "\N{EURO SIGN}" * 300)
+        names = [f"begin{filling}{middle}{filling}end" for filling in fillings for middle in "aA"]
 
         def body(s):
             for seconds, name in enumerate(names * 2):

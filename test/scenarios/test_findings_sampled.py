@@ -100,8 +100,10 @@ class Unmodified(QuietCase):
 
     def test_the_tutorial_that_balances_itself_loses_its_imbalance(self):
         for words, kinds in (["fixed"], ["imbalance"]), ([], []):
-            self.execute([*launcher(2), "-bind-to", "core", BUILD / "tutorials" / "balance", *words, "-log_view=out.json"])
-            self.assertEqual([each["kind"] for each in self.profile()["findings"] if each["kind"] == "imbalance"], kinds)
+            self.execute([*launcher(2), "-bind-to", "core", BUILD / "tutorials" / "balance", *words,
+                          "-log_view=out.json"])
+            found = [each["kind"] for each in self.profile()["findings"]]
+            self.assertEqual([kind for kind in found if kind == "imbalance"], kinds)
         # Particles cost in proportion to their numbers, so the first rank's fair share is 1 over the root of 2.
         shares = sorted(self.profile()["history"]["values"][0]["max"])
         self.assertAlmostEqual(shares[len(shares) // 2] / 4000, math.sqrt(0.5), delta=0.12)

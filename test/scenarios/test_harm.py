@@ -5,7 +5,7 @@ import os
 import subprocess
 import unittest
 
-from harness import (BAD_ARGUMENT, BAD_OPTION, BUILD, EMULATOR, END_WITHOUT_BEGIN, LIMIT, PLOGPERF, SANITIZED, TO_JSON,
+from harness import (BAD_ARGUMENT, BAD_OPTION, BUILD, EMULATOR, END_WITHOUT_BEGIN, PLOGPERF, SANITIZED, TO_JSON,
                      Case, clean_environment, launcher, needs_mpi, only)
 from timelines import TRACED, TimelineCase
 

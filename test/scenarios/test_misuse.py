@@ -111,7 +111,8 @@ class OneRank(Case):
             s.pop()
         profile = self.around(misuse)
         self.assertEqual(profile.event_names(), ["Outer", profile.event_names()[1], "y" * 1024])
-        self.assertRegex(profile.event_names()[1] + profile.stage_names()[1], r"^x+\.{3}\w{16}\.{3}x+z+\.{3}\w{16}\.{3}z+$")
+        self.assertRegex(profile.event_names()[1] + profile.stage_names()[1],
+                         r"^x+\.{3}\w{16}\.{3}x+z+\.{3}\w{16}\.{3}z+$")
         self.assertEqual(profile["warnings"], [])
 
     def test_calls_below_the_deepest_node_stay_balanced_and_are_charged_to_it(self):

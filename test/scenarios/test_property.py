@@ -15,7 +15,7 @@ FIGURES = ("count", "time", "self", "flops", "quantity", "messages", "bytes", "r
 
 
 def rare_call(chance, model, thread, event, stage):
-    """How a pause of the events orders calls that are open but on no stack is left unspecified, so none is made then."""
+    """How a pause of the events orders calls that are open but on no stack is unspecified, so none is made then."""
     place = chance.randrange(4)
     is_tidy = all(call in model.main.stack for calls in model.main.open.values() for call in calls)
     calls = [("deactivate_push", event), ("deactivate_pop", event), ("deactivate_pop", event),
@@ -183,7 +183,8 @@ class Property(Case):
     def compare_values(self, profile, models, is_timed):
         self.assertEqual({(row["stage"], row["event"], row["name"]): row["value"] for row in profile.get("fields", [])},
                          {key: max(each.fields.get(key, 0) for each in models) for one in models for key in one.fields})
-        self.assertEqual(profile["run"].get("gpu_time", {"sum": 0})["sum"], sum(each.run["gpu_time"] for each in models))
+        self.assertEqual(profile["run"].get("gpu_time", {"sum": 0})["sum"],
+                         sum(each.run["gpu_time"] for each in models))
         if len(models) == 1 and is_timed:
             history = profile.get("history", {})
             self.assertEqual({(step, column["name"]): value for column in history.get("values", [])
@@ -195,7 +196,8 @@ class Property(Case):
         self.assertEqual(profile["steps"]["count"], max(len(model.counted_steps) for model in models))
         self.assertEqual(profile["steps"]["skipped"], max(model.skipped_steps for model in models))
         stepping = [(rank, model) for rank, model in enumerate(models) if model.counted_steps]
-        unknown = set().union(*(model.rows_without_steps() for _, model in stepping), *(each.span_rows for each in models))
+        unknown = set().union(*(model.rows_without_steps() for _, model in stepping),
+                              *(each.span_rows for each in models))
         found = {key: row.get("per_step") for key, row in rows.items()
                  if key[0] == "event" or key[:2] == ("section event", "Time loop")}
         for key, stat in {**found, "whole": profile["steps"].get("time")}.items():

@@ -47,7 +47,8 @@ class Rough(SampledCase):
 
     def test_petscs_handler_is_set_aside_even_in_a_library_that_is_loaded_later(self):
         self.compile("#include <signal.h>\nstatic void crash(int number) { abort(); }\n"
-                     "void PetscPushSignalHandler(void) { signal(SIGURG, crash); }", "-shared", "-fPIC", "-o", "petsc.so")
+                     "void PetscPushSignalHandler(void) { signal(SIGURG, crash); }",
+                     "-shared", "-fPIC", "-o", "petsc.so")
         for linked in [], ["-Wl,--no-as-needed", "./petsc.so"]:
             self.build("""#include "spin.h"
                        #include <dlfcn.h>

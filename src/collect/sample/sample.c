@@ -10,8 +10,8 @@
 #include "collect/sample/timers.h"
 #include "collect/sample/worker_looks.h"
 #include "event/listeners.h"
-#include "runtime/petsc.h"
 #include "event/read_view.h"
+#include "runtime/petsc.h"
 #include "runtime/run.h"
 
 enum { DEFAULT_RATE = 200, DEFAULT_LEAST_RATE = 50, MILLISECOND = 1000000 };
