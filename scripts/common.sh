@@ -76,8 +76,13 @@ need_petsc() {
     from_conda petsc 'petsc=*=real*' petsc4py mpich mpi4py pandas pip scikit-build-core
 }
 
+# need_conda_mpi NAME PACKAGE installs an MPI with the newest compilers, and the libraries that those can link.
+need_conda_mpi() {
+    from_conda "$1" "$2" gcc_linux-64 gxx_linux-64 gfortran_linux-64 libhwloc jansson yajl cmocka
+}
+
 need_a_browser() {
-    need chromium chromium-driver python3-selenium fonts-dejavu-core
+    need chromium chromium-driver firefox-esr python3-selenium fonts-dejavu-core
 }
 
 # Unpacks Debian's packages under build, and leaves the system's own architectures as they are.

@@ -3,8 +3,10 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 bool plog_file_hold(struct plog_held_file *file, int descriptor) {
@@ -19,9 +21,13 @@ static bool is_same(const struct plog_held_file *file, const struct stat *status
     return status->st_dev == file->device && status->st_ino == file->inode;
 }
 
+/* On NFS, asking for the file's times, as fstat does, would first write all of its cached data to the server. */
 bool plog_file_is_held(const struct plog_held_file *file) {
+    struct statx found;
     struct stat status;
-    return fstat(file->descriptor, &status) == 0 && is_same(file, &status);
+    if (statx(file->descriptor, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_INO, &found) == 0)
+        return makedev(found.stx_dev_major, found.stx_dev_minor) == file->device && found.stx_ino == file->inode;
+    return fstat(file->descriptor, &status) == 0 && is_same(file, &status); /* Some containers refuse statx. */
 }
 
 bool plog_file_is_at(const struct plog_held_file *file, const char *path) {

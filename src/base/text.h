@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum {
     PLOG_REPLACEMENT_CHARACTER = 0xFFFD,
@@ -31,6 +32,15 @@ void plog_text_add_visible(struct plog_buffer *buffer, const char *text);
 
 /* Returns the length of the longest prefix that has at most `size` bytes and does not split a character. */
 size_t plog_text_fitting(const char *text, size_t size);
+
+/* Returns the size of the UTF-8 byte-order mark that the text starts with, or 0. */
+static inline size_t plog_text_mark_size(const char *text) {
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+static inline bool plog_text_is_utf16(const char *text) {
+    return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
+}
 
 bool plog_text_same_caseless(const char *first, const char *second);
 /* Tests for a suffix, ignoring ASCII case. The text must be longer than the suffix. */

@@ -56,6 +56,7 @@ static bool take_flags(void) {
             "a platform has its own network, so --platform goes with neither --latency nor --bandwidth");
     if (hosts_flag.given && !platform_flag.given)
         return !plog_command_fail("--hostfile names the hosts of a --platform");
+    own.simulation.has_eager_limit = eager_limit_flag.given;
     return plog_rules_take(&own.rules) && plog_flag_values(&speed_flag, PLOG_MEASURE_FACTOR, 1, &own.speeds) &&
            plog_flag_values(&latency_flag, PLOG_MEASURE_TIME, 1e-6, &own.latencies) &&
            plog_flag_values(&bandwidth_flag, PLOG_MEASURE_BANDWIDTH, 1e10, &own.bandwidths) &&

@@ -11,7 +11,8 @@ struct plog_simulation {
     /* The user's own files. With no platform, each rank gets a host with its own link to a single switch. */
     const char *platform, *hosts;
     double flops_per_second, latency, bandwidth;
-    double eager_limit; /* In bytes. A send of this size or more waits for its receive. */
+    double eager_limit;   /* In bytes. A send of this size or more waits for its receive. */
+    bool has_eager_limit; /* The user gave it, so it goes before a platform's own. */
 };
 
 /* Any failure, including a simulated deadlock, is recorded in the timeline. */

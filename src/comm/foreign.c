@@ -23,16 +23,27 @@ static const struct family families[] = {[MPICH_FAMILY] = {"MPICH", "MPIR_Dup_fn
 static const int own_family = OPEN_MPI_FAMILY;
 #elif defined(MPICH_NUMVERSION)
 static const int own_family = MPICH_FAMILY;
-#else
+#else /* MPI 5's standard ABI is among these. */
 static const int own_family = UNKNOWN_FAMILY;
 #endif
 
 /* The address of PMPI_Init in the program's MPI if that is not PLog's, or else null. */
 static void *_Atomic foreign;
 
+static bool is_of(int family, const void *library) {
+    if (family != UNKNOWN_FAMILY)
+        return plog_loaded_function_in(library, families[family].landmark);
+    /* A profiling tool may define PMPI_Init too, but not the rest of an MPI. */
+    return plog_loaded_function_in(library, "PMPI_Initialized") &&
+           !plog_loaded_function_in(library, families[MPICH_FAMILY].landmark) &&
+           !plog_loaded_function_in(library, families[OPEN_MPI_FAMILY].landmark);
+}
+
 static void *library_of(int family) {
-    const char *landmark = families[family].landmark;
-    return landmark ? plog_loaded_function_in(plog_loaded_function(landmark, NULL), "PMPI_Init") : NULL;
+    void *library = plog_loaded_function("PMPI_Init", NULL);
+    while (library && !is_of(family, library))
+        library = plog_loaded_function("PMPI_Init", library);
+    return library;
 }
 
 static void *foreign_function(const char *name) {
@@ -50,22 +61,13 @@ static bool is_linked(const void *library, const void *except) {
 
 /* Returns the program's MPI library and sets its family, or returns null if it is the one that PLog uses. */
 static void *find_other(const void *own, int *family) {
-    void *first = plog_loaded_function("PMPI_Init", NULL);
-    *family = own_family == MPICH_FAMILY ? OPEN_MPI_FAMILY : MPICH_FAMILY;
-    void *other = library_of(*family);
-    /* The usual case is settled first, because the searches below take a millisecond. */
-    if (!other && first == own)
-        return NULL;
-    /* An object that contains the static PLog library may depend on PLog's MPI only because PLog does. */
-    bool needs_own = is_linked(own, families);
-    if (other)
-        return is_linked(other, NULL) && (!needs_own || other == dlsym(RTLD_DEFAULT, "PMPI_Init")) ? other : NULL;
-    /* A profiling tool may define PMPI_Init too, but not the rest of an MPI. */
-    *family = UNKNOWN_FAMILY;
-    return !needs_own && plog_loaded_function_in(first, "PMPI_Initialized") &&
-                   !plog_loaded_function_in(first, families[own_family].landmark)
-               ? first
-               : NULL;
+    for (*family = 0; *family <= UNKNOWN_FAMILY; ++*family) {
+        void *other = *family == own_family ? NULL : library_of(*family);
+        /* An object that contains the static PLog library may depend on PLog's MPI only because PLog does. */
+        if (other && is_linked(other, NULL) && (!is_linked(own, families) || other == dlsym(RTLD_DEFAULT, "PMPI_Init")))
+            return other;
+    }
+    return NULL;
 }
 
 /* This runs at load time because the program may call MPI before it calls PLog. It runs again at exit to name the cause

@@ -11,6 +11,7 @@ endif()
 if(PLOGPERF_WITH_MPI)
   target_sources(plogperf_fortran PRIVATE comm.c)
   target_include_directories(plogperf_fortran SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  target_compile_definitions(plogperf_fortran PRIVATE ${MPI_C_COMPILE_DEFINITIONS})
 endif()
 plogperf_export(plogperf_fortran)
 

@@ -4,7 +4,7 @@ add_library(plogperf_mpi_objects OBJECT
 plogperf_compile(plogperf_mpi_objects)
 # An MPI error handler may throw a C++ exception through a wrapper.
 target_compile_options(plogperf_mpi_objects PRIVATE -fexceptions)
-target_link_libraries(plogperf_mpi_objects PRIVATE MPI::MPI_C)
+target_link_libraries(plogperf_mpi_objects PRIVATE MPI::MPI_C plogperf_mpi_headers)
 
 function(plogperf_add_wrappers target type export_name library)
   add_library(${target} ${type} $<TARGET_OBJECTS:plogperf_mpi_objects>)
@@ -31,5 +31,5 @@ plogperf_add_wrappers(plogperf_mpi SHARED mpi plogperf)
 plogperf_share(plogperf_mpi)
 target_sources(plogperf_mpi PRIVATE fortran_late.c)
 plogperf_compile(plogperf_mpi)
-target_include_directories(plogperf_mpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+target_link_libraries(plogperf_mpi PRIVATE $<BUILD_INTERFACE:plogperf_mpi_headers>)
 plogperf_add_wrappers(plogperf_mpi_static STATIC mpi_static plogperf_static)

@@ -2,6 +2,10 @@
 
 #include "mpi/intents.h"
 
+#include <string.h>
+
+static bool overlooks_failures;
+
 void *plog_mpi_watch_allocate(int count, size_t size) {
     void *items = malloc((size_t)count * size);
     if (!items)
@@ -32,9 +36,32 @@ bool plog_mpi_is_error_in_status(int result) {
     return error_class == MPI_ERR_IN_STATUS;
 }
 
+void plog_mpi_learn_waitall(void) {
+    static char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    overlooks_failures = PLOG_MPI_HIDES_ERRORS && PMPI_Get_library_version(version, &length) == MPI_SUCCESS &&
+                         strverscmp(version, "Open MPI v5.0.10") >= 0;
+}
+
+static bool is_substituted(const struct plog_mpi_watch *watch) {
+    return watch->count && watch->statuses && (watch->statuses == watch->few_statuses || watch->heap[1]);
+}
+
+void plog_mpi_watch_peek(const struct plog_mpi_watch *watch, MPI_Status **argument) {
+    /* A receive may never complete after another has failed, and only MPI_Waitall can tell. */
+    int polls_left = 1 << 24;
+    if (!overlooks_failures || !is_substituted(watch))
+        return;
+    memset(watch->statuses, 0, (size_t)watch->count * sizeof *watch->statuses);
+    for (int at = 0; at < watch->count; at++)
+        for (int is_done = !watch->watched[at].receives; !is_done; polls_left--)
+            if (!polls_left || PMPI_Request_get_status(watch->handles[at], &is_done, &watch->statuses[at]))
+                return;
+    *argument = MPI_STATUSES_IGNORE;
+}
+
 int plog_mpi_watch_raise_hidden(const struct plog_mpi_watch *watch) {
-    bool substituted = watch->count && watch->statuses && (watch->statuses == watch->few_statuses || watch->heap[1]);
-    for (int at = 0; substituted && at < watch->count; at++) {
+    for (int at = 0; is_substituted(watch) && at < watch->count; at++) {
         int error = watch->statuses[at].MPI_ERROR;
         MPI_Comm comm = error == MPI_SUCCESS ? MPI_COMM_NULL : plog_mpi_request_comm(watch->handles[at]);
         if (comm != MPI_COMM_NULL) {

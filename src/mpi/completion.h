@@ -10,8 +10,9 @@
 
 enum { PLOG_MPI_FEW_REQUESTS = 32 };
 
-/* When it is given an array of statuses, Open MPI reports a persistent request's failure only in that array, and
- * returns MPI_SUCCESS. */
+/* In Open MPI, the outcome of a failed MPI_Waitall depends on whether it is given statuses. Up to 5.0.9, it reports a
+ * persistent request's failure only in them, and returns MPI_SUCCESS. From 5.0.10, it overlooks failures without them.
+ */
 #ifdef OPEN_MPI
 enum { PLOG_MPI_HIDES_ERRORS = true };
 #else
@@ -41,6 +42,10 @@ void *plog_mpi_watch_allocate(int count, size_t size);
 void plog_mpi_watch_all(struct plog_mpi_watched *watched, int count, const MPI_Request *handles, bool any_is_known);
 bool plog_mpi_is_error_in_status(int result);
 
+void plog_mpi_learn_waitall(void);
+/* Where MPI_Waitall would overlook a failure without statuses, this waits for the receives and reads their statuses
+ * beforehand. It then gives the call its own argument back. */
+void plog_mpi_watch_peek(const struct plog_mpi_watch *watch, MPI_Status **argument);
 /* Raises the error that MPI_Waitall would have raised if the wrapper had not substituted its own statuses. Returns the
  * result to give to the program. */
 int plog_mpi_watch_raise_hidden(const struct plog_mpi_watch *watch);

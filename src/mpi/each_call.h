@@ -3,7 +3,7 @@
  * forms, such as MPI_Send_c. */
 #include "mpi/signatures.h"
 
-#if MPI_VERSION >= 4
+#ifdef PLOG_MPI_HAS_PERSISTENT_COLLECTIVES
 #define PERSISTENT(name, parameters, traffic, shape)                                                                   \
     SIZED(name##_init, parameters, INFO_REQUEST, MESSAGE, NO_COUNTER,                                                  \
           NOTED(PREPARES(among(comm, traffic)), A_COLLECTIVE(PREPARED(0), shape)))
@@ -38,7 +38,7 @@
 #undef SIZED
 #undef BY_HAND
 
-#if MPI_VERSION >= 4
+#ifdef PLOG_MPI_HAS_LARGE_COUNTS
 #define COUNT MPI_Count
 #define POLL(...)
 #define OFFSET MPI_Aint

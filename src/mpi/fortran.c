@@ -45,8 +45,15 @@ bool plog_mpi_may_miss_fortran(void) {
     return false;
 }
 
-static void *profiling_entry(const char *name, const char *other_name) {
-    void *entry = plog_loaded_function(name, NULL);
+/* The entry that the program would have called without PLog. It is not always the profiling one: Intel MPI's library
+ * for 64-bit integers converts the arguments first. A tool before the preloaded library has already had its turn. */
+static void *next_entry(const char *name, const char *profiling_name, const char *other_name) {
+    const void *preloaded = plog_loaded_function("PLogPrivateSawMpi", NULL);
+    void *entry = plog_loaded_function(name, preloaded ? preloaded : (const void *)landmarks);
+    while (entry && (plog_loaded_is_plog(entry) || entry == plog_loaded_function_in(landmarks, name)))
+        entry = plog_loaded_function(name, entry);
+    if (!entry)
+        entry = plog_loaded_function(profiling_name, NULL);
     return entry || !other_name ? entry : plog_loaded_function(other_name, NULL);
 }
 
@@ -63,7 +70,7 @@ static void start_from_c(int result, int *flag) {
     PLOG_MPI_EXPORT void name(LIST(parameters(AS_PARAMETER)));                                                         \
     void name(LIST(parameters(AS_PARAMETER))) {                                                                        \
         void (*start_mpi)(LIST(parameters(AS_PARAMETER)));                                                             \
-        PLOG_SET_FUNCTION(start_mpi, profiling_entry(profiling_name, other_name));                                     \
+        PLOG_SET_FUNCTION(start_mpi, next_entry(#name, profiling_name, other_name));                                   \
         plog_mpi_watch_fortran();                                                                                      \
         if (start_mpi)                                                                                                 \
             start_mpi(LIST(parameters(AS_ARGUMENT)));                                                                  \

@@ -4,6 +4,7 @@
 #include "mpi/bypass.h"
 #include "mpi/call.h"
 #include "mpi/communicators.h"
+#include "mpi/completion.h"
 #include "mpi/fortran.h"
 #include "mpi/requests.h"
 #include "mpi/sizes.h"
@@ -89,6 +90,7 @@ static int follow_start(int result) {
     PMPI_Query_thread(&level);
     plog_mpi_requests_set_threaded(level == MPI_THREAD_MULTIPLE);
     plog_mpi_learn_sizes();
+    plog_mpi_learn_waitall();
     plog_mpi_comms_start();
     plog_mpi_world.each_request = plog_mpi_requests_visit;
     plog_mpi_watch_fortran();

@@ -161,7 +161,10 @@ PLOG_MPI_INLINE void follow_or_forget(const struct plog_mpi_call *call, MPI_Requ
     plog_mpi_may_wait(&call, PLOG_NEVER_WAITS)
 #define AFTER_FREES() ON_SUCCESS(IF_TRACED(plog_mpi_note_free(&call, &watch)))
 
-#define BEFORE_WAITS_FOR_ALL(count) BEFORE_COMPLETES(count, STATUSES, count, count, NULL)
+#define BEFORE_WAITS_FOR_ALL(count)                                                                                    \
+    BEFORE_COMPLETES(count, STATUSES, count, count, NULL);                                                             \
+    if (PLOG_MPI_HIDES_ERRORS)                                                                                         \
+    plog_mpi_watch_peek(&watch, &status)
 #define AFTER_WAITS_FOR_ALL(count)                                                                                     \
     if (PLOG_MPI_HIDES_ERRORS && result == MPI_SUCCESS)                                                                \
         result = plog_mpi_watch_raise_hidden(&watch);                                                                  \

@@ -26,19 +26,40 @@ static bool is_the_wrappers_mpi(const void *profiling_init) {
 
 static void *load_wrappers(void) {
     void *linked = dlopen(PLOG_WRAPPERS_SONAME, RTLD_NOW | RTLD_NOLOAD);
-    return linked ? linked : plog_open_beside(PLOG_WRAPPERS_SONAME);
+    return linked ? linked : plog_open_beside(PLOG_WRAPPERS_SONAME, RTLD_LOCAL);
 }
+
+#ifdef PLOG_MPI_ALIAS
+static bool has_the_wrappers_abi(const void *profiling_init) {
+    return plog_loaded_function_in(profiling_init, "MPIR_Dup_fn") && plog_loaded_mentions(profiling_init, ".so.12");
+}
+
+/* Python loads its MPI with RTLD_LOCAL, where the wrappers would not find it. */
+static void *load_wrappers_through_alias(const char *mpi) {
+    if (!dlopen(mpi, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL) || !plog_open_beside(PLOG_MPI_ALIAS, RTLD_GLOBAL))
+        return NULL;
+    return load_wrappers();
+}
+#else
+#define has_the_wrappers_abi(profiling_init) false
+#define load_wrappers_through_alias(mpi) NULL
+#endif
 
 static void choose(void) {
     plog_serial_run_discard();
     const void *profiling_init = past_this_library("PMPI_Init");
     const char *other = plog_loaded_path(profiling_init ? profiling_init : past_this_library("MPI_Init"));
+    bool is_own = is_the_wrappers_mpi(profiling_init), is_compatible = has_the_wrappers_abi(profiling_init);
+    if (is_own)
+        wrappers = load_wrappers();
+    if (!wrappers && is_compatible)
+        wrappers = load_wrappers_through_alias(other);
     if (!other) {
         plog_notice_give("has no MPI library, so its MPI calls fail. Start it without plogperf run.");
-    } else if (!is_the_wrappers_mpi(profiling_init)) {
+    } else if (!is_own && !is_compatible) {
         plog_notice_give("was built on another MPI (%s) than PLog (%s), and runs unmeasured. Build PLog with its MPI.",
                          other, PLOG_MPI_SONAME);
-    } else if (!(wrappers = load_wrappers())) {
+    } else if (!wrappers) {
         plog_notice_give("runs unmeasured, as the MPI wrappers could not be loaded: %s", dlerror());
     } else {
         plog_notice_saw_call();

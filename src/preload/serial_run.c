@@ -19,12 +19,12 @@ static const struct plog_serial_link *_Atomic module; /* Null without a run. */
 static pid_t process;
 static double own_before, childrens_before;
 
-void *plog_open_beside(const char *file) {
+void *plog_open_beside(const char *file, int scope) {
     const char *own_file = plog_loaded_path(&process);
     const char *slash = own_file ? strrchr(own_file, '/') : NULL;
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - own_file) : 0, slash ? own_file : "", file);
-    return dlopen(path, RTLD_NOW);
+    return dlopen(path, RTLD_NOW | scope);
 }
 
 static double cpu_seconds(int whose) {
@@ -45,7 +45,7 @@ void plog_serial_run_start(void (*on_sigterm)(void)) {
     if (!(plog_job_is_first_process() || plog_job_has_one_rank()) || is_shell() || plog_job_is_settled() ||
         plog_loaded_any_mentions("PLogInitialize", NULL, NULL))
         return;
-    void *library = plog_open_beside(PLOG_SERIAL_MODULE);
+    void *library = plog_open_beside(PLOG_SERIAL_MODULE, RTLD_LOCAL);
     const struct plog_serial_link *link = library ? dlsym(library, "PLogModule") : NULL;
     (void)dlerror();
     process = getpid();

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Opens one of PLog's libraries, from the folder of the preloaded one. */
-void *plog_open_beside(const char *file);
+void *plog_open_beside(const char *file, int scope);
 
 void plog_serial_run_start(void (*on_sigterm)(void));
 /* Returns false if there was no run. */

@@ -109,24 +109,22 @@ static OTF2_SystemTreeNodeRef define_host(struct plog_otf2 *otf2, struct plog_na
     return (uint32_t)(id + 1);
 }
 
-/* Communicators may refer to any world rank, so a rank without a file gets an empty location. */
-static void define_rank(struct plog_otf2 *otf2, struct plog_names *hosts, int number) {
-    const struct plog_timeline_rank *rank = plog_timeline_rank(otf2->timeline, number);
-    OTF2_SystemTreeNodeRef host = rank ? define_host(otf2, hosts, rank->host) : 0;
-    OTF2_GlobalDefWriter_WriteLocationGroup(otf2->definitions, (uint32_t)number, numbered(otf2, "Rank", number),
-                                            OTF2_LOCATION_GROUP_TYPE_PROCESS, host, OTF2_UNDEFINED_LOCATION_GROUP);
-    for (int thread = 0; thread < (rank ? rank->threads.count : 1); thread++) {
-        OTF2_LocationRef location = plog_otf2_location(number, thread);
-        if (!rank)
-            OTF2_Archive_CloseEvtWriter(otf2->archive, OTF2_Archive_GetEvtWriter(otf2->archive, location));
+static void define_rank(struct plog_otf2 *otf2, struct plog_names *hosts, int member) {
+    const struct plog_timeline_rank *rank = &otf2->timeline->ranks[member];
+    OTF2_SystemTreeNodeRef host = define_host(otf2, hosts, rank->host);
+    OTF2_GlobalDefWriter_WriteLocationGroup(otf2->definitions, (uint32_t)member,
+                                            numbered(otf2, "Rank", rank->head.rank), OTF2_LOCATION_GROUP_TYPE_PROCESS,
+                                            host, OTF2_UNDEFINED_LOCATION_GROUP);
+    for (int thread = 0; thread < rank->threads.count; thread++) {
+        OTF2_LocationRef location = plog_otf2_location(member, thread);
         OTF2_Archive_CloseDefWriter(otf2->archive, OTF2_Archive_GetDefWriter(otf2->archive, location));
         OTF2_GlobalDefWriter_WriteLocation(otf2->definitions, location, numbered(otf2, "Thread", thread),
-                                           OTF2_LOCATION_TYPE_CPU_THREAD,
-                                           rank ? otf2->event_counts[rank->first_lane + thread] : 0, (uint32_t)number);
+                                           OTF2_LOCATION_TYPE_CPU_THREAD, otf2->event_counts[rank->first_lane + thread],
+                                           (uint32_t)member);
     }
 }
 
-/* Members from outside MPI_COMM_WORLD are left out. */
+/* Events name a peer by its number in the archive, not in its communicator, because ViTE translates no rank. */
 static void define_group(struct plog_otf2 *otf2, OTF2_GroupRef id, OTF2_GroupType type,
                          const struct plog_rank_group *group) {
     uint64_t *members = calloc((size_t)group->size, sizeof *members);
@@ -134,12 +132,12 @@ static void define_group(struct plog_otf2 *otf2, OTF2_GroupRef id, OTF2_GroupTyp
     if (!plog_timeline_needs(otf2->timeline, members))
         return;
     for (int place = 0; place < group->size; place++) {
-        int member = plog_group_member(group, place);
-        if (member >= 0 && member < otf2->timeline->ranks->head.world_size)
+        int member = plog_otf2_member(otf2, plog_group_member(group, place));
+        if (member >= 0)
             members[count++] = (uint64_t)member;
     }
-    OTF2_GlobalDefWriter_WriteGroup(otf2->definitions, id, EMPTY, type, OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE, count,
-                                    members);
+    OTF2_GroupFlag flag = type == OTF2_GROUP_TYPE_COMM_GROUP ? OTF2_GROUP_FLAG_GLOBAL_MEMBERS : OTF2_GROUP_FLAG_NONE;
+    OTF2_GlobalDefWriter_WriteGroup(otf2->definitions, id, EMPTY, type, OTF2_PARADIGM_MPI, flag, count, members);
     free(members);
 }
 
@@ -169,9 +167,8 @@ static void define_job(struct plog_otf2 *otf2) {
     OTF2_StringRef job = plog_otf2_string(otf2, "job");
     OTF2_GlobalDefWriter_WriteSystemTreeNode(otf2->definitions, 0, job, job, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
     OTF2_Archive_OpenDefFiles(otf2->archive);
-    for (int rank = 0; rank < otf2->timeline->ranks->head.world_size && !plog_timeline_has_failed(otf2->timeline);
-         rank++)
-        define_rank(otf2, &hosts, rank);
+    for (int member = 0; member < otf2->timeline->rank_count && !plog_timeline_has_failed(otf2->timeline); member++)
+        define_rank(otf2, &hosts, member);
     OTF2_Archive_CloseDefFiles(otf2->archive);
     OTF2_Archive_CloseEvtFiles(otf2->archive);
     plog_names_free(&hosts);

@@ -27,8 +27,14 @@ OTF2_StringRef plog_otf2_string(struct plog_otf2 *otf2, const char *text);
  * `own_name` is identified by its address. A region is defined at its first use. */
 OTF2_RegionRef plog_otf2_region(struct plog_otf2 *otf2, int name, const char *own_name);
 
-static inline OTF2_LocationRef plog_otf2_location(int rank, int thread) {
-    return (uint64_t)thread << 32 | (uint32_t)rank;
+/* The archive has only the ranks that have a file, and numbers them from 0. Returns -1 for any other world rank. */
+static inline int plog_otf2_member(const struct plog_otf2 *otf2, int world_rank) {
+    const struct plog_timeline_rank *rank = world_rank < 0 ? NULL : plog_timeline_rank(otf2->timeline, world_rank);
+    return rank ? (int)(rank - otf2->timeline->ranks) : -1;
+}
+
+static inline OTF2_LocationRef plog_otf2_location(int member, int thread) {
+    return (uint64_t)thread << 32 | (uint32_t)member;
 }
 
 #endif

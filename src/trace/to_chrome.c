@@ -6,11 +6,21 @@
 
 #include <stdlib.h>
 
-/* When two slices have the same start and length, viewers take the first as the parent. Calls that end at the same time
- * are therefore held here, and written in reverse order. */
+struct instant {
+    struct plog_entry entry;
+    struct plog_message message;
+    int64_t arrow;
+};
+
+/* Viewers take the first of two slices that start together as the parent, unless they go by length and that differs.
+ * Calls that end at the same time are therefore held here, and written in reverse order. So is an instant at the very
+ * start of a call, until the call is written. */
 struct ended {
     struct plog_entry *calls;
     int count, capacity;
+    struct instant *instants;
+    int instant_count, instant_capacity;
+    int64_t latest_begin;
 };
 
 struct chrome {
@@ -57,21 +67,6 @@ static void put_call(const struct chrome *chrome, const struct plog_entry *entry
     close_event(chrome->out, entry);
 }
 
-static void put_ended(const struct chrome *chrome, struct ended *ended) {
-    while (ended->count > 0)
-        put_call(chrome, &ended->calls[--ended->count]);
-}
-
-static void take_end(const struct chrome *chrome, const struct plog_entry *entry) {
-    struct ended *ended = &chrome->ended[plog_entry_lane(entry)];
-    if (ended->count > 0 && ended->calls->time < entry->time)
-        put_ended(chrome, ended);
-    if (entry->number == 0)
-        put_call(chrome, entry);
-    else if (plog_timeline_needs(chrome->timeline, PLOG_RESERVE(ended->calls, ended->capacity, ended->count + 1)))
-        ended->calls[ended->count++] = *entry;
-}
-
 static void put_interval(struct plog_out *out, const struct plog_entry *entry, bool begins, const char *category,
                          const char *name, int64_t id) {
     open_event(out, entry, begins ? "b" : "e", category, name);
@@ -89,8 +84,7 @@ static void put_late_end(struct chrome *chrome, const struct plog_entry *entry) 
     put_interval(chrome->out, entry, false, "detached", name, chrome->late_ends);
 }
 
-static void put_message(struct chrome *chrome, const struct plog_entry *entry) {
-    struct plog_out *out = chrome->out;
+static void put_message(struct plog_out *out, const struct plog_entry *entry, int64_t arrow) {
     const struct plog_message *message = entry->message;
     bool sends = entry->type == PLOG_ENTRY_SEND;
     open_instant(out, entry, "message", sends ? "send" : "receive");
@@ -100,7 +94,6 @@ static void put_message(struct chrome *chrome, const struct plog_entry *entry) {
     plog_put_field(out, ",\"comm\":", message->comm->number);
     plog_out_text(out, "}}");
     /* A flow event, which viewers draw as an arrow, binds to the instant event before it. */
-    int64_t arrow = plog_arrows_number(&chrome->arrows, chrome->timeline, entry);
     if (arrow) {
         open_event(out, entry, sends ? "s" : "f", "message", "message");
         plog_put_field(out, sends ? ",\"id\":" : ",\"bp\":\"e\",\"id\":", arrow);
@@ -120,6 +113,57 @@ static void put_collective(struct plog_out *out, const struct plog_entry *entry)
     plog_out_text(out, "}}");
 }
 
+static void put_instant(struct plog_out *out, const struct plog_entry *entry, int64_t arrow) {
+    if (entry->type == PLOG_ENTRY_COLLECTIVE)
+        put_collective(out, entry);
+    else
+        put_message(out, entry, arrow);
+}
+
+static void take_instant(struct chrome *chrome, const struct plog_entry *entry) {
+    struct ended *ended = &chrome->ended[plog_entry_lane(entry)];
+    int64_t arrow =
+        entry->type == PLOG_ENTRY_COLLECTIVE ? 0 : plog_arrows_number(&chrome->arrows, chrome->timeline, entry);
+    if (entry->time != ended->latest_begin)
+        put_instant(chrome->out, entry, arrow);
+    else if (plog_timeline_needs(chrome->timeline,
+                                 PLOG_RESERVE(ended->instants, ended->instant_capacity, ended->instant_count + 1)))
+        ended->instants[ended->instant_count++] = (struct instant){*entry, *entry->message, arrow};
+}
+
+/* Writes the held instants whose time is in a range. */
+static void put_held(struct plog_out *out, struct ended *ended, int64_t from, int64_t to) {
+    int kept = 0;
+    for (int at = 0; at < ended->instant_count; at++) {
+        struct instant *instant = &ended->instants[at];
+        instant->entry.message = &instant->message;
+        if (instant->entry.time >= from && instant->entry.time <= to)
+            put_instant(out, &instant->entry, instant->arrow);
+        else
+            ended->instants[kept++] = *instant;
+    }
+    ended->instant_count = kept;
+}
+
+static void put_ended(const struct chrome *chrome, struct ended *ended) {
+    int64_t start = ended->count > 0 ? ended->calls->time - ended->calls->number : -1;
+    while (ended->count > 0)
+        put_call(chrome, &ended->calls[--ended->count]);
+    put_held(chrome->out, ended, start, start);
+}
+
+static void take_end(const struct chrome *chrome, const struct plog_entry *entry) {
+    struct ended *ended = &chrome->ended[plog_entry_lane(entry)];
+    if (ended->count > 0 && ended->calls->time < entry->time)
+        put_ended(chrome, ended);
+    if (entry->number == 0) {
+        put_call(chrome, entry);
+        put_held(chrome->out, ended, entry->time, entry->time);
+    } else if (plog_timeline_needs(chrome->timeline, PLOG_RESERVE(ended->calls, ended->capacity, ended->count + 1))) {
+        ended->calls[ended->count++] = *entry;
+    }
+}
+
 static void put_mark(struct plog_out *out, const struct plog_entry *entry, const char *name, const char *text) {
     open_instant(out, entry, "mark", name);
     if (*text) {
@@ -133,7 +177,9 @@ static bool put_entry(void *context, const struct plog_entry *entry) {
     struct chrome *chrome = context;
     struct plog_out *out = chrome->out;
     enum plog_entry_type type = entry->type;
-    if (type == PLOG_ENTRY_END)
+    if (type == PLOG_ENTRY_BEGIN)
+        chrome->ended[plog_entry_lane(entry)].latest_begin = entry->time;
+    else if (type == PLOG_ENTRY_END)
         take_end(chrome, entry);
     else if (entry->interval)
         put_interval(out, entry, type == entry->interval->begin, entry->interval->category, entry->interval->name,
@@ -144,10 +190,8 @@ static bool put_entry(void *context, const struct plog_entry *entry) {
         put_mark(out, entry, plog_timeline_name(chrome->timeline, entry->name), entry->text);
     else if (type == PLOG_ENTRY_RESET)
         put_mark(out, entry, "PLogReset", "");
-    else if (type == PLOG_ENTRY_SEND || type == PLOG_ENTRY_RECEIVE)
-        put_message(chrome, entry);
-    else if (type == PLOG_ENTRY_COLLECTIVE)
-        put_collective(out, entry);
+    else if (type == PLOG_ENTRY_SEND || type == PLOG_ENTRY_RECEIVE || type == PLOG_ENTRY_COLLECTIVE)
+        take_instant(chrome, entry);
     return !out->error;
 }
 
@@ -190,7 +234,9 @@ void plog_export_chrome(struct plog_timeline *timeline, struct plog_out *out) {
     plog_timeline_merge(timeline, 0, timeline->rank_count, put_entry, &chrome);
     for (int lane = 0; lane < timeline->lane_count; lane++) {
         put_ended(&chrome, &chrome.ended[lane]);
+        put_held(out, &chrome.ended[lane], INT64_MIN, INT64_MAX);
         free(chrome.ended[lane].calls);
+        free(chrome.ended[lane].instants);
     }
     free(chrome.ended);
     plog_out_text(out, "\n]}\n");

@@ -27,16 +27,16 @@ static void put_instant(struct plog_otf2 *otf2, OTF2_EvtWriter *writer, const st
     OTF2_EvtWriter_Leave(writer, NULL, time, region);
 }
 
-static uint32_t root_of(const struct plog_message *message) {
+static uint32_t root_of(const struct plog_message *message, int member) {
     if (message->place == PLOG_ROOT_IS_SELF)
         return OTF2_COLLECTIVE_ROOT_SELF;
     if (message->place == PLOG_ROOT_IS_IN_OWN_GROUP)
         return OTF2_COLLECTIVE_ROOT_THIS_GROUP;
-    return message->peer < 0 ? OTF2_COLLECTIVE_ROOT_NONE : (uint32_t)message->place;
+    return member < 0 ? OTF2_COLLECTIVE_ROOT_NONE : (uint32_t)member;
 }
 
 /* OTF2 has no neighbourhood collectives, so those appear only as regions. */
-static void put_collective(const struct track *track, const struct plog_entry *entry) {
+static void put_collective(const struct track *track, const struct plog_entry *entry, int root) {
 #define IN_OTF2(operation, name) [PLOG_##operation] = OTF2_COLLECTIVE_OP_##operation,
     static const OTF2_CollectiveOp operations[PLOG_OPERATIONS] = {PLOG_EACH_COLLECTIVE(IN_OTF2)};
     const struct plog_message *message = entry->message;
@@ -50,20 +50,21 @@ static void put_collective(const struct track *track, const struct plog_entry *e
     uint64_t request = (uint64_t)message->request;
     if (!request) {
         OTF2_EvtWriter_MpiCollectiveBegin(track->writer, NULL, track->latest);
-        OTF2_EvtWriter_MpiCollectiveEnd(track->writer, NULL, time, operation, comm, root_of(message), sent, received);
+        OTF2_EvtWriter_MpiCollectiveEnd(track->writer, NULL, time, operation, comm, root_of(message, root), sent,
+                                        received);
     } else if (entry->type == PLOG_ENTRY_COLLECTIVE) {
         OTF2_EvtWriter_NonBlockingCollectiveRequest(track->writer, NULL, time, request);
     } else {
-        OTF2_EvtWriter_NonBlockingCollectiveComplete(track->writer, NULL, time, operation, comm, root_of(message), sent,
-                                                     received, request);
+        OTF2_EvtWriter_NonBlockingCollectiveComplete(track->writer, NULL, time, operation, comm, root_of(message, root),
+                                                     sent, received, request);
     }
 }
 
-static void put_message(OTF2_EvtWriter *writer, const struct plog_entry *entry) {
+static void put_message(OTF2_EvtWriter *writer, const struct plog_entry *entry, int member) {
     const struct plog_message *message = entry->message;
     OTF2_TimeStamp time = (OTF2_TimeStamp)entry->time;
     OTF2_CommRef comm = (OTF2_CommRef)message->comm->number;
-    uint32_t peer = (uint32_t)message->place;
+    uint32_t peer = (uint32_t)member;
     uint32_t tag = (uint32_t)message->tag;
     uint64_t bytes = (uint64_t)(message->sent + message->received);
     uint64_t request = (uint64_t)message->request;
@@ -71,7 +72,7 @@ static void put_message(OTF2_EvtWriter *writer, const struct plog_entry *entry) 
         OTF2_EvtWriter_MpiIrecvRequest(writer, NULL, time, request);
     else if (entry->type == PLOG_ENTRY_CANCEL)
         OTF2_EvtWriter_MpiRequestCancelled(writer, NULL, time, request);
-    else if (message->peer < 0)
+    else if (member < 0)
         return;
     else if (entry->type == PLOG_ENTRY_SEND && request)
         OTF2_EvtWriter_MpiIsend(writer, NULL, time, peer, comm, tag, bytes, request);
@@ -108,9 +109,9 @@ static bool put_entry(void *context, const struct plog_entry *entry) {
     else if (!entry->message || !entry->message->comm)
         return true;
     else if (entry->message->is_collective)
-        put_collective(track, entry);
+        put_collective(track, entry, plog_otf2_member(otf2, entry->message->peer));
     else
-        put_message(writer, entry);
+        put_message(writer, entry, plog_otf2_member(otf2, entry->message->peer));
     track->latest = time;
     return true;
 }
@@ -122,8 +123,7 @@ static void put_rank(struct events *events, int at) {
     if (!plog_timeline_needs(otf2->timeline, events->tracks))
         return;
     for (int thread = 0; thread < rank->threads.count; thread++)
-        events->tracks[thread].writer =
-            OTF2_Archive_GetEvtWriter(otf2->archive, plog_otf2_location(rank->head.rank, thread));
+        events->tracks[thread].writer = OTF2_Archive_GetEvtWriter(otf2->archive, plog_otf2_location(at, thread));
     if (!plog_timeline_has_failed(otf2->timeline))
         plog_timeline_merge(otf2->timeline, at, 1, put_entry, events);
     for (int thread = 0; thread < rank->threads.count && !plog_timeline_has_failed(otf2->timeline); thread++) {

@@ -22,14 +22,13 @@ static bool is_heading(const char *line) {
 
 /* A spreadsheet may have saved the file since, with a byte-order mark and its own line ends. */
 static struct earlier_text read_earlier(const char *path, const char *heading) {
-    static const char mark[] = "\xef\xbb\xbf";
     struct earlier_text earlier = {0};
     FILE *file = fopen(path, "re");
     char *line = NULL;
     size_t capacity = 0;
     for (ssize_t length; file && (length = getline(&line, &capacity, file)) > 0;) {
         earlier.has_open_line = line[length - 1] != '\n';
-        const char *text = plog_text_trim(line + (strncmp(line, mark, strlen(mark)) == 0 ? strlen(mark) : 0));
+        const char *text = plog_text_trim(line + plog_text_mark_size(line));
         if (is_heading(text)) {
             earlier.has_heading = true;
             earlier.has_same_heading = strcmp(text, heading) == 0;

@@ -41,8 +41,48 @@ CUresult cuCtxGetDevice(CUdevice *device) {
     return CUDA_SUCCESS;
 }
 
+static unsigned long long id_of(int device) {
+    return device_resets[device] * DEVICES + (unsigned)device;
+}
+
+#ifndef BEFORE_12
 CUresult cuCtxGetId(CUcontext context, unsigned long long *id) {
-    *id = device_resets[device_of(context)] * DEVICES + (unsigned)device_of(context);
+    *id = id_of(device_of(context));
+    return CUDA_SUCCESS;
+}
+#endif
+
+/* A device gives the same address again after a reset. */
+static unsigned long long buffers[DEVICES];
+
+CUresult cuMemAllocHost(void **memory, size_t size) {
+    if (!relaxed_capture || size > sizeof *buffers)
+        fault("an allocation may break a capture, or is large");
+    buffers[current_device] = id_of(current_device);
+    *memory = &buffers[current_device];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr memory) {
+    int device = (int)((memory - (uintptr_t)buffers) / sizeof *buffers);
+    if (attribute != CU_POINTER_ATTRIBUTE_BUFFER_ID || buffers[device] != id_of(device))
+        return CUDA_ERROR_INVALID_VALUE;
+    *(unsigned long long *)value = buffers[device];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
+    (void)snprintf(name, (size_t)size, "Stand-in %c", 'A' + device);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    *value = attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? 0x3b + device : 0;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+    *bytes = (size_t)(device + 1) << 34;
     return CUDA_SUCCESS;
 }
 
@@ -122,12 +162,6 @@ cudaError_t cudaSetDevice(int device) {
     if (!device_is_active[device])
         fault("a context was created");
     current_device = device;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
-    *properties = (struct cudaDeviceProp){.totalGlobalMem = (size_t)(device + 1) << 34, .pciBusID = 0x3b + device};
-    (void)snprintf(properties->name, sizeof properties->name, "Stand-in %c", 'A' + device);
     return cudaSuccess;
 }
 

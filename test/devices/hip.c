@@ -1,14 +1,19 @@
-/* The stand-in as HIP's runtime, in which each call replaces the thread's last error; and ROCTX, which prints. */
+/* The stand-in as HIP's runtime, and ROCTX, which prints. Before version 7, each call replaces the thread's last error.
+ * From 7, only a failure does. */
 #include "device.h"
 
 #include <hip/hip_runtime_api.h>
 #include <stdio.h>
 
+#ifndef MAJOR
+#define MAJOR 6
+#endif
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 static hipError_t result_of(enum outcome outcome) {
     const hipError_t results[] = {hipSuccess, hipErrorNotReady, hipErrorLaunchFailure};
-    program_has_error = outcome != FINE;
+    program_has_error = MAJOR < 7 ? outcome != FINE : program_has_error || outcome == BROKEN;
     return results[outcome];
 }
 
@@ -42,6 +47,8 @@ hipError_t hipSetDevice(int device) {
 }
 
 int hipGetStreamDeviceId(hipStream_t stream) {
+    if ((uintptr_t)stream == 1)
+        fault("hipStreamLegacy was followed as a pointer");
     return stream_device(stream);
 }
 
@@ -58,7 +65,9 @@ hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
     return result_of(FINE);
 }
 
-hipError_t hipEventCreate(hipEvent_t *event) {
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
+    if (flags & hipEventDisableTiming)
+        fault("an event has no timing");
     return result_of(event_create((void **)event));
 }
 
@@ -91,7 +100,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
 }
 
 hipError_t hipRuntimeGetVersion(int *version) {
-    *version = 60241133;
+    *version = MAJOR * 10000000 + 241133;
     return result_of(FINE);
 }
 

@@ -7,7 +7,7 @@ target_compile_definitions(calls_large PRIVATE LARGE)
 target_link_libraries(calls_linked PRIVATE plogperf::mpi)
 target_link_libraries(calls_static PRIVATE plogperf::mpi_static)
 foreach(program calls calls_large calls_linked calls_static)
-  target_link_libraries(${program} PRIVATE MPI::MPI_C Threads::Threads)
+  target_link_libraries(${program} PRIVATE MPI::MPI_C plogperf_mpi_headers Threads::Threads)
   # gcc takes MPICH's MPI_STATUSES_IGNORE for an array of no size.
   target_compile_options(${program} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
 endforeach()
@@ -32,7 +32,8 @@ target_link_options(no_memory PRIVATE ${wrap_allocations})
 add_executable(throwing throwing.cpp)
 target_link_libraries(throwing PRIVATE MPI::MPI_C)
 
-if(PLOGPERF_WITH_FORTRAN)
+# The standard ABI has no Fortran library yet.
+if(PLOGPERF_WITH_FORTRAN AND NOT PLOGPERF_MPI_SONAME MATCHES mpi_abi)
   find_package(MPI REQUIRED COMPONENTS Fortran)
   foreach(binding HEADER MODULE F08)
     add_executable(bindings_${binding} bindings.F90)

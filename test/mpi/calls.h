@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 /* Built a second time with LARGE, for the large-count forms. */
-#if defined(LARGE) && MPI_VERSION >= 4
+#if defined(LARGE) && defined(PLOG_MPI_HAS_LARGE_COUNTS)
 #define SIZED(name) MPI_##name##_c
 typedef MPI_Count count_t;
 typedef MPI_Aint offset_t;

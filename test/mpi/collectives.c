@@ -20,7 +20,7 @@ static void finish(void) {
     reset();
 }
 
-#if MPI_VERSION >= 4
+#ifdef PLOG_MPI_HAS_PERSISTENT_COLLECTIVES
 static bool with_persistent = true;
 
 static void start_once(void) {
@@ -82,7 +82,7 @@ void call_collectives(void) {
     EVERY_FORM(Reduce_scatter, Ireduce_scatter, out, in, rising, MPI_INT, MPI_SUM, WORLD);
     EVERY_FORM(Scan, Iscan, out, in, 8, MPI_INT, MPI_SUM, WORLD);
     EVERY_FORM(Exscan, Iexscan, out, rank ? in : out + 100, 9, MPI_INT, MPI_SUM, WORLD);
-#if MPI_VERSION >= 4
+#ifdef PLOG_MPI_HAS_PERSISTENT_COLLECTIVES
     PLAIN(Barrier_init, WORLD, MPI_INFO_NULL, &request), start_once();
 #endif
 }

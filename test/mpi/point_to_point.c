@@ -220,7 +220,7 @@ void call_errors(void) {
 }
 
 void call_new_requests(void) {
-#if MPI_VERSION >= 4
+#if defined(PLOG_MPI_HAS_POSTED_EXCHANGES) && defined(PLOG_MPI_HAS_PARTITIONS)
     CALL(Isendrecv, out, 3, MPI_INT, right, 0, in, 3, MPI_INT, left, 0, WORLD, &receive);
     finish();
     CALL(Isendrecv_replace, in, 4, MPI_INT, right, 0, left, 0, WORLD, &receive);

@@ -208,4 +208,4 @@ class Nvtx(Ranges, Case):
 
 @unittest.skipUnless(os.environ.get("TEST_HIP"), "built without HIP")
 class Roctx(Ranges, Case):
-    libraries = [DEVICES / "libstand_in_hip.so", os.environ.get("TEST_HIP")]
+    libraries = [DEVICES / "libstand_in_hip_6.so", os.environ.get("TEST_HIP")]

@@ -319,9 +319,28 @@ class Cuda(OnStandIn, Case):
                          (dict(Endless=0, Short=1), [("device", "GPU timers", 1, 0)]))
 
 
+class Cuda11(Cuda):
+    libraries = [DEVICES / "11" / "libcuda.so.1"]
+
+
 @unittest.skipUnless(HIP, "built without HIP")
 class Hip(OnStandIn, Case):
-    libraries, runtime, driver_version = [DEVICES / "libstand_in_hip.so", HIP], "HIP 6.2", "6.10"
+    libraries, runtime, driver_version = [DEVICES / "libstand_in_hip_6.so", HIP], "HIP 6.2", "6.10"
+
+    def test_the_legacy_streams_handle(self):
+        self.assertEqual(self.gpu_times(self.run_on_device(lambda script: launch(script, "A", 1 / 16, 3))), {"A": 3})
+
+
+class Hip7(Hip):
+    libraries, runtime = [DEVICES / "libstand_in_hip_7.so", HIP], "HIP 7.2"
+
+    def test_an_error_that_the_program_tolerates_loses_no_timer(self):
+        def body(script):
+            kernel(script, 1, 1), script.device("error", 1), kernel(script, 1, 2), kernel(script, 2, 4)
+            self.error = script.device("count", "error")
+
+        profile = self.run_on_device(body)
+        self.assertEqual((profile["run"]["gpu_time"]["sum"], self.error.value, profile.warned()), (7, 1, []))
 
 
 class WithoutDevice(Case):

@@ -36,9 +36,9 @@ class Replaced(Case):
 
     @needs_mpi
     def test_a_program_on_another_mpi_gets_one_line_and_reports_alone(self):
-        on_mpich = b"libmpich" in subprocess.check_output(["readelf", "-d", BUILD / "lib" / "libplogperf.so"])
-        own, other = ("MPICH", "Open MPI") if on_mpich else ("Open MPI", "MPICH")
-        landmark = "ompi_mpi_finalize" if on_mpich else "MPIR_Dup_fn"
+        needed = subprocess.check_output(["readelf", "-d", BUILD / "lib" / "libplogperf.so"])
+        own = "MPICH" if b".so.12]" in needed else "another MPI" if b"libmpi_abi" in needed else "Open MPI"
+        other, landmark = ("MPICH", "MPIR_Dup_fn") if own == "Open MPI" else ("Open MPI", "ompi_mpi_finalize")
         self.library("mpi_other", OTHER_MPI, f"-DLANDMARK={landmark}")
         self.library("solver", SOLVER, "-lmpi_other")
         # Behind a library, the program's MPI comes after PLog's in the loader's order.
@@ -86,3 +86,14 @@ class Replaced(Case):
         self.driver = ("env", f"LD_PRELOAD={other}", *Case.driver)
         self.record(lambda script: None, 0, ["-log_counters=PAPI_TOT_CYC"], initialize_error=None)
         self.assertIn("PAPI is not of the version", only(self.printed_warnings()))
+        # One that is yet to be started rejects the version that PLog gives it, with PAPI_EINVAL.
+        self.library("papi_other", "int PAPI_is_initialized() { return 0; }\nint PAPI_library_init() { return -1; }")
+        self.record(lambda script: None, 0, ["-log_counters=PAPI_TOT_CYC"], initialize_error=None)
+        self.assertIn("PAPI is not of the version", only(self.printed_warnings()))
+
+    def test_roctx_is_found_beside_a_hip_runtime_that_is_on_no_path(self):
+        self.library("roctx64", "int roctxRangePushA(char *name) { puts(name); }\nint roctxRangePop() {}", "-w")
+        hip = self.library("amdhip64", "int hipRuntimeGetVersion() { return 0; }")
+        self.driver = ("env", f"LD_PRELOAD={hip}", *Case.driver)
+        self.record(lambda script: script.timed("Solve", 1), 0, ["-log_ranges"])
+        self.assertEqual((self.stdout.split()[-1], self.stderr), ("Solve", ""))

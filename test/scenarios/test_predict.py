@@ -58,7 +58,7 @@ class Predict(Rerun):
                           "kept")
             # The allreduce doubles recursively: two exchanges of 24 bytes.
             expected = 5 * (0.2 / 2 + 0.003 + (size + 16) / 1e7) + 2 * (0.003 + (24 + 16) / 1e7)
-            seconds = float(re.search(r"^([\d.]+) Simulation time", self.text("kept/smpirun.log"), re.M)[1])
+            seconds = float(re.search(r"^([\d.]+) INFO Simulation", self.text("kept/smpirun.log"), re.M)[1])
             self.assertAlmostEqual(seconds, expected, places=8)
             self.assertRegex(self.stdout,
                              r"2 +3.000 ms +10.00 MB/s +%s +1.000 s" % ("521.5 ms" if size < 1000 else "1.021 s"))
@@ -152,7 +152,33 @@ class Predict(Rerun):
         self.assertIn("my hosts names no host", self.stderr)
         (self.folder / "my platform.xml").write_text("<platform>")
         self.plogperf("predict", "trace", *given[:2], status=2)
-        self.assertIn("smpirun failed", self.stderr)
+        self.assertRegex(self.stderr, "^plogperf predict: Parse error at .*my platform.xml:1: .*smpirun failed")
+
+    def test_host_files_as_people_have_them(self):
+        self.write(one_message)
+        (self.folder / "p.xml").write_text(PLATFORM, "utf-8-sig"), (self.folder / "a b").mkdir()
+        given = ("--platform", "p.xml", "--hostfile", "hosts")
+        (self.folder / "hosts").write_text("slow slots=1 max_slots=4\r\nfast\tslots=8\r\n", "utf-8-sig")
+        self.assertEqual((self.predict(*given), self.stderr), ([(8 + 1 + 2 / 4, 10)], ""))
+        self.plogperf("predict", "trace", *given, environment={"TMPDIR": str(self.folder / "a b")})
+        (self.folder / "hosts").write_text("fast\n")
+        self.plogperf("predict", "trace", *given)
+        self.assertIn("hosts has places for 1 of the 2 ranks", self.stderr)
+        for text, encoding, cause in (("slow\nlost\n", "utf-8", "^plogperf predict: Host not found: 'lost' .{,60}$"),
+                                      ("slow\nfast two\n", "utf-8", "line 2 of .* is not HOST,"),
+                                      ("slow:0\n", "utf-8", "line 1 of"), ("slow\n", "utf-16", "is UTF-16")):
+            (self.folder / "hosts").write_text(text, encoding)
+            self.plogperf("predict", "trace", *given, status=2)
+            self.assertRegex(self.stderr, cause)
+
+    def test_a_platforms_own_network_model_and_calibration_hold(self):
+        self.write(one_message)
+        for settings, latency in (({"network/model": "SMPI", "smpi/lat-factor": "0:5", "smpi/bw-factor": "0:1"}, 5),
+                                  ({"network/model": "CM02"}, 1), ({}, 1)):
+            config = "".join(f"<prop value='{value}' id='{name}'/>" for name, value in settings.items())
+            config = f"<config>{config}</config>" if settings else "<!-- <prop id='network/model' value='IB'/> -->"
+            (self.folder / "p.xml").write_text(re.sub("<platform.*?>", lambda tag: tag[0] + config, PLATFORM))
+            self.assertEqual(self.predict("--platform", "p.xml"), [(8 / 4 + latency + 2, 10)], settings)
 
     def test_a_deadlock_is_an_error(self):
         self.write(lambda written: (written.call("MPI_Send", SEND, sent=10**6, peer=1 - written.rank),

@@ -75,15 +75,15 @@ class Exports(TimelineCase):
                   for kind, time,
                   rest in re.findall(r"^([A-Z_]+) +0 +(\d+) *(.*)$", self.stdout.split("=== Events")[1], re.M)]
         self.assertEqual([event for event in events if 4 <= event[1] < 5 and event[0].startswith("MPI")], [
-            ("MPI_SEND", 4, 'Receiver: 0, Communicator: "Communicator 1", Tag: 7, Length: 100'),
-            ("MPI_RECV", 4, 'Sender: 0, Communicator: "Communicator 1", Tag: 7, Length: 100'),
+            ("MPI_SEND", 4, 'Receiver: 1, Communicator: "Communicator 1", Tag: 7, Length: 100'),
+            ("MPI_RECV", 4, 'Sender: 1, Communicator: "Communicator 1", Tag: 7, Length: 100'),
             ("MPI_COLLECTIVE_BEGIN", 4, ""),
             ("MPI_COLLECTIVE_END", 4,
              'Operation: ALLREDUCE, Communicator: "MPI_COMM_WORLD", Root: NONE, Sent: 24, Received: 24')])
         self.assertEqual([event[:2] for event in events if LONG in event[2]],
                          [("ENTER", 1), ("LEAVE", 3), ("ENTER", 5), ("LEAVE", 7)])
         self.assertIn(("PARAMETER_STRING", 8, 'Parameter: "text", Value: "état 1"'), events)
-        self.assertRegex(self.stdout, r'COMM_GROUP.* 2 Members: 1 \("Thread 0" <1>\), 0 ')
+        self.assertRegex(self.stdout, r'COMM_GROUP.*GLOBAL_MEMBERS.* 2 Members: 1 \("Thread 0" <1>\), 0 ')
 
     @needs_otf2
     def test_otf2_is_accepted_with_a_rank_missing_and_one_cut_off(self):
@@ -91,4 +91,19 @@ class Exports(TimelineCase):
         (self.folder / "trace" / "rank-1.timeline").write_bytes((FIXTURE / "rank-1.timeline").read_bytes()[:-120])
         self.plogperf("timeline", "trace", "-o", "sub/part.otf2")
         self.execute(["otf2-print", "-Werror", "sub/part.otf2"])
-        self.assertIn("MPI_SEND", self.stdout)
+        self.assertEqual(('"MPI_Sendrecv"' in self.stdout, "MPI_SEND" in self.stdout), (True, False))
+        self.assertEqual([name for name in self.files() if name.startswith("sub/part/")],
+                         [f"sub/part/{thread << 32}.{kind}" for thread in (0, 1) for kind in ("def", "evt")])
+        self.execute(["otf2-print", "-G", "sub/part.otf2"])
+        self.assertEqual(re.findall(r'^LOCATION_GROUP.* "(Rank \d+)"', self.stdout, re.M), ["Rank 1"])
+
+    def test_chrome_has_a_call_before_the_instants_at_its_start(self):
+        self.plogperf("timeline", FIXTURE, "-o", "trace.json")
+        calls, instants = set(), 0
+        for event in json.loads(self.text("trace.json"))["traceEvents"]:
+            if event["cat"] == "mpi":
+                calls.add((event["tid"], event["ts"]))
+            elif event["name"] == "send":
+                self.assertIn((event["tid"], event["ts"]), calls)
+                instants += 1
+        self.assertEqual(instants, 4)

@@ -159,7 +159,7 @@ class Wrappers(Case):
         super().setUp()
         self.execute(["nm", "-D", "--defined-only", WRAPPERS])
         self.wrapped = set(re.findall(r" MPI_(\w+)", self.stdout))
-        self.has_mpi_4 = "Send_c" in self.wrapped
+        self.has_mpi_4 = "Isendrecv" in self.wrapped
         self.seen = set()
 
     def answers(self, ranks):
@@ -199,7 +199,7 @@ class Wrappers(Case):
         if self.has_mpi_4:
             families["new_requests"] = new_requests
         for family, expected_of in families.items():
-            self.check_family(family, expected_of, ["calls", "calls_large"][:1 + self.has_mpi_4])
+            self.check_family(family, expected_of, ["calls", "calls_large"][:1 + ("Send_c" in self.wrapped)])
         self.assertEqual(self.wrapped - self.seen, {"Init", "Init_thread", "Pcontrol", "Abort"})
 
     def test_threads_that_all_call_mpi_at_once(self):

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static void *stream_numbered(const char *word) {
-    return (void *)(16 * strtoul(word, NULL, 10)); /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)(16 * strtod(word, NULL)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static int tell_stand_in(struct call *call) {

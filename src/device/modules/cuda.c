@@ -1,10 +1,11 @@
-/* The CUDA back end. It uses the runtime API to describe devices, and the driver API for timers. The program's runtime
+/* The CUDA back end. It uses the driver API for timers, and to describe devices. The program's runtime
  * shares that driver even if it is static or of another version, and the driver has no "last error" to disturb. */
 #include "device/gpu_backend.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,6 +27,11 @@ static struct {
     __typeof__(cuEventQuery) *query;
     __typeof__(cuEventSynchronize) *synchronize;
     __typeof__(cuEventElapsedTime) *elapsed;
+    __typeof__(cuDeviceGetName) *device_name;
+    __typeof__(cuDeviceGetAttribute) *device_attribute;
+    __typeof__(cuDeviceTotalMem) *device_memory;
+    __typeof__(cuMemAllocHost) *allocate;
+    __typeof__(cuPointerGetAttribute) *pointer_attribute;
     CUresult (*context_id)(CUcontext, unsigned long long *); /* This is null before CUDA 12. */
 } driver;
 
@@ -45,6 +51,11 @@ static bool find_driver(void) {
     take(library, "cuCtxGetId", &driver.context_id);
     found = take(library, "cuGetErrorString", &driver.error_string) &&
             take(library, "cuDeviceGetCount", &driver.device_count) &&
+            take(library, "cuDeviceGetName", &driver.device_name) &&
+            take(library, "cuDeviceGetAttribute", &driver.device_attribute) &&
+            take(library, "cuDeviceTotalMem_v2", &driver.device_memory) &&
+            take(library, "cuMemAllocHost_v2", &driver.allocate) &&
+            take(library, "cuPointerGetAttribute", &driver.pointer_attribute) &&
             take(library, "cuDevicePrimaryCtxGetState", &driver.primary_state) &&
             take(library, "cuCtxGetDevice", &driver.context_device) &&
             take(library, "cuCtxPushCurrent_v2", &driver.push_context) &&
@@ -98,10 +109,40 @@ static bool has_primary_context(int device) {
     return driver.primary_state(device, &flags, &active) == CUDA_SUCCESS && active;
 }
 
-static uint64_t id_of(CUcontext context) {
+/* Before CUDA 12 a context has no id, and keeps its address through a reset. A small allocation stands for it: a reset
+ * frees that too, and the id of a buffer is never used again. The id of a context without one is 0. */
+static uint64_t id_by_token(CUcontext context, bool makes_one) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static struct token {
+        CUcontext context;
+        void *memory;
+        unsigned long long id;
+    } tokens[PLOG_MAX_GPUS];
+    struct token *token = tokens;
+    unsigned long long id = 0;
+    pthread_mutex_lock(&mutex);
+    while (token->context && token->context != context && token < tokens + PLOG_MAX_GPUS - 1)
+        token++;
+    bool lives = token->context == context &&
+                 driver.pointer_attribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, (uintptr_t)token->memory) == 0 &&
+                 id == token->id;
+    if (!lives && makes_one && driver.push_context(context) == CUDA_SUCCESS) {
+        CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+        driver.exchange_mode(&mode);
+        lives = driver.allocate(&token->memory, 1) == CUDA_SUCCESS &&
+                driver.pointer_attribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, (uintptr_t)token->memory) == 0;
+        *token = (struct token){context, token->memory, id};
+        driver.exchange_mode(&mode);
+        driver.pop_context(&context);
+    }
+    pthread_mutex_unlock(&mutex);
+    return lives ? id + 1 : 0;
+}
+
+static uint64_t id_of(CUcontext context, bool is_in_use) {
     unsigned long long id = 0;
     if (!driver.context_id)
-        return (uintptr_t)context;
+        return id_by_token(context, is_in_use);
     return driver.context_id(context, &id) == CUDA_SUCCESS ? id + 1 : 0;
 }
 
@@ -109,7 +150,7 @@ static uint64_t id_of(CUcontext context) {
  * the calls that follow. */
 static struct plog_gpu_result enter(const struct plog_gpu_place *place, CUstreamCaptureMode *mode) {
     /* After cudaDeviceReset the events no longer exist, and must not be touched. */
-    if (driver.context_id ? id_of(place->context) != place->id : !has_primary_context(place->device))
+    if (id_of(place->context, false) != place->id)
         return failure("cudaDeviceReset", "the device was reset first; call PLogFinalize before that");
     struct plog_gpu_result result = result_of("cuCtxPushCurrent", driver.push_context(place->context));
     *mode = CU_STREAM_CAPTURE_MODE_RELAXED;
@@ -159,7 +200,9 @@ static struct plog_gpu_result locate(void *stream, struct plog_gpu_place *place)
     /* Ask again, because the first answer meant nothing if the thread had no context. */
     if (is_capturing(stream))
         return capturing;
-    *place = (struct plog_gpu_place){.context = context, .id = id_of(context)};
+    *place = (struct plog_gpu_place){.context = context, .id = id_of(context, true)};
+    if (!place->id)
+        return failure("cuCtxGetId", "the stream's context cannot be identified");
     error = driver.push_context(context);
     if (error != CUDA_SUCCESS)
         return result_of("cuCtxPushCurrent", error);
@@ -228,13 +271,18 @@ static uint64_t devices_in_use(void) {
     return devices;
 }
 
+/* The module's own runtime may be newer than the driver, and would then answer nothing. */
 static void describe(int device, struct plog_gpu_description *description) {
-    struct cudaDeviceProp properties;
-    cudaError_t before = cudaPeekAtLastError();
-    if (without_trace(before, cudaGetDeviceProperties(&properties, device)) != cudaSuccess)
+    char name[256];
+    int domain = 0, bus = 0, slot = 0;
+    size_t memory = 0;
+    if (driver.device_name(name, sizeof name, device) != CUDA_SUCCESS)
         return;
-    plog_gpu_description_set(description, properties.name, properties.pciDomainID, properties.pciBusID,
-                             properties.pciDeviceID, properties.totalGlobalMem);
+    driver.device_attribute(&domain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, device);
+    driver.device_attribute(&bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, device);
+    driver.device_attribute(&slot, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, device);
+    driver.device_memory(&memory, device);
+    plog_gpu_description_set(description, name, domain, bus, slot, memory);
 }
 
 static struct plog_gpu_versions versions(void) {

@@ -1,5 +1,6 @@
-/* The HIP back end. HIP stores each call's result as the thread's last error, and before version 7 even a success
- * overwrites it. So PLog makes no call while the program has an unread error, and clears each error of its own. */
+/* The HIP back end. HIP keeps a last error for each thread. Before version 7 even a success overwrites it, so PLog
+ * makes no call while the program has one to read. From version 7 it stays until it is read, or until another call
+ * fails. */
 #include "device/gpu_backend.h"
 
 #include <hip/hip_runtime_api.h>
@@ -10,15 +11,35 @@ static const struct plog_gpu_result not_yet = {PLOG_GPU_NOT_YET, NULL, NULL};
 static const struct plog_gpu_result unread_error = {PLOG_GPU_FAILED, "hipPeekAtLastError",
                                                     "the program has an error that it has yet to read"};
 
-static bool has_unread_error(void) {
+/* Older headers lack these. */
+#ifndef hipEventDisableSystemFence
+#define hipEventDisableSystemFence hipEventDefault
+#endif
+#ifndef hipStreamLegacy
+#define hipStreamLegacy ((hipStream_t)1) /* NOLINT(performance-no-int-to-ptr) */
+#endif
+
+/* Asking for the version is a call too, so the header's stands in until the runtime can be asked without harm. */
+static _Atomic int major_version = HIP_VERSION_MAJOR;
+static _Thread_local bool program_has_error;
+
+/* Every operation begins with this. */
+static bool would_lose_error(void) {
+    static _Atomic bool knows_version;
     hipError_t error = hipPeekAtLastError();
-    return error != hipSuccess && error != hipErrorNotReady;
+    int version = 0;
+    program_has_error = error != hipSuccess && error != hipErrorNotReady;
+    if (!program_has_error && !knows_version && (knows_version = hipRuntimeGetVersion(&version) == hipSuccess))
+        major_version = version / 10000000;
+    return program_has_error && major_version < 7;
 }
 
+/* Clears an error of PLog's own, unless the program is to find one there. */
 static struct plog_gpu_result result_of(const char *call, hipError_t error) {
     if (error == hipSuccess)
         return done;
-    (void)hipGetLastError();
+    if (!program_has_error)
+        (void)hipGetLastError();
     return error == hipErrorNotReady ? not_yet
                                      : (struct plog_gpu_result){PLOG_GPU_FAILED, call, hipGetErrorString(error)};
 }
@@ -40,8 +61,7 @@ static hipError_t ask_capture(hipStream_t stream, bool *capturing) {
     hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
     unsigned long long id = 0;
     hipError_t error = hipStreamGetCaptureInfo(stream, &status, &id);
-    if (error != hipSuccess)
-        (void)hipGetLastError();
+    (void)result_of("", error);
     *capturing = error == hipSuccess && status != hipStreamCaptureStatusNone;
     /* Early versions return this for the null stream whether or not any stream is being captured. */
     if (error == hipErrorStreamCaptureImplicit)
@@ -51,8 +71,12 @@ static hipError_t ask_capture(hipStream_t stream, bool *capturing) {
 
 static struct plog_gpu_result locate(void *stream, struct plog_gpu_place *place) {
     bool capturing = false;
-    if (has_unread_error())
+    if (would_lose_error())
         return unread_error;
+    /* Some versions follow this handle as a pointer. The module is not built for per-thread default streams, so the
+     * null stream means the same here. */
+    if (stream == hipStreamLegacy)
+        stream = NULL;
     hipError_t error = ask_capture(stream, &capturing);
     if (capturing)
         return (struct plog_gpu_result){.state = PLOG_GPU_CAPTURING};
@@ -76,6 +100,8 @@ static struct plog_gpu_result restore(hipStreamCaptureMode mode, struct plog_gpu
 }
 
 static struct plog_gpu_result create(const struct plog_gpu_place *place, struct plog_gpu_events *events) {
+    /* The fence would flush the caches, and so slow the kernels that follow. */
+    const unsigned flags = hipEventDisableSystemFence;
     int current = place->device;
     hipEvent_t first = NULL;
     hipEvent_t second = NULL;
@@ -84,8 +110,8 @@ static struct plog_gpu_result create(const struct plog_gpu_place *place, struct 
     if (error == hipSuccess && current != place->device)
         error = hipSetDevice(place->device);
     if (error == hipSuccess)
-        error = hipEventCreate(&first);
-    if (error == hipSuccess && (error = hipEventCreate(&second)) != hipSuccess)
+        error = hipEventCreateWithFlags(&first, flags);
+    if (error == hipSuccess && (error = hipEventCreateWithFlags(&second, flags)) != hipSuccess)
         (void)hipEventDestroy(first);
     if (current != place->device)
         (void)hipSetDevice(current);
@@ -95,7 +121,7 @@ static struct plog_gpu_result create(const struct plog_gpu_place *place, struct 
 
 static void destroy(const struct plog_gpu_place *place, const struct plog_gpu_events *events) {
     (void)place;
-    if (has_unread_error())
+    if (would_lose_error())
         return;
     hipStreamCaptureMode mode = relax();
     (void)result_of("", hipEventDestroy(events->start));
@@ -104,7 +130,7 @@ static void destroy(const struct plog_gpu_place *place, const struct plog_gpu_ev
 
 static struct plog_gpu_result record(const struct plog_gpu_place *place, void *event, void *stream) {
     (void)place;
-    return result_of("hipEventRecord", hipEventRecord(event, stream));
+    return result_of("hipEventRecord", hipEventRecord(event, stream == hipStreamLegacy ? NULL : stream));
 }
 
 static struct plog_gpu_result wait_for(const struct plog_gpu_place *place, void *event) {
@@ -116,7 +142,7 @@ static struct plog_gpu_result wait_for(const struct plog_gpu_place *place, void 
 static struct plog_gpu_result elapsed(const struct plog_gpu_place *place, const struct plog_gpu_events *events,
                                       double *seconds) {
     (void)place;
-    if (has_unread_error())
+    if (would_lose_error())
         return (struct plog_gpu_result){PLOG_GPU_NOT_YET, unread_error.call, unread_error.why};
     float milliseconds = 0;
     hipStreamCaptureMode mode = relax();
@@ -130,14 +156,14 @@ static struct plog_gpu_result elapsed(const struct plog_gpu_place *place, const 
 
 static uint64_t devices_in_use(void) {
     int device = 0;
-    if (has_unread_error() || result_of("", hipGetDevice(&device)).state != PLOG_GPU_DONE)
+    if (would_lose_error() || result_of("", hipGetDevice(&device)).state != PLOG_GPU_DONE)
         return 0;
     return device < PLOG_MAX_GPUS ? UINT64_C(1) << device : 0;
 }
 
 static void describe(int device, struct plog_gpu_description *description) {
     hipDeviceProp_t properties;
-    if (has_unread_error() || result_of("", hipGetDeviceProperties(&properties, device)).state != PLOG_GPU_DONE)
+    if (would_lose_error() || result_of("", hipGetDeviceProperties(&properties, device)).state != PLOG_GPU_DONE)
         return;
     plog_gpu_description_set(description, properties.name, properties.pciDomainID, properties.pciBusID,
                              properties.pciDeviceID, properties.totalGlobalMem);
@@ -146,7 +172,7 @@ static void describe(int device, struct plog_gpu_description *description) {
 static struct plog_gpu_versions versions(void) {
     int runtime = 0;
     int installed = 0;
-    if (!has_unread_error()) {
+    if (!would_lose_error()) {
         (void)result_of("", hipRuntimeGetVersion(&runtime));
         (void)result_of("", hipDriverGetVersion(&installed));
     }
