@@ -1,7 +1,7 @@
 # The extension uses the stable ABI, so one build serves every Python from 3.10 on.
 add_library(plogperf_python MODULE module.c scope.c)
 plogperf_compile(plogperf_python)
-target_link_libraries(plogperf_python PRIVATE plogperf Python::Module)
+target_link_libraries(plogperf_python PRIVATE plogperf Python::Module ${CMAKE_DL_LIBS})
 
 set(package ${PROJECT_BINARY_DIR}/python/plogperf)
 set(sources __init__.py __main__.py _native.pyi _profile.py py.typed)

@@ -1,6 +1,8 @@
 /* PLog's calls for the package plogperf. As in C, a misused call prints a warning and the program goes on. */
 #include "native.h"
 
+#include <dlfcn.h>
+
 /* Defines a function that has the given variables, parses its arguments into them, and returns `result`. */
 #define FUNCTION(name, variables, parsing, result)                                                                     \
     static PyObject *name(PyObject *module, PyObject *arguments) {                                                     \
@@ -52,7 +54,19 @@ static PLogErr report(const char *spec) {
     return PLogViewerDestroy(&viewer);
 }
 
+/* The extension is built without MPI's header. */
+static bool has_running_mpi(void) {
+    int (*ask[2])(int *) = {NULL, NULL};
+    int started = 0, finished = 0;
+    void *found[] = {dlsym(RTLD_DEFAULT, "PMPI_Initialized"), dlsym(RTLD_DEFAULT, "PMPI_Finalized")};
+    memcpy(ask, found, sizeof ask);
+    return ask[0] && ask[1] && !ask[0](&started) && !ask[1](&finished) && started && !finished;
+}
+
 /* clang-format off */
+FUNCTION(mpi_is_running, (void)0, (""), PyBool_FromLong(has_running_mpi()))
+FUNCTION(is_active, bool active, (""), (PLogIsActive(&active), PyBool_FromLong(active)))
+FUNCTION(finalize, (void)0, (""), done(PLogFinalize()))
 FUNCTION(attach, (void)0, (""), done(PLogAttach()))
 FUNCTION(version, (void)0, (""), PyUnicode_FromString(PLogVersion()))
 FUNCTION(set_option, const char *name; const char *value, ("sz", &name, &value), done(PLogSetOption(name, value)))
@@ -92,6 +106,9 @@ FUNCTION(gpu_time, double seconds, ("d", &seconds), IN_A_RUN(PLogGpuTimeAdd(seco
 static PyMethodDef functions[] = {ROW(attach, "Starts the run now, unless it has begun."),
                                   {"scope_type", plog_python_scope_type, METH_VARARGS, NULL},
                                   ROW(version, NULL),
+                                  ROW(mpi_is_running, NULL),
+                                  ROW(is_active, NULL),
+                                  ROW(finalize, NULL),
                                   ROW(set_option, NULL),
                                   ROW(get_option, "Returns an option's value as text."),
                                   ROW(set_info, "Adds a key and its value to the report's header."),

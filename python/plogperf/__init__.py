@@ -46,6 +46,20 @@ class _Scope:
 
     __slots__ = ()
 
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        """A handle means nothing in another process, so a copy is made from the name."""
+        return _made_by[self]
+
+    def __call__(self, function: _Function) -> _Function:
+        if isinstance(function, (staticmethod, classmethod)):
+            return cast(_Function, type(function)(self(function.__func__)))
+        if inspect.isclass(function):
+            raise TypeError("an event or a stage cannot decorate a class; decorate its methods")
+        return self._decorate(function)
+
+    def _decorate(self, function: _Function) -> _Function:
+        raise NotImplementedError
+
     if TYPE_CHECKING:
         @property
         def handle(self) -> int: ...
@@ -53,6 +67,9 @@ class _Scope:
         def __enter__(self: _Item) -> _Item: ...
 
         def __exit__(self, *exception: object) -> None: ...
+
+
+_made_by: dict[_Scope, tuple[Callable[..., Any], tuple[Any, ...]]] = {}
 
 
 def _number(name: str, names: tuple[str, ...]) -> int:
@@ -106,7 +123,7 @@ class Stage(_Scope):
 
     __slots__ = ()
 
-    def __call__(self, function: _Function) -> _Function:
+    def _decorate(self, function: _Function) -> _Function:
         if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
             raise TypeError("a stage cannot decorate an async function, because tasks do not nest")
         return _within(self, function)
@@ -121,7 +138,7 @@ class Event(_Scope):
 
     __slots__ = ()
 
-    def __call__(self, function: _Function) -> _Function:
+    def _decorate(self, function: _Function) -> _Function:
         """The calls of a coroutine function are spans, because tasks do not nest."""
         async def run(*arguments: Any, **keywords: Any) -> Any:
             with self.span():
@@ -163,14 +180,18 @@ def _checked(name: str) -> str:
 def event(name: str, group: str = "", kind: Optional[str] = None) -> Event:
     """Returns the event with this name. `group` is its class, and `kind` one such as "solver" or "write"."""
     attach()
-    return _new_event(_native.event_handle(_checked(name), group, -1 if kind is None else _number(kind, _KINDS)))
+    made = _new_event(_native.event_handle(_checked(name), group, -1 if kind is None else _number(kind, _KINDS)))
+    _made_by[made] = event, (name, group, kind)
+    return made
 
 
 @functools.lru_cache(maxsize=None)
 def stage(name: str) -> Stage:
     """Returns the stage with this name. Only the thread that started the run may enter it."""
     attach()
-    return _new_stage(_native.stage_handle(_checked(name)))
+    made = _new_stage(_native.stage_handle(_checked(name)))
+    _made_by[made] = stage, (name,)
+    return made
 
 
 @contextlib.contextmanager
@@ -218,9 +239,19 @@ def view(spec: str = "summary") -> None:
     _native.view(spec)
 
 
+def _may_have_other_ranks() -> bool:
+    mpi, petsc = sys.modules.get("mpi4py.MPI"), sys.modules.get("petsc4py.PETSc")
+    if mpi:
+        return bool(mpi.COMM_WORLD.Get_size() > 1)
+    return not (petsc and petsc.Sys.isInitialized() and not petsc.Sys.isFinalized() and petsc.COMM_WORLD.size == 1)
+
+
 @atexit.register
-def _take_part_in_the_report() -> None:
-    """mpi4py finalizes MPI after this. The report then waits for every rank, even one that has recorded nothing."""
-    mpi = sys.modules.get("mpi4py.MPI")
-    if mpi and mpi.Is_initialized() and not mpi.Is_finalized() and mpi.COMM_WORLD.Get_size() > 1:
-        _native.attach()
+def _at_exit() -> None:
+    """mpi4py and petsc4py finalize MPI after this, and the report then waits even for a rank that has recorded nothing.
+    Without MPI, Python dies of an uncaught KeyboardInterrupt before the library's own turn comes."""
+    if _native.mpi_is_running():
+        if _native.is_active() or _may_have_other_ranks():
+            _native.attach()
+    elif getattr(sys, "last_type", None) is KeyboardInterrupt and _native.is_active():
+        _native.finalize()

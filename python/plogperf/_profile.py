@@ -70,7 +70,8 @@ class Profile:
             "step_time_mean": [seconds / history["ranks"] for seconds in history.get("sum", [])],
             "step_time_max": history.get("max", [])}
         for value in history.get("values", []):
-            columns.update({f"{value['name']}_{part}": value[part] for part in ("min", "mean", "max")})
+            name = "value_step_time" if value["name"] == "step_time" else value["name"]
+            columns.update({f"{name}_{part}": value[part] for part in ("min", "mean", "max")})
         columns.update({f"{row['stage']} > {row['event']}": row["time"] for row in history.get("events", [])
                         if "event" in row})
         return pandas.DataFrame(columns)
@@ -85,7 +86,7 @@ def load(path: Union[str, "os.PathLike[str]"]) -> Profile:
             raise ValueError(f"{path} is not whole JSON: {error}") from None
     if not isinstance(data, dict) or data.get("format") != "plogperf-profile":
         raise ValueError(f"{path} is not a PLog profile; PLOG_VIEW=FILE.json writes one")
-    if data.get("version") != _VERSION or "stages" not in data:
+    if data.get("version") != _VERSION or not isinstance(data.get("stages"), list):
         raise ValueError(f"{path} is a profile of version {data.get('version')} that this package cannot read; "
                          "plogperf view FILE --view json:NEW.json converts it")
     return Profile(data)

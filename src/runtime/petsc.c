@@ -94,9 +94,8 @@ void plog_petsc_spare_its_files(void) {
             (will_be_written(path.bytes) || (!output->append && has_been_written(path.bytes))))
             plog_buffer_format(&other, "%s.plog", output->path);
         if (other.size > 0 && !other.failed) {
-            plog_warn(
-                PLOG_ERR_BAD_OPTION, path.bytes,
-                "is also the file of PETSc's -log_view, so PLog adds .plog to its name; -plog_view is PLog's alone");
+            plog_warn(PLOG_ERR_BAD_OPTION, path.bytes,
+                      "is also the file of PETSc's -log_view, so PLog adds .plog to its name");
             free(output->path);
             output->path = other.bytes;
             other = (struct plog_buffer){0};

@@ -6,7 +6,8 @@
 #include "base/array.h"
 #include "schema/records.h"
 
-#define PLOG_TIMELINE_MAGIC "PLogTime"
+#define PLOG_TIMELINE_MAGIC                                                                                            \
+    { 'P', 'L', 'o', 'g', 'T', 'i', 'm', 'e' }
 #define PLOG_TIMELINE_PREFIX "rank-"
 #define PLOG_TIMELINE_SUFFIX ".timeline"
 

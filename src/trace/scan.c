@@ -230,7 +230,7 @@ static void scan_blocks(struct plog_timeline *timeline, struct plog_timeline_ran
     struct plog_buffer block = {0};
     if (!plog_read_at(descriptor, &head, sizeof head, 0))
         rank->state = PLOG_FILE_CUT;
-    else if (memcmp(head.magic, PLOG_TIMELINE_MAGIC, sizeof head.magic) != 0 || head.version < 1)
+    else if (memcmp(head.magic, (const char[])PLOG_TIMELINE_MAGIC, sizeof head.magic) != 0 || head.version < 1)
         rank->state = PLOG_FILE_DAMAGED;
     else if (head.version > PLOG_TIMELINE_VERSION)
         plog_timeline_fail(

@@ -15,9 +15,11 @@ void plog_write_steps_csv_heading(struct plog_out *out, const struct plog_profil
     const struct plog_step_history *history = &profile->history;
     plog_out_text(out, "step,step_time_min,step_time_mean,step_time_max");
     for (int column = 0; column < history->value_count; column++) {
-        write_label(out, history->values[column].name, "_", "min");
-        write_label(out, history->values[column].name, "_", "mean");
-        write_label(out, history->values[column].name, "_", "max");
+        const char *name = history->values[column].name;
+        name = strcmp(name, "step_time") == 0 ? "value_step_time" : name;
+        write_label(out, name, "_", "min");
+        write_label(out, name, "_", "mean");
+        write_label(out, name, "_", "max");
     }
     for (int at = 0; at < history->row_count; at++) {
         const struct plog_history_row *row = &history->rows[at];

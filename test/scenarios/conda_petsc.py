@@ -59,6 +59,21 @@ with PETSc.Log.Stage("Mine"), PETSc.Log.Event("Norms"):
             self.execute([*launcher(2), *RUN, os.environ["TEST_PYTHON"], "script.py", *OWN_TABLE])
             self.assert_stat(self.compare().node("Mine", "Norms", "VecNorm")["count"], [7, 7])
 
+    def test_a_program_that_starts_petscs_log_only_if_none_is_active(self):
+        self.execute([*launcher(1), *RUN, os.environ["TEST_PYTHON"], "-c", """if True:
+            from petsc4py import PETSc
+            assert not PETSc.Log.isActive()
+            PETSc.Log.begin(), PETSc.Log.view()
+            assert PETSc.Log.isActive()"""])
+        self.assertIn("PETSc Performance Summary", self.stdout)
+
+    def test_only_one_rank_calls_the_package_or_all_do_before_mpi_starts(self):
+        for before, after in ("", "PETSc.COMM_WORLD.rank or plogperf.flops(1)"), ("plogperf.attach()", ""):
+            script = f"import plogperf\n{before}\nfrom petsc4py import PETSc\n{after}"
+            self.execute([*launcher(2), os.environ["TEST_PYTHON"], "-c", script],
+                         dict(PLOG_VIEW="out.json", PYTHONPATH=str(BUILD / "python")), seconds=30)
+            self.assertEqual((self.files(), self.profile()["run"]["ranks"]), (["out.json"], 2))
+
     def test_petscs_crash_handler_neither_ends_the_sampling_nor_gets_a_tick(self):
         script = ("from mpi4py import MPI; import plogperf; plogperf.attach(); sum(range(10**6)); "
                   "from petsc4py import PETSc; sum(range(3 * 10**7))")

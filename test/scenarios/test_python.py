@@ -25,6 +25,32 @@ class Scripted(Case):
 
 
 class Package(Scripted):
+    def test_methods_classes_and_copies(self):
+        self.script("""
+            import copy, pickle, plogperf, unittest
+            work = plogperf.event("Work")
+            class Solver:
+                @work
+                @staticmethod
+                def alone(value): return value
+                @work
+                @classmethod
+                def kind(cls): return cls
+            assert (Solver().alone(1), Solver().kind()) == (1, Solver)
+            unittest.TestCase().assertRaises(TypeError, work, Solver)
+            with pickle.loads(pickle.dumps(work)): pass
+            with copy.deepcopy(plogperf.stage("Loop")), copy.deepcopy(work): pass
+            """)
+        self.assertEqual(self.counts(), {"Work": 3, "Loop": 1, "Loop/Work": 1})
+
+    def test_an_interrupted_program_has_its_report(self):
+        self.script("""
+            import plogperf
+            with plogperf.event("Work"):
+                raise KeyboardInterrupt
+            """, status=None)
+        self.assertEqual(self.counts(), {"Work": 1})
+
     def test_scopes_end_however_they_are_left(self):
         self.script("""
             import sys, plogperf

@@ -222,6 +222,15 @@ class Waiting(Case):
         self.assertIn('rank 1 comes last, for 75% of the waiting. Meanwhile it runs "Work".',
                       re.sub(r"\s+", " ", self.text("out.txt")))
 
+    def test_an_enclosing_events_own_time_is_not_given_to_a_short_event_before_it(self):
+        def body(script):
+            for _ in range(40):
+                with script.event("Jacobian"):
+                    script.timed("Scatter", 0.5), script.wait([1, 11][script.rank])
+                    with script.event("Assembly"):
+                        meet(script, [0, 0], 1)
+        self.assertEqual(site(self.measure(body, 2), "MPI_Allreduce")["last"]["events"], ["Jacobian"])
+
     def test_a_last_rank_that_changes_is_said_to(self):
         self.measure(lambda script: [meet(script, [9 if rank == step % 3 else 1 for rank in range(3)], 1)
                                      for step in range(6)], 3)

@@ -137,7 +137,7 @@ TEST(on_a_small_disk_it_stops_within_a_block_of_the_last_two_percent) {
     free_mebibytes = 5;
     try_with_failure(INT32_MAX, record_20_megabytes);
     assert_int_equal(stat("trace/rank-0.timeline", &status), 0);
-    assert_in_range(status.st_size, 2 << 20, 3 << 20);
+    assert_true(status.st_size >= 2 << 20 && status.st_size <= 3 << 20);
     disk_fills = false;
 }
 

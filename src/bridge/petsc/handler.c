@@ -1,4 +1,5 @@
 /* A PETSc log handler that records in PLog. It never returns an error, which would stop the program. */
+#include "base/loaded.h"
 #include "bridge/petsc/running.h"
 
 #include <plog/plog.h>
@@ -202,6 +203,20 @@ static PetscErrorCode destroy(PetscLogHandler handler) {
     return compose(handler, false);
 }
 
+/* A program that finds logging active does not start PETSc's own, and then fails when it asks for that log. */
+static PetscErrorCode is_active_without_bridge(PetscBool *is_active) {
+    const PetscLogHandlerHot *handlers = plog_petsc_variable("PetscLogHandlers");
+    *is_active = PETSC_FALSE;
+    for (int at = 0; at < PETSC_LOG_HANDLER_MAX; at++)
+        if (handlers[at].handler && handlers[at].eventBegin != begin)
+            *is_active = PETSC_TRUE;
+    return PETSC_SUCCESS;
+}
+
+static void *replacement_of(const char *name) {
+    return strcmp(name, "PetscLogIsActive") == 0 ? __extension__(void *) is_active_without_bridge : NULL;
+}
+
 void PLogPrivateJoinPetsc(void) {
     PetscLogHandler handler = is_started ? NULL : plog_petsc_new_handler();
     if (!handler)
@@ -219,6 +234,7 @@ void PLogPrivateJoinPetsc(void) {
     compose(handler, true);
     plog_petsc.PetscLogHandlerStart(handler);
     plog_petsc.PetscLogHandlerDestroy(&handler);
+    plog_loaded_redirect(NULL, replacement_of);
 }
 
 /* PETSc calls this by the module's name. Without a run by now, the program starts its own later, which then joins. */

@@ -27,6 +27,8 @@ static bool find_functions(void) {
     return has_all;
 }
 
+static const char no_room[] = "has no room";
+
 static bool has_room_for_a_handler(void) {
     const PetscLogHandlerHot *handlers = plog_petsc_variable("PetscLogHandlers");
     /* The last place is left for the program, since PETSc aborts when it runs out of them. */
@@ -47,7 +49,7 @@ static const char *create(PetscLogHandler *handler, int64_t version[2]) {
     if (dlsym(plog_petsc.library, "PMPI_Init") != dlsym(library_at(&plog_petsc), "PMPI_Init"))
         return "uses another MPI";
     if (!has_room_for_a_handler() || plog_petsc.PetscLogHandlerCreate(MPI_COMM_SELF, handler))
-        return "has no room for another log handler";
+        return no_room;
     /* The state is the field after the header, whose layout depends on how PETSc was configured. */
     if (plog_petsc.PetscLogHandlerSetState(*handler, state) == PETSC_SUCCESS && (*handler)->state == state)
         return NULL;
@@ -65,7 +67,10 @@ PetscLogHandler plog_petsc_new_handler(void) {
     int64_t version[2] = {0};
     plog_petsc.library = library_at(plog_loaded_function("PetscInitialize", NULL));
     const char *problem = plog_petsc.library ? create(&handler, version) : "does not export its functions";
-    if (problem && is_first_rank())
+    if (problem == no_room && is_first_rank())
+        (void)fprintf(stderr, "PLog warning: PETSc has no room for the bridge's log handler, so its events are not "
+                              "recorded. Ask PETSc for fewer kinds of log.\n");
+    else if (problem && is_first_rank())
         (void)fprintf(stderr,
                       "PLog warning: the petsc bridge was built for PETSc %d.%d, and the program's PETSc %d.%d %s. Its "
                       "events are not recorded. Build PLog with PETSC_DIR set to that PETSc, and with its MPI.\n",

@@ -70,7 +70,7 @@ static void finish(void) {
     for (int at = 0; at < PLOG_BRIDGES; at++)
         if (is_wanted[at] && !plog_library_is_loaded(plog_bridges[at].module) && plog_run.rank == 0)
             plog_warn(PLOG_ERR_BAD_OPTION, plog_bridges[at].name,
-                      "is a bridge that was never loaded: the program did not start %s after PLog, or chose a tool of "
+                      "is a bridge that was never loaded: this rank did not start %s after PLog, or chose a tool of "
                       "its own",
                       plog_bridges[at].title);
 }

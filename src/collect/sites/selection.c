@@ -18,31 +18,44 @@ static void thin(struct plog_selection *selection) {
     plog_unlock(&plog_sites_lock);
 }
 
-/* The recorder knows only when each node last began, so a node is taken to last until the next of its siblings did. */
-static int64_t last_length(const struct plog_node *node, int64_t until) {
+/* The recorder knows only when each node last began. This is the time from then until the next of its siblings did. */
+static int64_t last_gap(const struct plog_node *node, int64_t until) {
     int searched = 0;
     for (const struct plog_node *other = node->parent->first_child; other && searched++ < MAX_SEARCHED_EVENTS;
          other = other->next_sibling)
         if (PLOG_LOAD(other->began) > PLOG_LOAD(node->began) && PLOG_LOAD(other->began) < until)
             until = PLOG_LOAD(other->began);
-    int64_t length = until - PLOG_LOAD(node->began);
-    return length < PLOG_LOAD(node->ticks) ? length : PLOG_LOAD(node->ticks);
+    return until - PLOG_LOAD(node->began);
 }
 
-/* Returns the longest event that began since then, beside the call or beside what encloses it. If none took a tenth of
- * that time, it returns the innermost open one. */
+static int64_t ticks_so_far(const struct plog_node *node, int64_t now) {
+    return PLOG_LOAD(node->ticks) < 0 ? PLOG_LOAD(node->ticks) + now : PLOG_LOAD(node->ticks);
+}
+
+static const char *event_name(const struct plog_node *node) {
+    return node->key > 0 && plog_node_type(node) == PLOG_NODE_EVENT ? node->name : NULL;
+}
+
+/* Returns the longest event since then, beside the call or beside what encloses it. A gap goes to the enclosing event
+ * if that has had more time of its own than the node which began the gap. If none took a tenth of that time, it returns
+ * the innermost open one. */
 static const char *longest_event(const struct plog_node *call, int64_t since) {
-    const char *name =
-        call->parent->key > 0 && plog_node_type(call->parent) == PLOG_NODE_EVENT ? call->parent->name : NULL;
-    int64_t longest = (PLOG_LOAD(call->began) - since) / 10;
+    const char *name = event_name(call->parent);
+    int64_t now = PLOG_LOAD(call->began), longest = (now - since) / 10;
     for (const struct plog_node *open = call; plog_node_below(open) && PLOG_LOAD(open->began) >= since;
          open = open->parent) {
-        int searched = 0;
-        for (const struct plog_node *node = open->parent->first_child; node && searched++ < MAX_SEARCHED_EVENTS;
-             node = node->next_sibling) {
-            bool is_recent = plog_key_is_call(node->key) && PLOG_LOAD(node->began) >= since && node != open;
-            int64_t length = is_recent ? last_length(node, PLOG_LOAD(open->began)) : 0;
-            name = length > longest ? node->name : name;
+        const char *enclosing = event_name(open->parent);
+        const struct plog_node *first = open->parent->first_child, *end = first;
+        int64_t self = ticks_so_far(open->parent, now);
+        for (int searched = 0; end && searched < MAX_SEARCHED_EVENTS; end = end->next_sibling, searched++)
+            self -= plog_key_is_call(end->key) ? ticks_so_far(end, now) : 0;
+        for (const struct plog_node *node = first; node != end; node = node->next_sibling) {
+            if (!plog_key_is_call(node->key) || PLOG_LOAD(node->began) < since || node == open)
+                continue;
+            int64_t gap = last_gap(node, PLOG_LOAD(open->began)), total = PLOG_LOAD(node->ticks);
+            bool is_enclosing = enclosing && self > total;
+            int64_t length = is_enclosing || gap < total ? gap : total;
+            name = length <= longest ? name : is_enclosing ? enclosing : node->name;
             longest = length > longest ? length : longest;
         }
     }
