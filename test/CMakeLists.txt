@@ -69,7 +69,8 @@ if(PLOGPERF_WITH_MPI)
   list(APPEND environment
        "TEST_MPIEXEC=env HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=-linuxio 'LD_PRELOAD=$<TARGET_FILE:yield>' '${MPIEXEC_EXECUTABLE}'"
        "TEST_MPICC=${MPI_C_COMPILER}" "TEST_MPIFORT=${MPI_Fortran_COMPILER}"
-       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)
+       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+       PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe MPICH_CC=gcc OMPI_CC=gcc OMPI_FC=gfortran MPICH_FC=gfortran)
 endif()
 
 list(APPEND environment

@@ -226,9 +226,10 @@ class Waiting(Case):
         def body(script):
             for _ in range(40):
                 with script.event("Jacobian"):
-                    script.timed("Scatter", 0.5), script.wait([1, 11][script.rank])
+                    script.timed("Scatter", 0.0005), script.wait([0.001, 0.011][script.rank])
                     with script.event("Assembly"):
-                        meet(script, [0, 0], 1)
+                        script.allreduce_takes([11, 1][script.rank] * 10**6)
+                        script.MPI_Allreduce("sum", "double", "world")
         self.assertEqual(site(self.measure(body, 2), "MPI_Allreduce")["last"]["events"], ["Jacobian"])
 
     def test_a_last_rank_that_changes_is_said_to(self):
