@@ -29,7 +29,7 @@ need() {
 
 need_to_build() {
     need gcc g++ gfortran binutils libc6-dev make cmake pkgconf mpich libmpich-dev libhwloc-dev libpapi-dev \
-        libdw-dev libjansson-dev libopen-trace-format2-dev doxygen python3-dev
+        libdw-dev libyajl-dev libopen-trace-format2-dev doxygen python3-dev
     # On Debian, installing Open MPI repoints mpicc and mpiexec, so MPICH is asked for by name.
     export PLOGPERF_MPICH_SUFFIX=
     if command -v mpicc.mpich >/dev/null; then
@@ -40,7 +40,7 @@ need_to_build() {
 need_to_test() {
     need_to_build
     need clang libomp-dev git dpkg-dev file libcmocka-dev python3 locales python3-pandas libdevel-nytprof-perl \
-        libamdhip64-dev otf2-tools libsimgrid-dev ninja-build ccache
+        libamdhip64-dev otf2-tools libsimgrid-dev libjansson-dev ninja-build ccache
     if command -v ninja >/dev/null; then
         export CMAKE_GENERATOR=Ninja
     fi
@@ -78,7 +78,7 @@ need_petsc() {
 
 # need_conda_mpi NAME PACKAGE installs an MPI with the newest compilers, and the libraries that those can link.
 need_conda_mpi() {
-    from_conda "$1" "$2" gcc_linux-64 gxx_linux-64 gfortran_linux-64 libhwloc jansson yajl cmocka
+    from_conda "$1" "$2" gcc_linux-64 gxx_linux-64 gfortran_linux-64 libhwloc yajl cmocka
 }
 
 need_a_browser() {

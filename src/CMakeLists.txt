@@ -52,10 +52,15 @@ add_library(plogperf_common OBJECT ${common} ${shared_parts})
 plogperf_compile(plogperf_common)
 # None of this is on a fast path, so -O3 would only make the library larger.
 target_compile_options(plogperf_common PRIVATE ${compact})
+# Some of it is for the command alone, and the shared library drops that.
+target_compile_options(plogperf_common PRIVATE -ffunction-sections)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/view/html)
+set(scripts basics.js charts.js tables.js flames.js subjects.js ranks.js report.js scaling.js start.js)
+list(TRANSFORM scripts PREPEND ${page}/ OUTPUT_VARIABLE script_paths)
 add_custom_command(OUTPUT html_page.c
-                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} -DOUTPUT=html_page.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-                   DEPENDS ${page}/page.html ${page}/style.css ${page}/script.js ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} "-DSCRIPTS=${scripts}" -DOUTPUT=html_page.c
+                           -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+                   DEPENDS ${page}/style.css ${script_paths} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
                    VERBATIM)
 target_sources(plogperf_common PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/html_page.c)
 
@@ -107,7 +112,7 @@ plogperf_add_files(cold collect counters/counters gpu/gpu timeline/file timeline
                    variance/survey)
 plogperf_add_files(cold device counters gpu_runtime machine module ranges topology_hwloc usage)
 plogperf_add_files(cold event events giving_way mark overhead overlap pairs pause spans suspension)
-plogperf_add_files(cold profile activity breakdown efficiency fields map position step_history team traffic)
+plogperf_add_files(cold profile activity bands breakdown efficiency fields map position step_history team traffic)
 plogperf_add_files(cold schema option_table)
 plogperf_add_files(cold stack naming objects)
 plogperf_add_files(cold stage device_steps section_tally stages)
@@ -119,6 +124,8 @@ plogperf_add_files(reporting capture capture history pairs steps)
 plogperf_add_files(reporting collect/sample folding own_time parts region_names regions serial_time tables)
 plogperf_add_files(reporting collect/sites beats lateness locate matching survey tables waiting)
 plogperf_add_files(reporting collect/variance map survey)
+plogperf_add_files(reporting collect pruning)
+plogperf_add_files(reporting comm gather)
 plogperf_add_files(reporting stack naming)
 plogperf_add_files(reporting stage section_tally)
 set_property(SOURCE ${reporting} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
@@ -134,7 +141,7 @@ function(plogperf_add_library target type)
     # Every rank maps the shared library, and only rank 0 of a run that asks for the html page loads its module.
     target_sources(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:plogperf_common>,EXCLUDE,/view/html/|/html_page>"
                                      $<TARGET_OBJECTS:plogperf_html_loader>)
-    target_link_options(${target} PRIVATE ${unpadded_segments})
+    target_link_options(${target} PRIVATE ${unpadded_segments} LINKER:--gc-sections)
   else()
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:plogperf_common>)
   endif()

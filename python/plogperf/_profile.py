@@ -15,11 +15,13 @@ def _flat(row: Row) -> Row:
     """A statistic gives the columns of the csv format, such as time_max, and its mean under its own name too."""
     columns: Row = {}
     for key, value in row.items():
+        if key in ("events", "objects", "order", "first_rank", "by_rank"):
+            continue
         if isinstance(value, dict):
             if "mean" in value:
                 columns[key] = value["mean"]
             columns.update({f"{key}_{part}": number for part, number in _flat(value).items()})
-        elif key not in ("events", "objects", "order", "first_rank"):
+        else:
             columns[key] = value
     return columns
 

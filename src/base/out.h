@@ -12,7 +12,8 @@ enum { PLOG_LINE_WIDTH = 120 };
 
 struct plog_out {
     FILE *stream;
-    int error; /* An errno value. */
+    int error;                  /* An errno value. */
+    struct plog_markup *markup; /* If this is set, the parts of the text reports are written through it. */
     size_t used;
     /* Writing in large blocks keeps a report in one piece, even on an unbuffered stream that several ranks share. */
     char pending[16384];

@@ -26,19 +26,24 @@ static bool take_flag(struct plog_flag *const *flags, int count, char **words, i
     return *flag->given || !plog_command_fail("%s needs a value: %s", flag->name, flag->purpose);
 }
 
-bool plog_arguments_take(struct plog_flag *const *flags, const char **operands, int operand_count, const char *need,
-                         int count, char **words) {
+int plog_arguments_gather(struct plog_flag *const *flags, int count, char **words) {
     int taken = 0;
     for (struct plog_flag *const *flag = flags; *flag; flag++)
         (*flag)->given = NULL;
-    for (int at = 0; at < count;) {
-        if (words[at][0] == '-' && !take_flag(flags, count, words, &at))
-            return false;
-        for (; at < count && words[at][0] != '-'; at++, taken++)
-            if (taken < operand_count)
-                operands[taken] = words[at];
-    }
-    return taken == operand_count || !plog_command_fail("needs %s", need);
+    for (int at = 0; at < count;)
+        if (words[at][0] != '-')
+            words[taken++] = words[at++];
+        else if (!take_flag(flags, count, words, &at))
+            return -1;
+    return taken;
+}
+
+bool plog_arguments_take(struct plog_flag *const *flags, const char **operands, int operand_count, const char *need,
+                         int count, char **words) {
+    int taken = plog_arguments_gather(flags, count, words);
+    for (int at = 0; at < taken && at < operand_count; at++)
+        operands[at] = words[at];
+    return taken == operand_count || (taken >= 0 && !plog_command_fail("needs %s", need));
 }
 
 void plog_flags_print(struct plog_flag *const *flags) {

@@ -13,6 +13,8 @@ struct plog_flag {
     const char *given; /* The last value given, "" for a switch, or null if the flag is absent. */
 };
 
+/* Reads the flags, and moves the other arguments to the front. Returns their number, or -1. */
+int plog_arguments_gather(struct plog_flag *const *flags, int count, char **words);
 /* Reads the flags, and exactly `operand_count` other arguments. `need` describes those in the error message. */
 bool plog_arguments_take(struct plog_flag *const *flags, const char **operands, int operand_count, const char *need,
                          int count, char **words);

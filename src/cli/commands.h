@@ -16,8 +16,8 @@ struct plog_command {
     void (*print_help)(void);
 };
 
-extern const struct plog_command plog_command_run, plog_command_view, plog_command_diff, plog_command_timeline,
-    plog_command_predict, plog_command_replay;
+extern const struct plog_command plog_command_run, plog_command_view, plog_command_diff, plog_command_scale,
+    plog_command_timeline, plog_command_predict, plog_command_replay;
 
 extern const char *plog_command_name; /* The subcommand's name, once it is known. */
 extern bool plog_command_is_silent;   /* Suppresses messages, because another rank prints the same ones. */

@@ -3,6 +3,8 @@
 #include "cli/commands.h"
 #include "cli/saved/compare.h"
 #include "cli/saved/function_changes.h"
+#include "cli/saved/growth.h"
+#include "cli/saved/repeats.h"
 #include "cli/saved/source.h"
 #include "profile/breakdown.h"
 #include "view/text/sections.h"
@@ -11,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SEPARATOR "--versus"
 enum { EXIT_SLOWER = 1, SHOWN_FUNCTIONS = 10 };
 
 static const struct plog_cell nothing = {""};
@@ -22,7 +25,8 @@ static struct plog_flag gate_flag = {
 static struct plog_flag *const flags[] = {&gate_flag, NULL};
 
 static void print_help(void) {
-    printf("OLD and NEW are json reports, or folders of -log_snapshot.\n");
+    printf("OLD and NEW are json reports, or folders of -log_snapshot.\n"
+           "With OLD... " SEPARATOR " NEW..., a change within the run-to-run noise does not fail.\n");
     plog_flags_print(flags);
 }
 
@@ -87,33 +91,79 @@ static void write_differences(struct plog_out *out, const struct plog_profile *b
                      plog_cell_number(of_run(after, METRIC_STEPS).max).text);
 }
 
-/* The time that --fail-above judges: the time per step, or the run time if there are no steps. */
-struct speed {
-    const char *subject;
-    double before, after;
-};
-
-static void write_speed(struct plog_out *out, const char *label, struct speed speed, bool is_noise) {
-    char line[200];
-    (void)snprintf(line, sizeof line, "%s, then %s: %s %s%s", plog_cell_seconds(speed.before).text,
-                   plog_cell_seconds(speed.after).text, signed_seconds(speed.after - speed.before).text,
-                   signed_percent(speed.before, speed.after).text, is_noise ? ", within the noise" : "");
-    plog_write_field(out, label, line);
+static bool is_run_noise(const struct plog_speed_change *change) {
+    return change->has_repeats && change->noise > 0 &&
+           fabs(change->mean[PLOG_NEW] - change->mean[PLOG_OLD]) <= change->noise;
 }
 
-static struct speed write_speeds(struct plog_out *out, const struct plog_comparison *comparison) {
+static void write_speed(struct plog_out *out, const char *label, struct plog_speed_change change, bool is_step_noise) {
+    struct plog_buffer line = {0};
+    double before = change.mean[PLOG_OLD], after = change.mean[PLOG_NEW];
+    plog_buffer_format(&line, "%s, then %s: %s %s%s", plog_cell_seconds(before).text, plog_cell_seconds(after).text,
+                       signed_seconds(after - before).text, signed_percent(before, after).text,
+                       is_run_noise(&change)                  ? ", within the run-to-run noise"
+                       : is_step_noise && !change.has_repeats ? ", within the noise"
+                                                              : "");
+    plog_finish_field(out, label, &line);
+    if (change.has_repeats)
+        plog_buffer_format(&line, "runs from %s to %s, then from %s to %s; noise explains up to %s",
+                           plog_cell_seconds(change.min[PLOG_OLD]).text, plog_cell_seconds(change.max[PLOG_OLD]).text,
+                           plog_cell_seconds(change.min[PLOG_NEW]).text, plog_cell_seconds(change.max[PLOG_NEW]).text,
+                           plog_cell_seconds(change.noise).text);
+    plog_finish_field(out, "", &line);
+}
+
+static void write_speedup(struct plog_out *out, const struct plog_comparison *comparison,
+                          const struct plog_speed_change *change) {
+    struct plog_run_size before = plog_size_of(comparison->runs[PLOG_OLD]),
+                         after = plog_size_of(comparison->runs[PLOG_NEW]);
+    enum plog_scaling scaling = plog_scaling_between(before, after);
+    struct plog_buffer line = {0};
+    double growth = plog_cores_of(after) / plog_cores_of(before);
+    if (growth == 1 || change->mean[PLOG_NEW] == 0)
+        return;
+    double speedup = plog_work_ratio(scaling, before, after) * change->mean[PLOG_OLD] / change->mean[PLOG_NEW];
+    plog_buffer_format(&line, "%s on %s times the cores, an efficiency of %s in %s scaling",
+                       plog_cell_ratio(speedup, 1).text, plog_cell_number(growth).text,
+                       plog_cell_share(speedup, growth).text, plog_scaling_name(scaling));
+    plog_finish_field(out, "Speed-up", &line);
+}
+
+static void write_speeds(struct plog_out *out, const struct plog_comparison *comparison,
+                         const struct plog_side_runs sides[PLOG_RUNS], enum plog_speed judged) {
     struct plog_step_stat steps[PLOG_RUNS];
-    struct speed speed = {"the run time", of_run(comparison->runs[PLOG_OLD], METRIC_TIME).mean,
-                          of_run(comparison->runs[PLOG_NEW], METRIC_TIME).mean};
+    struct plog_speed_change change = plog_compare_repeats(sides, judged);
     plog_out_text(out, "\n");
-    write_speed(out, "Run time", speed, false);
-    if (comparison->steps[PLOG_OLD] == 0)
-        return speed;
+    write_speed(out, "Run time", plog_compare_repeats(sides, PLOG_RUN_TIME), false);
     for (int run = 0; run < PLOG_RUNS; run++)
         plog_profile_steps(comparison->runs[run], PLOG_TABLE_RUN, 0, &steps[run]);
-    speed = (struct speed){"the time per step", steps[PLOG_OLD].mean, steps[PLOG_NEW].mean};
-    write_speed(out, "Time per step", speed, plog_steps_differ_by_noise(steps[PLOG_OLD], steps[PLOG_NEW]));
-    return speed;
+    if (judged == PLOG_STEP_TIME)
+        write_speed(out, "Time per step", change, plog_steps_differ_by_noise(steps[PLOG_OLD], steps[PLOG_NEW]));
+    write_speedup(out, comparison, &change);
+}
+
+static bool has_finding_like(const struct plog_profile *profile, const struct plog_profile *owner,
+                             const struct plog_finding *finding) {
+    for (const struct plog_finding *own = profile->findings; own < profile->findings + profile->finding_count; own++)
+        if (strcmp(own->kind, finding->kind) == 0 &&
+            (own->event != PLOG_ABSENT && finding->event != PLOG_ABSENT
+                 ? strcmp(plog_profile_text(profile, own->event), plog_profile_text(owner, finding->event))
+                 : strcmp(plog_profile_text(profile, own->function), plog_profile_text(owner, finding->function))) == 0)
+            return true;
+    return false;
+}
+
+static void write_finding_changes(struct plog_out *out, const struct plog_comparison *comparison) {
+    for (int run = PLOG_NEW; run >= PLOG_OLD; run--) {
+        const struct plog_profile *profile = comparison->runs[run];
+        for (int at = 0; at < profile->finding_count; at++) {
+            const struct plog_finding *finding = &profile->findings[at];
+            struct plog_buffer line = {0};
+            if (!has_finding_like(comparison->runs[!run], profile, finding))
+                plog_buffer_format(&line, "%s: %s", finding->kind, plog_profile_text(profile, finding->text));
+            plog_finish_field(out, run == PLOG_NEW ? "Finding came" : "Finding went", &line);
+        }
+    }
 }
 
 static struct plog_cell note_on(const struct plog_change *change) {
@@ -181,83 +231,141 @@ static void write_function_changes(struct plog_out *out, const struct plog_compa
 }
 
 /* The small margin keeps rounding from failing a change of exactly the limit. */
-static bool write_verdict(struct plog_out *out, struct speed speed, double most_percent) {
-    bool passed = speed.after <= speed.before * (1 + most_percent / 100) * (1 + 1e-12);
-    plog_out_format(
-        out, "\n%s: %s changed by %s, and the limit is +%g%%.\n", passed ? "Passed" : "FAILED", speed.subject,
-        speed.before > 0 ? signed_percent(speed.before, speed.after).text : signed_seconds(speed.after).text,
-        most_percent);
+static bool write_verdict(struct plog_out *out, struct plog_speed_change change, enum plog_speed judged,
+                          double most_percent) {
+    double before = change.mean[PLOG_OLD], after = change.mean[PLOG_NEW];
+    bool is_over = after > before * (1 + most_percent / 100) * (1 + 1e-12), passed = !is_over || is_run_noise(&change);
+    plog_out_format(out, "\n%s: %s changed by %s, and the limit is +%g%%.\n", passed ? "Passed" : "FAILED",
+                    judged == PLOG_STEP_TIME ? "the time per step" : "the run time",
+                    before > 0 ? signed_percent(before, after).text : signed_seconds(after).text, most_percent);
+    if (is_over && passed)
+        plog_out_text(out, "The runs vary too much to tell that from noise; more of them would.\n");
     return passed;
 }
 
-/* A profile without a "finished" key may still have a warning that says that the program exited early. */
-static bool warns_of_exit(const struct plog_profile *profile) {
-    static const char start[] = "was not called;";
-    for (int row = 0; row < profile->tables[PLOG_TABLE_WARNINGS].count; row++) {
-        const struct plog_row *warning = plog_profile_at(profile, PLOG_TABLE_WARNINGS, row);
-        if (warning->owner == PLOG_ERR_LATE_FINALIZE &&
-            strncmp(plog_profile_text(profile, warning->detail), start, strlen(start)) == 0)
-            return true;
+static void write_source(struct plog_out *out, const char *label, const struct plog_side_runs *side, const char *path,
+                         const struct plog_saved *saved) {
+    struct plog_buffer line = {0};
+    plog_buffer_format(&line, side->count > 1 ? "%s, the median of %d runs, which the tables show" : "%s", path,
+                       side->count);
+    plog_finish_field(out, label, &line);
+    if (saved->profile.metadata[PLOG_METADATA_DATE].known)
+        plog_write_field(out, "", plog_profile_metadata_text(&saved->profile, PLOG_METADATA_DATE));
+    if (plog_saved_flaw(saved) && !saved->is_folder)
+        plog_write_field(out, "Not whole", plog_saved_flaw(saved));
+    for (struct plog_reader words = plog_reader_of(&saved->snapshots.status); words.left > 0 && !words.failed;) {
+        const char *own_label = plog_reader_word(&words);
+        plog_write_field(out, own_label, plog_reader_word(&words));
     }
-    return false;
 }
 
-/* Returns why the profile may lack some of the run's time, or null. */
-static const char *flaw_of(const struct plog_saved *saved) {
-    if (saved->profile.unfinished && saved->is_folder)
-        return "some rank is missing or has not finished";
-    if (saved->profile.unfinished || warns_of_exit(&saved->profile))
-        return "the run has not finished";
-    return saved->profile.incomplete ? "the profile is incomplete, because memory ran out" : NULL;
-}
+struct request {
+    struct plog_side_runs sides[PLOG_RUNS];
+    struct plog_saved shown[PLOG_RUNS];
+    enum plog_speed judged; /* The time per step, unless some run has no steps. */
+    double most_percent;
+};
 
-static int write_diff(const char *paths[PLOG_RUNS], const struct plog_saved saved[PLOG_RUNS], double most_percent) {
+static int write_diff(const struct request *request) {
+    const struct plog_saved *saved = request->shown;
     struct plog_out out = {.stream = stdout};
     struct plog_comparison comparison;
-    for (int run = 0; run < PLOG_RUNS && gate_flag.given; run++)
-        if (flaw_of(&saved[run]))
-            return plog_command_fail("%s needs whole runs, and in %s %s", gate_flag.name, paths[run],
-                                     flaw_of(&saved[run]));
     if (!plog_compare(&comparison, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile))
         return plog_command_fail("there is not enough memory");
-    for (int run = 0; run < PLOG_RUNS; run++) {
-        plog_write_field(&out, labels[run], paths[run]);
-        if (saved[run].profile.metadata[PLOG_METADATA_DATE].known)
-            plog_write_field(&out, "", plog_profile_metadata_text(&saved[run].profile, PLOG_METADATA_DATE));
-        if (flaw_of(&saved[run]) && !saved[run].is_folder)
-            plog_write_field(&out, "Not whole", flaw_of(&saved[run]));
-        for (struct plog_reader words = plog_reader_of(&saved[run].snapshots.status);
-             words.left > 0 && !words.failed;) {
-            const char *label = plog_reader_word(&words);
-            plog_write_field(&out, label, plog_reader_word(&words));
-        }
-    }
+    for (int run = 0; run < PLOG_RUNS; run++)
+        write_source(&out, labels[run], &request->sides[run],
+                     plog_median_run(&request->sides[run], request->judged)->path, &saved[run]);
     write_differences(&out, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile);
-    struct speed speed = write_speeds(&out, &comparison);
+    write_speeds(&out, &comparison, request->sides, request->judged);
+    write_finding_changes(&out, &comparison);
     write_changes(&out, &comparison);
     write_function_changes(&out, &comparison);
     free(comparison.changes);
-    bool passed = !gate_flag.given || write_verdict(&out, speed, most_percent);
+    bool passed = !gate_flag.given || write_verdict(&out, plog_compare_repeats(request->sides, request->judged),
+                                                    request->judged, request->most_percent);
     int error = plog_out_flush(&out);
     if (error)
         return plog_command_fail("standard output could not be written: %s", strerror(error));
     return passed ? 0 : EXIT_SLOWER;
 }
 
+/* Leaves the run open in `saved`. */
+static bool read_run(struct request *request, struct plog_repeat *run, struct plog_saved *saved) {
+    struct plog_step_stat steps;
+    plog_saved_close(saved);
+    if (!plog_saved_open_or_complain(saved, run->path))
+        return false;
+    if (gate_flag.given && plog_saved_flaw(saved))
+        return !plog_command_fail("%s needs whole runs, and in %s %s", gate_flag.name, run->path,
+                                  plog_saved_flaw(saved));
+    if (!plog_profile_steps(&saved->profile, PLOG_TABLE_RUN, 0, &steps) || saved->profile.stepping.steps == 0)
+        request->judged = PLOG_RUN_TIME;
+    run->times[PLOG_RUN_TIME] = of_run(&saved->profile, METRIC_TIME).mean;
+    run->times[PLOG_STEP_TIME] = steps.mean;
+    return true;
+}
+
+/* Only one profile of each side is in memory at a time. */
+static bool read_runs(struct request *request) {
+    for (int side = 0; side < PLOG_RUNS; side++) {
+        int ranks = 0;
+        for (int at = 0; at < request->sides[side].count; at++, ranks = request->shown[side].profile.ranks) {
+            struct plog_repeat *run = &request->sides[side].runs[at];
+            if (!read_run(request, run, &request->shown[side]))
+                return false;
+            if (at > 0 && request->shown[side].profile.ranks != ranks)
+                return !plog_command_fail("the runs of one side must have the same ranks, and %s and %s do not",
+                                          run[-1].path, run->path);
+        }
+    }
+    for (int side = 0; side < PLOG_RUNS; side++) {
+        struct plog_repeat median = *plog_median_run(&request->sides[side], request->judged);
+        if (request->sides[side].count > 1 && !read_run(request, &median, &request->shown[side]))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves only the paths among the words. Returns how many old runs there are, or 0. */
+static int take_paths(int *count, char **words) {
+    static char separator[] = "";
+    int olds = 0, separators = 0;
+    for (int at = 0; at < *count; at++)
+        words[at] = strcmp(words[at], SEPARATOR) == 0 ? separator : words[at];
+    if ((*count = plog_arguments_gather(flags, *count, words)) < 0)
+        return 0;
+    for (int at = 0; at < *count; at++)
+        if (words[at] == separator)
+            olds = at - separators++;
+        else
+            words[at - separators] = words[at];
+    *count -= separators;
+    if (separators == 0 ? *count == 2 : separators == 1 && olds > 0 && olds < *count)
+        return separators == 0 ? 1 : olds;
+    plog_command_fail(
+        "needs two profiles, as in: plogperf diff old.json new.json; or several on each side of " SEPARATOR);
+    return 0;
+}
+
 static int run(int count, char **words) {
-    const char *paths[PLOG_RUNS];
-    double most_percent;
-    struct plog_saved saved[PLOG_RUNS] = {0};
-    bool opened = plog_arguments_take(flags, paths, PLOG_RUNS, "two profiles, as in: plogperf diff old.json new.json",
-                                      count, words) &&
-                  plog_flag_value(&gate_flag, PLOG_MEASURE_PERCENT, 0, &most_percent) &&
-                  plog_saved_open_or_complain(&saved[PLOG_OLD], paths[PLOG_OLD]) &&
-                  plog_saved_open_or_complain(&saved[PLOG_NEW], paths[PLOG_NEW]);
-    int status = opened ? write_diff(paths, saved, most_percent) : PLOG_EXIT_ERROR;
-    plog_saved_close(&saved[PLOG_OLD]);
-    plog_saved_close(&saved[PLOG_NEW]);
+    struct request request = {.judged = PLOG_STEP_TIME};
+    int olds = take_paths(&count, words), status = PLOG_EXIT_ERROR;
+    if (olds == 0 || !plog_flag_value(&gate_flag, PLOG_MEASURE_PERCENT, 0, &request.most_percent))
+        return status;
+    struct plog_repeat *runs = calloc((size_t)count, sizeof *runs);
+    if (!runs)
+        return plog_command_fail("there is not enough memory");
+    for (int at = 0; at < count; at++)
+        runs[at].path = words[at];
+    request.sides[PLOG_OLD] = (struct plog_side_runs){runs, olds};
+    request.sides[PLOG_NEW] = (struct plog_side_runs){runs + olds, count - olds};
+    if (read_runs(&request))
+        status = write_diff(&request);
+    plog_saved_close(&request.shown[PLOG_OLD]);
+    plog_saved_close(&request.shown[PLOG_NEW]);
+    free(runs);
     return status;
 }
 
-const struct plog_command plog_command_diff = {"diff", "OLD NEW [--fail-above PERCENT]", "Compare two saved runs.", run,
+const struct plog_command plog_command_diff = {"diff", "OLD NEW [--fail-above PERCENT]", "Compare saved runs.", run,
                                                print_help};

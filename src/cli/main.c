@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-static const struct plog_command *const commands[] = {&plog_command_run,     &plog_command_view,
-                                                      &plog_command_diff,    &plog_command_timeline,
-                                                      &plog_command_predict, &plog_command_replay};
+static const struct plog_command *const commands[] = {
+    &plog_command_run,      &plog_command_view,    &plog_command_diff,  &plog_command_scale,
+    &plog_command_timeline, &plog_command_predict, &plog_command_replay};
 
 static void print_usage(FILE *stream) {
     (void)fprintf(stream, "usage: plogperf COMMAND ...    (COMMAND --help tells more; --version)\n\n");

@@ -91,7 +91,7 @@ static void tell_status(const struct request *request, const struct plog_saved *
     }
 }
 
-static bool write_outputs(const struct request *request, const struct plog_saved *saved) {
+static bool write_outputs(const struct request *request, struct plog_saved *saved) {
     const struct plog_profile *profile = &saved->profile;
     const char *job = plog_profile_metadata_text(profile, PLOG_METADATA_JOB);
     char start[16];
@@ -113,6 +113,8 @@ static bool write_outputs(const struct request *request, const struct plog_saved
     if (!good)
         return false;
     tell_status(request, saved);
+    if (plog_outputs_needs(&request->outputs, false).bands)
+        plog_saved_add_bands(saved);
     const struct plog_view view = {.profile = profile,
                                    .each_rank = plog_saved_each_rank,
                                    .source = saved,

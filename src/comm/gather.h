@@ -12,6 +12,9 @@ void plog_gather_climb(void (*take)(void *context, int from), void (*give)(void 
 /* Collective, in log P rounds. Leaves the profile of all ranks on rank 0, and partial ones elsewhere. */
 void plog_gather_merged(struct plog_profile *profile);
 
+/* Collective, after the merge. Gives rank 0's profile its bands, from the times that each rank listed before. */
+void plog_gather_bands(struct plog_profile *merged, const struct plog_buffer *own_times);
+
 /* Collective. Combines the buffers of all ranks with `join`, and gives every rank the result. Returns false if memory
  * ran out. */
 typedef void plog_buffer_joiner(struct plog_buffer *bytes, const struct plog_buffer *later);

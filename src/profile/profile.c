@@ -25,6 +25,7 @@ void plog_profile_free(struct plog_profile *profile) {
             free(table->columns[metric]);
     }
     plog_step_history_free(&profile->history);
+    plog_buffer_free(&profile->bands.rows);
     plog_map_free(&profile->map);
     plog_activity_free(&profile->activity);
     free(profile->traffic.cells);

@@ -21,6 +21,7 @@
 
 #include "base/names.h"
 #include "profile/activity.h"
+#include "profile/bands.h"
 #include "profile/course.h"
 #include "profile/map.h"
 #include "profile/metadata.h"
@@ -112,7 +113,9 @@ struct plog_profile {
     struct plog_activity_bins activity;
     struct plog_traffic_map traffic;
     struct plog_course course; /* The first rank's. */
-    /* The verdict and the findings are made after the ranks are merged. The costliest finding comes first. */
+    /* The bands, the verdict and the findings are made after the ranks are merged. The costliest finding comes first.
+     */
+    struct plog_bands bands;
     struct plog_verdict verdict;
     int finding_count;
     struct plog_finding findings[PLOG_MAX_FINDINGS];

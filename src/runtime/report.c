@@ -24,7 +24,7 @@ struct request {
 /* What the ranks agree on before each report. Each member is ORed over the ranks, though most are set only by rank
  * 0. */
 struct plan {
-    bool some_are_viewing, root_is_final, metrics, ranks, sections, tree;
+    bool some_are_viewing, root_is_final, metrics, ranks, sections, tree, bands;
     bool agrees[PLOG_MAX_COLLECTORS]; /* Indexed like plog_collectors. */
 };
 
@@ -37,7 +37,8 @@ static struct plan make_plan(const struct request *request) {
                         .metrics = writes,
                         .ranks = writes && needs.ranks,
                         .sections = writes && needs.sections,
-                        .tree = writes && needs.tree};
+                        .tree = writes && needs.tree,
+                        .bands = writes && needs.bands};
     for (int at = 0; plog_collectors[at]; at++)
         plan.agrees[at] = plog_collectors[at]->wants_to_agree && plog_collectors[at]->wants_to_agree();
     bool awaits = request->final && plog_comm_joined();
@@ -82,7 +83,7 @@ static PLogErr write_outputs(const struct request *request, struct plog_profile 
 
 static PLogErr report(const struct request *request, struct plan plan) {
     struct plog_profile profile;
-    struct plog_buffer own_packed = {0};
+    struct plog_buffer own_packed = {0}, own_times = {0};
     plog_capture(&profile, &(struct plog_capture){.rank = plog_run.rank,
                                                   .reading = request->reading,
                                                   .reads_clock = !request->final,
@@ -101,7 +102,13 @@ static PLogErr report(const struct request *request, struct plan plan) {
     struct plog_whereabouts own_place = plog_profile_whereabouts(&profile);
     if (plan.ranks)
         plog_profile_pack(&profile, &own_packed);
+    bool has_bands = plan.bands && plog_comm_size() > 1;
+    if (has_bands)
+        plog_bands_list_times(&profile, &own_times);
     plog_gather_merged(&profile);
+    if (has_bands)
+        plog_gather_bands(&profile, &own_times);
+    plog_buffer_free(&own_times);
 
     PLogErr error = PLOG_SUCCESS;
     if (plog_comm_rank() == 0) {

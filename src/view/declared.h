@@ -5,7 +5,6 @@
 #include "base/out.h"
 #include "profile/profile.h"
 
-void plog_write_declared_text(struct plog_out *out, const struct plog_profile *profile);
-void plog_write_declared_html(struct plog_out *out, const struct plog_profile *profile);
+void plog_write_declared(struct plog_out *out, const struct plog_profile *profile);
 
 #endif

@@ -13,6 +13,7 @@ struct plog_needs plog_outputs_needs(const struct plog_outputs *outputs, bool pe
         needs.ranks |= format->rank_use == PLOG_RANKS_NEEDED || (format->rank_use == PLOG_RANKS_ON_REQUEST && per_rank);
         needs.sections |= format->needs_sections;
         needs.tree |= format->needs_tree;
+        needs.bands |= format->needs_bands;
     }
     return needs;
 }

@@ -8,7 +8,7 @@
 
 /* What the formats need beyond the merged tables. */
 struct plog_needs {
-    bool ranks, sections, tree;
+    bool ranks, sections, tree, bands;
 };
 
 struct plog_needs plog_outputs_needs(const struct plog_outputs *outputs, bool per_rank);

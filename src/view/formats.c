@@ -16,7 +16,7 @@ static const struct plog_format formats[] = {
      .heading_start = "step,step_time_min,",
      .purpose = "a row for each kept step, with its values and its events' times"},
     {"json", .extension = ".json", .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST, .needs_tree = true,
-     .write = plog_write_json, .purpose = "the whole profile"},
+     .needs_bands = true, .write = plog_write_json, .purpose = "the whole profile"},
     {"tu", .extension = ".TU", .takes_case = true, .needs_sections = true, .write = plog_write_tu,
      .purpose = "TRUST's overview; tu:CASE writes CASE.TU"},
     {"tu_csv", .extension = "_csv.TU", .takes_case = true, .needs_sections = true, .rank_use = PLOG_RANKS_ON_REQUEST,
@@ -29,7 +29,7 @@ static const struct plog_format formats[] = {
      .purpose = "PETSc's Python data"},
     {"flamegraph", "ascii_flamegraph", .needs_tree = true, .write = plog_write_flamegraph,
      .purpose = "folded stacks, for flamegraph.pl and speedscope"},
-    {"html", .extension = ".html", .needs_tree = true, .write = plog_write_html,
+    {"html", .extension = ".html", .needs_tree = true, .needs_bands = true, .write = plog_write_html,
      .purpose = "one page, with sortable tables and graphs"},
 };
 

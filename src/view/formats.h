@@ -26,7 +26,7 @@ struct plog_format {
     const char *other_name; /* May be null. */
     const char *extension;  /* The extension that selects this format for a bare file name, or null. */
     bool takes_case;        /* The file name is a case name, by default the program's, plus the extension. */
-    bool needs_sections, needs_tree;
+    bool needs_sections, needs_tree, needs_bands;
     enum plog_rank_use rank_use;
     void (*write)(struct plog_out *out, const struct plog_view *view);
     /* For a format whose rows can be appended under an earlier heading, `heading` writes the line of column names, and

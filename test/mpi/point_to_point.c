@@ -207,6 +207,7 @@ void call_errors(void) {
     CALL(Irecv, in + 8, 1, MPI_INT, left, 2, comm, &two[1]);
     PMPI_Send(out, 3, MPI_INT, right, 1, comm);
     PMPI_Send(out, 2, MPI_INT, right, 2, comm);
+    PMPI_Barrier(comm);
     PLAIN(Waitall, 2, two, MPI_STATUSES_IGNORE);
 
     CALL(Recv_init, in, 1, MPI_INT, left, 3, comm, &receive);

@@ -31,7 +31,7 @@ FAST_DRIVER = (BUILD / "test" / "driver_fast",)
 SANITIZED = bool(os.environ.get("TEST_SANITIZED"))
 
 needs_mpi = unittest.skipUnless(MPIEXEC, "built without MPI")
-needs_jansson = unittest.skipUnless(os.environ.get("TEST_JANSSON"), "built without Jansson")
+needs_yajl = unittest.skipUnless(os.environ.get("TEST_YAJL"), "built without YAJL")
 needs_fortran = unittest.skipUnless(os.environ.get("TEST_FORTRAN"), "built without Fortran")
 
 # A long script is a million live objects, which the cycle collector would otherwise visit again and again.

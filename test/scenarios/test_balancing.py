@@ -3,7 +3,7 @@
 import csv
 
 from harness import (BAD_ARGUMENT, END_WITHOUT_BEGIN, LIMIT, MAIN, METRICS, NOT_FOUND, PLOGPERF, RANK_COUNTS, TO_JSON,
-                     Case, needs_jansson, needs_mpi)
+                     Case, needs_yajl, needs_mpi)
 
 ALL = "#-3"
 LAST = METRICS["last_step"]
@@ -126,7 +126,7 @@ class History(Case):
                     s.step_value(name, 1, error=LIMIT if name == 64 else 0)
         self.assertEqual(len(self.record(body)["history"]["values"]), 64)
 
-    @needs_jansson
+    @needs_yajl
     def test_a_saved_profile_keeps_them(self):
         def body(s):
             self.solve(s)

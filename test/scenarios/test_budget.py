@@ -1,6 +1,6 @@
 """Under a budget, counts and work stay exact, estimated times are marked, and the sums still hold."""
 
-from harness import BUILD, MAIN, PLOGPERF, PROGRAMS, TO_JSON, Case, fields, launcher, needs_jansson, needs_mpi, only
+from harness import BUILD, MAIN, PLOGPERF, PROGRAMS, TO_JSON, Case, fields, launcher, needs_yajl, needs_mpi, only
 from sampled import on_the_real_machine
 
 HOT, CALLS = BUILD / "test" / "sampled" / "hot", 300000
@@ -78,7 +78,7 @@ class Events(Budgeted):
         self.assert_exact(event, CALLS)
         self.assertTrue(event["estimated"])
 
-    @needs_jansson
+    @needs_yajl
     def test_a_saved_profile_keeps_the_marks(self):
         profile = self.hot("steps")
         summary = self.stdout

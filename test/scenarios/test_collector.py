@@ -2,7 +2,7 @@
 
 import re
 
-from harness import BUILD, MPIEXEC, PLOGPERF, Case, fields, needs_jansson
+from harness import BUILD, MPIEXEC, PLOGPERF, Case, fields, needs_yajl
 
 COMMAND = BUILD / "test" / "collector" / "example_command"
 RANKS = 3 if MPIEXEC else 1
@@ -50,7 +50,7 @@ class Example(Case):
         self.assertRegex(self.stdout, "-log_example +report each event's longest call")
         self.assertNotIn("Longest", self.text("a.txt") + self.text("a.html"))
 
-    @needs_jansson
+    @needs_yajl
     def test_view_gives_the_same_bytes_and_snapshots_the_same_table(self):
         self.run_example("-log_example", "-log_snapshot=kept")
         self.execute([COMMAND, "view", "out.json", "json:b.json," + VIEWS.replace(":a.", ":b."), "--per-rank"])
@@ -61,7 +61,7 @@ class Example(Case):
         # A command that lacks the collector passes over its table.
         self.execute([PLOGPERF, "view", "out.json"])
 
-    @needs_jansson
+    @needs_yajl
     def test_a_row_whose_owner_is_missing_is_named(self):
         self.run_example("-log_example")
         (self.folder / "bad.json").write_text(self.text("out.json").replace('"stage": "Hidden"', '"stage": "Gone"'))

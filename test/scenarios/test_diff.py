@@ -3,10 +3,10 @@
 import json
 import re
 
-from harness import PLOGPERF, Case, fields, needs_jansson, needs_mpi
+from harness import PLOGPERF, Case, fields, needs_yajl, needs_mpi
 
 
-@needs_jansson
+@needs_yajl
 class Diff(Case):
     def save(self, name, steps=10, ranks=0, setup=5, jitter=0, **events):
         def body(script):

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import unittest
 
-from harness import BUILD, PLOGPERF, launcher, needs_jansson, needs_mpi, only
+from harness import BUILD, PLOGPERF, launcher, needs_yajl, needs_mpi, only
 from sampled import LONGEST_PERIOD, RUN, SOURCES, QuietCase, on_the_real_machine
 
 CPUS = [str(cpu) for cpu in sorted(os.sched_getaffinity(0))]
@@ -108,7 +108,7 @@ class Unmodified(QuietCase):
         shares = sorted(self.profile()["history"]["values"][0]["max"])
         self.assertAlmostEqual(shares[len(shares) // 2] / 4000, math.sqrt(0.5), delta=0.12)
 
-    @needs_jansson
+    @needs_yajl
     def test_a_saved_profile_keeps_the_verdict_and_the_advice(self):
         self.run_on(CPUS[:2], "routine")
         self.execute([PLOGPERF, "view", "out.json", "summary,json:again.json"])

@@ -4,7 +4,7 @@ import json
 import os
 import pathlib
 
-from harness import PLOGPERF, TO_JSON, Case, needs_jansson, needs_mpi
+from harness import PLOGPERF, TO_JSON, Case, needs_yajl, needs_mpi
 
 FIXTURES = pathlib.Path(os.environ["TEST_SOURCE"]) / "test" / "fixtures"
 # These differ from run to run, or between machines.
@@ -46,7 +46,7 @@ class Fixtures(Case):
         profile = self.record(saved_run, 2, (*TO_JSON, "-log_per_rank", "-log_skip_steps=1"))
         self.assert_holds(profile, json.loads((FIXTURES / "profile-v1.json").read_text()), "profile")
 
-    @needs_jansson
+    @needs_yajl
     def test_version_1_with_samples_opens_whole(self):
         self.execute([PLOGPERF, "view", FIXTURES / "profile-v1-sampled.json", "json:out.json"])
         self.assert_holds(self.profile(), json.loads((FIXTURES / "profile-v1-sampled.json").read_text()), "profile")

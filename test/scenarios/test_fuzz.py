@@ -7,7 +7,7 @@ import struct
 import sys
 
 import timelines
-from harness import BUILD, SOURCE, Case, needs_jansson
+from harness import BUILD, SOURCE, Case, needs_yajl
 from timelines import COLLECTIVE, DONE, FREED, MATCH, POSTED, RECEIVE, SEND, START, Written, blocks_of, record
 
 FIXTURES = SOURCE / "test" / "fixtures"
@@ -90,7 +90,7 @@ class Findings(Case):
     def test_options(self):
         self.check("options")
 
-    @needs_jansson
+    @needs_yajl
     def test_profile(self):
         self.check("profile")
 

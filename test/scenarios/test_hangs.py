@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from harness import PLOGPERF, PROGRAMS, Case, clean_environment, launcher, needs_jansson, needs_mpi, only
+from harness import PLOGPERF, PROGRAMS, Case, clean_environment, launcher, needs_yajl, needs_mpi, only
 from test_harm import on_the_real_libc
 from test_sites import HAS_LINES, line_of
 
@@ -26,7 +26,7 @@ class Job(Case):
 
 
 @needs_mpi
-@needs_jansson
+@needs_yajl
 class Hangs(Job):
     def is_settled(self, ranks):
         """Every rank has stood still for long enough, or has run for much longer."""

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import unittest
 
-from harness import BUILD, PLOGPERF, fields, launcher, needs_fortran, needs_jansson, needs_mpi, only
+from harness import BUILD, PLOGPERF, fields, launcher, needs_fortran, needs_yajl, needs_mpi, only
 from sampled import LONGEST_PERIOD, RUN, SOURCES, QuietCase, on_the_real_machine
 
 CPUS = sorted(os.sched_getaffinity(0))[:2]
@@ -152,7 +152,7 @@ class Reports(TeamCase):
         self.assertEqual([finding.get("event") or finding["function"] for finding in self.profile()["findings"]
                           if finding["kind"] == "thread_imbalance"], ["Work", "main"])
 
-    @needs_jansson
+    @needs_yajl
     def test_the_summary_and_the_page_show_a_saved_profile(self):
         profile = self.team("lopsided", "half_serial")
         self.execute([PLOGPERF, "view", "out.json", "--view", "summary,html:page.html,json:again.json"])

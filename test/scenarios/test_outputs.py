@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from harness import (BAD_OPTION, EMULATOR, PLOGPERF, SANITIZED, TO_JSON, Case, Script, emulated, needs_jansson,
+from harness import (BAD_OPTION, EMULATOR, PLOGPERF, SANITIZED, TO_JSON, Case, Script, emulated, needs_yajl,
                      needs_mpi, only)
 from timelines import COLLECTIVE, HAS_OTF2, TRACED, WRAPPED_DRIVER, TimelineCase, totals, write_ranks
 
@@ -102,7 +102,7 @@ class Collisions(TimelineCase):
                          [[f"Member {member}"] for member in (0, 0, 1, 1, 0, 1)])
 
     @needs_mpi
-    @needs_jansson
+    @needs_yajl
     def test_percent_c_is_the_world_rank_of_the_first_member(self):
         self.ensemble("-log_view", "json:out-%c.json", "-log_timeline=trace-%c")
         self.assertEqual((self.files(), self.stderr), (["out-0.json", "out-2.json", *(
@@ -174,7 +174,7 @@ class Unfinished(TimelineCase):
                          (2, False, [("late_finalize", "MPI_Abort", 1, 1)]))
         self.assertIn('(late_finalize, rank 1): "MPI_Abort"', only(self.printed_warnings()))
 
-    @needs_jansson
+    @needs_yajl
     def test_the_gate_refuses_a_run_that_is_not_whole(self):
         self.record(lambda s: s.timed("A", 2), 0, ["-log_view=whole.json", "-log_snapshot=kept"])
         self.assertNotIn("finished", self.profile("whole.json")["run"])
@@ -235,7 +235,7 @@ class TrueCauses(TimelineCase):
             self.plogperf("timeline", "trace", *words, status=2)
             self.assertRegex(self.stderr, cause)
 
-    @needs_jansson
+    @needs_yajl
     @unittest.skipIf(SANITIZED or EMULATOR, "they need more address space than the limit")
     def test_view_says_when_memory_runs_out(self):
         self.record(lambda s: None)

@@ -5,7 +5,7 @@ import os
 import re
 import unittest
 
-from harness import (BUILD, EMULATOR, MAIN, MPIEXEC, PLOGPERF, SOURCE, TO_JSON, fields, launcher, needs_jansson,
+from harness import (BUILD, EMULATOR, MAIN, MPIEXEC, PLOGPERF, SOURCE, TO_JSON, fields, launcher, needs_yajl,
                      needs_mpi, only)
 from sampled import LONGEST_PERIOD, PLANTED, ROUGH, RUN, SOURCES, QuietCase, on_the_real_machine
 
@@ -177,11 +177,11 @@ class Viewers(QuietCase):
                                 and stack.startswith(f"{MAIN};Solve;Assemble;")) / 1e6, 0.15)
         data = json.loads(re.search(r'id="data">(.*?)</script>', self.text("d.html"), re.S)[1])
         self.assertIn("in_event", [name for _, name, *_ in data["stacks"]])
-        for view in ("summary", "tree", "flamegraph") if os.environ["TEST_JANSSON"] else ():
+        for view in ("summary", "tree", "flamegraph") if os.environ["TEST_YAJL"] else ():
             self.execute([PLOGPERF, "view", "--view", view, "out.json"])
             self.assertEqual(self.stdout, self.text(views[view]))
 
-    @needs_jansson
+    @needs_yajl
     def test_the_mark_and_the_diff_follow_the_number_of_samples(self):
         profile = self.sample(PLANTED, "light")
 
@@ -225,7 +225,7 @@ class Ranks(QuietCase):
         self.assert_adds_up(profile)
         self.assertGreater(profile["run"]["before_init"]["min"], 0.29)
         self.assertGreater(profile["run"]["in_init"]["min"], 0)
-        if os.environ["TEST_JANSSON"]:
+        if os.environ["TEST_YAJL"]:
             self.execute([PLOGPERF, "view", "--view=merged.json", "kept"])
             self.assertEqual(self.profile("merged.json").function("straggler")["self"]["max_rank"], 1)
 

@@ -8,7 +8,7 @@ import re
 import unittest
 
 from harness import (BUILD, MAIN, PLOGPERF, PLOGPERF_RUN, PROGRAMS, SOURCE, TO_JSON, Case, fields, launcher,
-                     needs_fortran, needs_jansson, needs_mpi, only)
+                     needs_fortran, needs_yajl, needs_mpi, only)
 
 HAS_LINES = bool(os.environ.get("TEST_LIBDW"))
 needs_libdw = unittest.skipUnless(HAS_LINES, "built without libdw")
@@ -154,7 +154,7 @@ class Paths(Case):
         for option in "--basic", "--sites=off":
             self.assertFalse({"sites", "traffic", "efficiency"} & self.run_case("paths", 2, options=[option]).keys())
 
-    @needs_jansson
+    @needs_yajl
     def test_a_saved_profile_shows_the_same(self):
         self.run_case("late", 2)
         self.execute([PLOGPERF, "view", "out.json", "summary:again.txt,json:again.json"])

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from harness import BAD_OPTION, BUILD, EMULATOR, PLOGPERF, SANITIZED, Case, needs_jansson, needs_mpi
+from harness import BAD_OPTION, BUILD, EMULATOR, PLOGPERF, SANITIZED, Case, needs_yajl, needs_mpi
 
 KEPT = ("-log_snapshot", "kept", "-log_period", "0.02")
 
@@ -21,7 +21,7 @@ def await_place(script, rank, *path):
     script.await_file(f"kept/rank-{rank}.json", f'"where": "{" > ".join(["Time loop", *path])}"')
 
 
-@needs_jansson
+@needs_yajl
 class Snapshots(Case):
     def view(self, folder="kept"):
         self.execute([PLOGPERF, "view", folder, "summary,json:merged.json"])

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from harness import MAIN, PLOGPERF, RANK_COUNTS, Case, fields, needs_jansson, needs_mpi, only
+from harness import MAIN, PLOGPERF, RANK_COUNTS, Case, fields, needs_yajl, needs_mpi, only
 
 EVERY_VIEW = ("-log_view", "json:out.json", "-log_per_rank",
               "-log_view", "summary:summary.txt,detail:detail.txt,csv:out.csv,html:out.html")
@@ -70,7 +70,7 @@ class Statistics(Case):
         self.assertRegex(self.text("out.html"),
                          r">Work<.*>4</td><td[^>]*>1.000 s</td><td[^>]*>4.000 s</td><td[^>]*>9.000 s<")
 
-    @needs_jansson
+    @needs_yajl
     def test_they_survive_saving(self):
         profile = self.record(uneven, RANK_COUNTS[-1], EVERY_VIEW)
         self.execute([PLOGPERF, "view", "out.json", "--view", "json:again.json,csv:again.csv", "--per-rank"])
@@ -96,7 +96,7 @@ class Findings(Case):
         profile = self.record(lambda script: together(script, (1, 3) if script.rank == 1 else (8,), "Work"), 3)
         self.assertNotIn("thread_imbalance", [finding["kind"] for finding in profile["findings"]])
 
-    @needs_jansson
+    @needs_yajl
     def test_successive_threads_are_not_one_slow_thread(self):
         def body(script):
             script.timed("Task", 1)

@@ -7,7 +7,7 @@ import random
 import unittest
 
 import test_gpu
-from harness import BUILD, PLOGPERF, RANK_COUNTS, SOURCE, TO_JSON, Case, needs_jansson, needs_mpi
+from harness import BUILD, PLOGPERF, RANK_COUNTS, SOURCE, TO_JSON, Case, needs_yajl, needs_mpi
 from test_fixtures import saved_run
 from test_property import Sequence
 from test_variance import with_slow_patch
@@ -34,7 +34,7 @@ def varied_run(script):
     with_slow_patch(1)(script)
 
 
-@needs_jansson
+@needs_yajl
 class SameBytes(Case):
     def assert_same(self, saved="run/json", options=OPTIONS):
         self.execute([PLOGPERF, "view", saved, specs("again"), *options])
@@ -95,7 +95,7 @@ class SameBytes(Case):
             self.assert_same("variant.json")
 
 
-@needs_jansson
+@needs_yajl
 class Command(Case):
     def refusal(self, *words):
         self.execute([PLOGPERF, "view", *words], status=2)
@@ -148,8 +148,8 @@ class Command(Case):
             self.assertRegex(self.refusal("bad.json"), "^plogperf view: bad.json: " + said)
         (self.folder / "bad.json").write_bytes(text.encode("utf-16"))
         self.assertIn("UTF-16", self.refusal("bad.json"))
-        os.truncate(self.folder / "bad.json", 513 * 10**6)
-        self.assertIn("larger than 512 MB", self.refusal("bad.json"))
+        os.truncate(self.folder / "bad.json", 10**12 + 1)
+        self.assertIn("larger than 1 TB", self.refusal("bad.json"))
 
     def test_no_wrong_value_anywhere_makes_it_crash(self):
         self.record(varied_run, RANK_COUNTS[-1], (*TO_JSON, *OPTIONS, "-log_variance"))

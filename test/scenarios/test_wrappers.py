@@ -66,6 +66,11 @@ def errors(rank, ranks):
             "Waitall": received(3, 1, 2)}
 
 
+def overlooked_errors(rank, ranks):
+    """From 5.0.10, Open MPI's Waitall without statuses takes both truncated messages for whole ones."""
+    return {**errors(rank, ranks), "Waitall": received(3 + 2 + 5, 3, 2)}
+
+
 def new_requests(rank, ranks):
     return {**each("Psend_init Precv_init Pready Pready_range Pready_list Parrived Waitall"), "Isendrecv": sent(3),
             "Isendrecv_replace": sent(4), "Wait": received(7, 2, 2), "Startall": {**sent(20), **received(20)}}
@@ -186,7 +191,8 @@ class Wrappers(Case):
                 with self.subTest(family=family, program=program, ranks=ranks):
                     self.execute([*launcher(ranks), PROGRAMS / program, family])
                     answers = self.answers(ranks)
-                    self.assertEqual(sum(each.count("error") for each in answers), 8 * ranks * (family == "errors"))
+                    self.assertEqual(sum(each.count("error") for each in answers),
+                                     ranks * {errors: 8, overlooked_errors: 6}.get(expected_of, 0))
                     self.execute([*launcher(ranks), *PLOGPERF_RUN, PROGRAMS / program, family])
                     self.assertEqual(self.answers(ranks), answers)
                     self.check_counts(expected_of, ranks)
@@ -196,6 +202,10 @@ class Wrappers(Case):
                     (sends, completions, edges, errors, in_place, intercommunicators, one_sided, files, callbacks)}
         families["collectives"] = lambda rank, ranks: collectives(rank, ranks, self.has_mpi_4)
         families["neighbours"] = lambda rank, ranks: neighbours(rank, ranks, self.has_mpi_4)
+        self.execute([*launcher(1), *PLOGPERF_RUN, PROGRAMS / "calls"])
+        version = re.match(r"Open MPI v(\d+)\.(\d+)\.(\d+)", self.profile()["machine"]["mpi"])
+        if version and tuple(map(int, version.groups())) >= (5, 0, 10):
+            families["errors"] = overlooked_errors
         if self.has_mpi_4:
             families["new_requests"] = new_requests
         for family, expected_of in families.items():

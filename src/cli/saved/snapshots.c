@@ -39,7 +39,7 @@ static bool read_snapshot(struct snapshot *snapshot, const char *folder, int ran
                           struct plog_names *kept_texts) {
     struct plog_buffer path = {0};
     plog_buffer_format(&path, "%s/" PLOG_SNAPSHOT_PREFIX "%d" PLOG_SNAPSHOT_SUFFIX, folder, rank);
-    struct plog_item root = plog_document_read(&snapshot->document, plog_buffer_text(&path));
+    struct plog_item root = plog_document_read(&snapshot->document, plog_buffer_text(&path), NULL);
     plog_load_profile(&snapshot->profile, &root);
     struct plog_item mark = plog_item_required(&root, "snapshot");
     snapshot->mark = read_mark(&mark, rank);

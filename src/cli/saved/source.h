@@ -20,6 +20,11 @@ bool plog_saved_open(struct plog_saved *saved, const char *path, struct plog_buf
 bool plog_saved_open_or_complain(struct plog_saved *saved, const char *path);
 void plog_saved_close(struct plog_saved *saved);
 
+/* Returns why the profile may lack some of the run's time, or null. */
+const char *plog_saved_flaw(const struct plog_saved *saved);
+/* Works out the bands of a profile that lacks them, if each rank's own metrics are available. */
+void plog_saved_add_bands(struct plog_saved *saved);
+
 /* The `each_rank` function of a view whose source is a `struct plog_saved`. */
 bool plog_saved_each_rank(const void *saved, plog_rank_visitor *visit, void *context);
 

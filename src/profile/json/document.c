@@ -1,14 +1,7 @@
 #include "profile/json/document.h"
 
-#include "base/array.h"
-
-#include <errno.h>
-#include <jansson.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 static void add_place(struct plog_buffer *place, const struct plog_item *item) {
     if (!item->parent)
@@ -37,81 +30,12 @@ void plog_item_fail(const struct plog_item *item, const char *format, ...) {
     document->failed = true;
 }
 
-/* The size limit is also checked while reading, because a pipe's size is not known in advance. */
-static int read_bytes(FILE *file, struct plog_buffer *bytes) {
-    const size_t largest = (size_t)PLOG_LARGEST_DOCUMENT_MEGABYTES * 1000000;
-    char block[65536];
-    struct stat status;
-    if (fstat(fileno(file), &status) == 0 && (size_t)status.st_size > largest)
-        return EFBIG;
-    for (size_t size; bytes->size <= largest && !bytes->failed && (size = fread(block, 1, sizeof block, file)) > 0;)
-        plog_buffer_add(bytes, block, size);
-    if (ferror(file))
-        return errno ? errno : EIO;
-    if (bytes->failed)
-        return ENOMEM;
-    return bytes->size > largest ? EFBIG : 0;
+static bool is(const struct plog_item *item, enum plog_value_type type) {
+    return item->value && item->value->type == type;
 }
 
-/* Jansson does not report a failed allocation as such: it gives no error, or blames the token that it was reading. */
-static bool memory_ran_out;
-
-static void *allocate_for_parser(size_t size) {
-    void *memory = malloc(size);
-    memory_ran_out |= !memory;
-    return memory;
-}
-
-/* If a key is repeated, its last value is used. Early profiles need this, since they have "steps" twice for each
- * rank. */
-static void parse(const struct plog_item *root, const char *text, size_t size) {
-    static const char mark[] = "\xef\xbb\xbf";
-    size_t skipped = strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    json_error_t error;
-    memory_ran_out = false;
-    json_set_alloc_funcs(allocate_for_parser, free);
-    if (skipped + strspn(text + skipped, " \t\r\n") == size) {
-        plog_item_fail(root, "line 1: the file is empty");
-    } else if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
-        plog_item_fail(root, "line 1: the file is in UTF-16; save it as UTF-8");
-    } else if (!(root->document->root = json_loadb(text + skipped, size - skipped, JSON_DECODE_INT_AS_REAL, &error)) ||
-               memory_ran_out) {
-        if (memory_ran_out) {
-            plog_item_fail(root, PLOG_NO_MEMORY_TO_READ);
-            return;
-        }
-        bool is_cut = (size_t)error.position >= size - skipped &&
-                      json_error_code(&error) != json_error_end_of_input_expected && text[skipped] == '{';
-        plog_item_fail(root, "line %d, column %d: %s%s", error.line, error.column, error.text,
-                       is_cut ? "; the file seems to be cut off" : "");
-    }
-}
-
-struct plog_item plog_document_read(struct plog_document *document, const char *path) {
-    *document = (struct plog_document){0};
-    struct plog_item root = {.document = document};
-    struct plog_buffer bytes = {0};
-    FILE *file = fopen(path, "re");
-    int error = file ? read_bytes(file, &bytes) : errno;
-    if (file)
-        (void)fclose(file);
-    if (error == EFBIG)
-        plog_item_fail(&root, "the file is larger than %d MB, the most that can be read",
-                       PLOG_LARGEST_DOCUMENT_MEGABYTES);
-    else if (error == ENOMEM)
-        plog_item_fail(&root, PLOG_NO_MEMORY_TO_READ);
-    else if (error)
-        plog_item_fail(&root, "%s", strerror(error));
-    else
-        parse(&root, plog_buffer_text(&bytes), bytes.size);
-    plog_buffer_free(&bytes);
-    root.value = document->root;
-    return root;
-}
-
-void plog_document_free(struct plog_document *document) {
-    json_decref(document->root);
-    document->root = NULL;
+static const struct plog_value *after(const struct plog_value *value) {
+    return value + 1 + (value->type >= PLOG_JSON_LIST ? value->content : 0);
 }
 
 static bool expect(const struct plog_item *item, bool fits, const char *wanted) {
@@ -119,12 +43,19 @@ static bool expect(const struct plog_item *item, bool fits, const char *wanted) 
         plog_item_fail(item, "is missing");
     else if (!fits)
         plog_item_fail(item, "%sshould be %s", item->parent ? "" : "the top level ", wanted);
-    return !item->document->failed;
+    return item->value && !item->document->failed;
 }
 
+/* If a key is repeated, its last value is used. Early profiles have "steps" twice for each rank. */
 struct plog_item plog_item_member(const struct plog_item *object, const char *key) {
-    bool readable = object->value && expect(object, json_is_object(object->value), "an object");
-    return (struct plog_item){object->document, readable ? json_object_get(object->value, key) : NULL, object, key, 0};
+    struct plog_item member = {object->document, NULL, object, key, 0};
+    const struct plog_name *name = object->value && expect(object, is(object, PLOG_JSON_OBJECT), "an object")
+                                       ? plog_names_find(&object->document->texts, key)
+                                       : NULL;
+    if (name)
+        for (const struct plog_value *value = object->value + 1; value < after(object->value); value = after(value))
+            member.value = (int)value->key == name->id ? value : member.value;
+    return member;
 }
 
 struct plog_item plog_item_required(const struct plog_item *object, const char *key) {
@@ -133,44 +64,57 @@ struct plog_item plog_item_required(const struct plog_item *object, const char *
     return member;
 }
 
-bool plog_item_next(const struct plog_item *list, struct plog_item *item) {
-    int index = item->parent ? item->index + 1 : 0;
-    bool readable = list->value && expect(list, json_is_array(list->value), "a list");
-    *item = (struct plog_item){list->document, readable ? json_array_get(list->value, (size_t)index) : NULL, list, NULL,
-                               index};
+static bool step(const struct plog_item *parent, struct plog_item *item, bool is_readable) {
+    const struct plog_value *next = !is_readable    ? NULL
+                                    : !item->parent ? parent->value + 1
+                                    : item->value   ? after(item->value)
+                                                    : NULL;
+    *item = (struct plog_item){parent->document, next && next < after(parent->value) ? next : NULL, parent, NULL,
+                               item->parent ? item->index + 1 : 0};
     return item->value != NULL;
 }
 
+bool plog_item_next(const struct plog_item *list, struct plog_item *item) {
+    return step(list, item, list->value && expect(list, is(list, PLOG_JSON_LIST), "a list"));
+}
+
 bool plog_item_next_member(const struct plog_item *object, struct plog_item *item) {
-    if (!object->value || !expect(object, json_is_object(object->value), "an object"))
-        return false;
-    void *place = item->parent ? json_object_iter_next(object->value, json_object_key_to_iter(item->key))
-                               : json_object_iter(object->value);
-    if (place)
-        *item = (struct plog_item){object->document, json_object_iter_value(place), object, json_object_iter_key(place),
-                                   item->parent ? item->index + 1 : 0};
-    return place != NULL;
+    if (step(object, item, object->value && expect(object, is(object, PLOG_JSON_OBJECT), "an object")))
+        item->key = plog_names_text(&object->document->texts, item->value->key);
+    return item->value != NULL;
 }
 
 bool plog_item_is_text(const struct plog_item *item) {
-    return json_is_string(item->value);
+    return is(item, PLOG_JSON_TEXT);
 }
 
 bool plog_item_is_null(const struct plog_item *item) {
-    return json_is_null(item->value);
+    return is(item, PLOG_JSON_NULL);
+}
+
+bool plog_item_is_number(const struct plog_item *item) {
+    return is(item, PLOG_JSON_WHOLE) || is(item, PLOG_JSON_REAL);
 }
 
 const char *plog_item_text(const struct plog_item *item) {
-    return expect(item, json_is_string(item->value), "a string") ? json_string_value(item->value) : "";
+    return expect(item, is(item, PLOG_JSON_TEXT), "a string")
+               ? plog_names_text(&item->document->texts, (int)item->value->content)
+               : "";
+}
+
+static double number_of(const struct plog_item *item) {
+    if (is(item, PLOG_JSON_REAL))
+        return ((const double *)(const void *)item->document->reals.bytes)[item->value->content];
+    return is(item, PLOG_JSON_WHOLE) ? item->value->content : 0;
 }
 
 double plog_item_number(const struct plog_item *item) {
-    double number = json_number_value(item->value);
-    return expect(item, json_is_number(item->value) && number >= 0, "a number, 0 or more") && number > 0 ? number : 0;
+    double number = number_of(item);
+    return expect(item, plog_item_is_number(item) && number >= 0, "a number, 0 or more") && number > 0 ? number : 0;
 }
 
 double plog_item_signed(const struct plog_item *item) {
-    return expect(item, json_is_number(item->value), "a number") ? json_number_value(item->value) : 0;
+    return expect(item, plog_item_is_number(item), "a number") ? number_of(item) : 0;
 }
 
 int plog_item_whole(const struct plog_item *item, int least, int most) {
@@ -202,6 +146,6 @@ int plog_member_count_or(const struct plog_item *object, const char *key, int ot
 
 bool plog_member_flag_or(const struct plog_item *object, const char *key, bool otherwise) {
     struct plog_item member = plog_item_member(object, key);
-    return member.value && expect(&member, json_is_boolean(member.value), "true or false") ? json_is_true(member.value)
-                                                                                           : otherwise;
+    return member.value && expect(&member, is(&member, PLOG_JSON_FLAG), "true or false") ? member.value->content != 0
+                                                                                         : otherwise;
 }

@@ -6,7 +6,8 @@
 #include "schema/metrics.h"
 
 #define PLOG_PROFILE_FORMAT "plogperf-profile"
-enum { PLOG_PROFILE_VERSION = 1 };
+/* The second version is the first with its largest tables in columns. Only snapshots have it. */
+enum { PLOG_PROFILE_VERSION = 1, PLOG_COMPACT_VERSION = 2 };
 
 /* A snapshot's file name is the prefix, the rank and the suffix. */
 #define PLOG_SNAPSHOT_PREFIX "rank-"

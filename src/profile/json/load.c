@@ -5,16 +5,18 @@
 
 #include <string.h>
 
-static void check_format(const struct plog_item *root) {
+/* Returns the version. */
+static int check_format(const struct plog_item *root) {
     struct plog_item format = plog_item_member(root, "format");
     if (!plog_item_is_text(&format) || strcmp(plog_item_text(&format), PLOG_PROFILE_FORMAT) != 0)
         plog_item_fail(&format, "is not \"%s\", so this is no profile; -log_view json:FILE writes one",
                        PLOG_PROFILE_FORMAT);
     struct plog_item version = plog_item_member(root, "version");
     int number = plog_item_whole(&version, 1, INT_MAX);
-    if (number > PLOG_PROFILE_VERSION)
+    if (number > PLOG_COMPACT_VERSION)
         plog_item_fail(&version, "is %d, and this plogperf reads up to version %d; use a newer one", number,
-                       PLOG_PROFILE_VERSION);
+                       PLOG_COMPACT_VERSION);
+    return number;
 }
 
 static void load_metadata(struct plog_profile *profile, const struct plog_item *parent, enum plog_metadata field) {
@@ -95,8 +97,7 @@ static void check_memory(const struct plog_profile *profile, const struct plog_i
 }
 
 void plog_load_profile(struct plog_profile *profile, const struct plog_item *root) {
-    const struct plog_loading loading = {profile, false};
-    check_format(root);
+    const struct plog_loading loading = {profile, .is_compact = check_format(root) == PLOG_COMPACT_VERSION};
     struct plog_item run = plog_item_required(root, "run");
     struct plog_item machine = plog_item_member(root, "machine");
     struct plog_item snapshot = plog_item_member(root, "snapshot");
@@ -121,7 +122,7 @@ void plog_load_profile(struct plog_profile *profile, const struct plog_item *roo
 }
 
 void plog_load_rank(struct plog_profile *profile, const struct plog_item *rank, const struct plog_profile *all) {
-    const struct plog_loading loading = {profile, true};
+    const struct plog_loading loading = {profile, .one_rank = true};
     plog_profile_init(profile, plog_member_whole(rank, "rank", 0, PLOG_MAX_RANKS));
     load_metadata(profile, rank, PLOG_METADATA_HOST);
     load_metadata(profile, rank, PLOG_METADATA_BINDING);

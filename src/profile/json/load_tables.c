@@ -7,13 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* About twice the deepest nesting, since a worker's calls are nested under the main thread's stages. */
-enum { LONGEST_PATH = 2100 };
-
 static struct plog_stat read_stat(struct plog_loading loading, const struct plog_item *item,
                                   enum plog_merge_rule merge) {
     struct plog_stat stat;
-    if (loading.one_rank || merge != PLOG_MERGE_STATISTIC) {
+    if (loading.one_rank || loading.is_compact || merge != PLOG_MERGE_STATISTIC) {
         stat = plog_stat_of(plog_item_number(item), loading.profile->first_rank);
         stat.sum *= merge == PLOG_MERGE_MEAN ? loading.profile->ranks : 1;
         return stat;
@@ -157,6 +154,7 @@ static int add_row(struct plog_loading loading, const struct plog_item *item, en
         plog_item_fail(item, "has the same name as an earlier one");
     plog_load_metrics(loading, item, table, added);
     load_team(loading.profile, item, table, added);
+    plog_load_bands(loading.profile, item, table, added);
     return added;
 }
 
@@ -172,7 +170,7 @@ static PLogKind kind_of(const struct plog_item *item) {
 static void load_events(struct plog_loading loading, const struct plog_item *parent, enum plog_table_id table,
                         int owner) {
     struct plog_profile *profile = loading.profile;
-    struct plog_item events = plog_item_required(parent, "events");
+    struct plog_item events = (loading.is_compact ? plog_item_member : plog_item_required)(parent, "events");
     for (struct plog_item item = {0}; plog_item_next(&events, &item);) {
         struct plog_row event = new_row(loading, &item, owner, plog_member_text(&item, "name"));
         const char *class_name = plog_member_text(&item, "class");
@@ -225,7 +223,7 @@ static unsigned stage_flags(const struct plog_profile *profile, const struct plo
 static void load_tree(struct plog_loading loading, const struct plog_item *parent) {
     struct plog_profile *profile = loading.profile;
     struct plog_item tree = plog_item_required(parent, "tree");
-    int rows[LONGEST_PATH];
+    int rows[PLOG_LONGEST_PATH];
     int known = 0;
     for (struct plog_item item = {0}; plog_item_next(&tree, &item) && !profile->incomplete;) {
         struct plog_item path = plog_item_required(&item, "path");
@@ -233,8 +231,8 @@ static void load_tree(struct plog_loading loading, const struct plog_item *paren
         int depth = 0;
         for (struct plog_item part = {0}; plog_item_next(&path, &part); name = plog_item_text(&part)) {
             depth = part.index;
-            if (depth >= LONGEST_PATH)
-                plog_item_fail(&path, "is longer than %d", LONGEST_PATH);
+            if (depth >= PLOG_LONGEST_PATH)
+                plog_item_fail(&path, "is longer than %d", PLOG_LONGEST_PATH);
             else if (name && (depth > known ||
                               strcmp(name, plog_profile_row_name(profile, PLOG_TABLE_TREE, rows[depth - 1])) != 0))
                 plog_item_fail(&path, "should come after the path of its parent");
@@ -338,8 +336,8 @@ static void place_in_tree(const struct plog_profile *profile, const struct plog_
         return;
     row->owner = owner;
     row->depth = plog_profile_at(profile, table, owner)->depth + 1;
-    if (row->depth >= LONGEST_PATH)
-        plog_item_fail(item, "is deeper than %d", LONGEST_PATH);
+    if (row->depth >= PLOG_LONGEST_PATH)
+        plog_item_fail(item, "is deeper than %d", PLOG_LONGEST_PATH);
 }
 
 static void load_declared(struct plog_loading loading, const struct plog_item *parent, enum plog_table_id table) {
@@ -370,8 +368,13 @@ static void load_declared(struct plog_loading loading, const struct plog_item *p
 void plog_load_tables(struct plog_loading loading, const struct plog_item *parent) {
     load_steps(loading, parent);
     load_stages(loading, parent);
-    load_tree(loading, parent);
+    if (!loading.is_compact)
+        load_tree(loading, parent);
     load_sections(loading, parent);
+    if (loading.is_compact) {
+        struct plog_item columns = plog_item_required(parent, "columns");
+        plog_load_columns(loading.profile, &columns);
+    }
     for (enum plog_table_id table = PLOG_FIRST_DECLARED_TABLE; plog_table_info(table); table++)
         load_declared(loading, parent, table);
 }

@@ -71,6 +71,23 @@ static void load_map(struct plog_profile *profile, const struct plog_item *varia
         load_patch(map, &item);
 }
 
+void plog_load_bands(struct plog_profile *profile, const struct plog_item *parent, enum plog_table_id table, int row) {
+    struct plog_item item = plog_item_member(parent, "by_rank");
+    if (!item.value || row == PLOG_ABSENT)
+        return;
+    profile->bands.ranks = plog_member_whole(&item, "ranks", profile->bands.ranks ? profile->bands.ranks : 1,
+                                             profile->bands.ranks ? profile->bands.ranks : PLOG_MAX_RANKS);
+    struct plog_banded_row *banded = plog_bands_add(&profile->bands, table, row);
+    struct plog_item means = plog_item_required(&item, "mean"), mean = {0}, max = {0};
+    struct plog_item maxima = plog_ranks_per_band(&profile->bands) > 1 ? plog_item_required(&item, "max") : means;
+    for (int band = 0; banded && band < plog_band_count(&profile->bands); band++) {
+        plog_item_next(&means, &mean);
+        plog_item_next(&maxima, &max);
+        banded->mean[band] = plog_item_number(&mean);
+        banded->max[band] = plog_item_number(&max);
+    }
+}
+
 static int name_in(struct plog_profile *profile, const struct plog_item *finding, const char *key) {
     struct plog_item item = plog_item_member(finding, key);
     return item.value ? plog_profile_name(profile, plog_item_text(&item)) : PLOG_ABSENT;

@@ -1,6 +1,7 @@
 #include "base/errors.h"
 #include "profile/derive.h"
 #include "profile/fields.h"
+#include "profile/json/columns.h"
 #include "profile/json/write_why.h"
 #include "profile/listing.h"
 #include "schema/kinds.h"
@@ -13,6 +14,7 @@ struct document {
     struct plog_json *json;
     const struct plog_profile *profile;
     bool one_rank; /* If set, each metric is written as a number instead of a statistic. */
+    bool is_compact;
     struct plog_listing listings[PLOG_TABLES];
     struct plog_columns columns[PLOG_TABLES];
 };
@@ -24,7 +26,7 @@ static void write_metric(const struct document *document, const char *key, enum 
     struct plog_json *json = document->json;
     struct plog_stat stat = plog_profile_stat(document->profile, table, row, metric);
     enum plog_merge_rule merge = plog_column_info(table, metric)->merge;
-    if (document->one_rank || merge != PLOG_MERGE_STATISTIC) {
+    if (document->one_rank || document->is_compact || merge != PLOG_MERGE_STATISTIC) {
         plog_json_number(json, key, plog_stat_shown(&stat, merge));
         return;
     }
@@ -70,11 +72,14 @@ static void write_ranks_and_metrics(const struct document *document, enum plog_t
         plog_json_number(document->json, "order", written->order);
     }
     write_metrics(document, table, row);
+    plog_json_bands(document->json, document->profile, table, row);
 }
 
 static void write_rows_of(const struct document *document, const char *key, enum plog_table_id table, int owner,
                           row_writer *write_row) {
     const struct plog_listing *listing = &document->listings[table];
+    if (document->is_compact && plog_columns_key(table))
+        return;
     plog_json_open(document->json, key, '[', PLOG_JSON_LINES);
     for (struct plog_span span = plog_listing_span(listing, owner); span.first < span.end; span.first++)
         write_row(document, table, listing->entries[span.first].row);
@@ -410,10 +415,10 @@ static void write_rank(void *json, const struct plog_profile *profile) {
 
 void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     struct plog_json json = {.out = out};
-    struct document document = {.json = &json, .profile = view->profile};
+    struct document document = {.json = &json, .profile = view->profile, .is_compact = view->mark};
     open_document(&document);
     plog_json_text(&json, "format", PLOG_PROFILE_FORMAT);
-    plog_json_number(&json, "version", PLOG_PROFILE_VERSION);
+    plog_json_number(&json, "version", view->mark ? PLOG_COMPACT_VERSION : PLOG_PROFILE_VERSION);
     if (view->mark)
         write_mark(&json, view->mark);
     write_run(&document);
@@ -422,6 +427,8 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_rows_of(&document, "gpus", PLOG_TABLE_GPUS, PLOG_ABSENT, write_gpu);
     plog_json_close(&json, '}');
     write_tables(&document);
+    if (document.is_compact)
+        plog_json_columns(&json, view->profile);
     plog_json_history(&json, view->profile, true);
     plog_json_map(&json, view->profile);
     plog_json_activity(&json, view->profile);

@@ -122,3 +122,18 @@ void plog_json_map(struct plog_json *json, const struct plog_profile *profile) {
     plog_json_close(json, ']');
     plog_json_close(json, '}');
 }
+
+void plog_json_bands(struct plog_json *json, const struct plog_profile *profile, enum plog_table_id table, int row) {
+    const struct plog_banded_row *banded = plog_bands_find(&profile->bands, table, row);
+    if (!banded)
+        return;
+    plog_json_open(json, "by_rank", '{', PLOG_JSON_ONE_LINE);
+    plog_json_number(json, "ranks", profile->bands.ranks);
+    for (int is_max = 0; is_max <= (plog_ranks_per_band(&profile->bands) > 1); is_max++) {
+        plog_json_open(json, is_max ? "max" : "mean", '[', PLOG_JSON_ONE_LINE);
+        for (int band = 0; band < plog_band_count(&profile->bands); band++)
+            plog_json_number(json, NULL, is_max ? banded->max[band] : banded->mean[band]);
+        plog_json_close(json, ']');
+    }
+    plog_json_close(json, '}');
+}

@@ -7,6 +7,9 @@
 #include "profile/position.h"
 #include "profile/profile.h"
 
+void plog_json_columns(struct plog_json *json, const struct plog_profile *profile);
+/* Writes nothing for a row that has no bands. */
+void plog_json_bands(struct plog_json *json, const struct plog_profile *profile, enum plog_table_id table, int row);
 void plog_json_findings(struct plog_json *json, const struct plog_profile *profile);
 /* `stage` is PLOG_ABSENT for the run's. */
 void plog_json_efficiency(struct plog_json *json, const struct plog_profile *profile, int stage);

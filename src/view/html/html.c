@@ -1,154 +1,97 @@
-/* Writes the html report by filling each {{slot}} of page.html. */
+/* Writes the html report: the summary's parts in sections, among which report.js puts the charts. */
 #include "view/html/html.h"
 
 #include "base/escape.h"
 #include "findings/findings.h"
-#include "profile/fields.h"
-#include "profile/json/write_why.h"
+#include "profile/breakdown.h"
 #include "view/declared.h"
 #include "view/formats.h"
 #include "view/text/sections.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-typedef void part_writer(struct plog_out *out, const struct plog_profile *profile);
-
-static void write_title(struct plog_out *out, const struct plog_profile *profile) {
-    plog_out_html(out, plog_profile_metadata_text(profile, PLOG_METADATA_PROGRAM), false);
-    if (profile->metadata[PLOG_METADATA_LONE_RANK].known)
-        plog_out_format(out, ", rank %d alone", profile->first_rank);
-    else
-        plog_out_format(out, ", %d rank%s", profile->ranks, profile->ranks == 1 ? "" : "s");
-    plog_out_text(out, profile->incomplete ? " (INCOMPLETE: memory ran out, and figures are missing)" : "");
-}
-
-static void write_as_text(struct plog_out *out, const struct plog_profile *profile, part_writer *write) {
-    char *text = plog_text_written_by(write, profile);
-    if (plog_out_needs(out, text != NULL))
-        plog_out_html(out, text, true);
-    free(text);
-}
-
 static void write_findings(struct plog_out *out, const struct plog_profile *profile) {
-    int shown = 0;
-    plog_out_text(out, "<pre>");
-    write_as_text(out, profile, plog_write_verdict);
-    plog_out_text(out, "</pre>\n");
-    for (int at = 0; at < profile->finding_count; at++) {
-        const struct plog_finding *finding = &profile->findings[at];
+    if (profile->incomplete)
+        plog_write_field(out, "INCOMPLETE", "Memory ran out while this report was made, and figures are missing.");
+    plog_write_verdict(out, profile);
+    plog_out_text(out, "<ol>\n");
+    for (const struct plog_finding *finding = profile->findings; finding < profile->findings + profile->finding_count;
+         finding++) {
         if (!plog_finding_is_visible(profile, finding))
             continue;
-        plog_out_format(out, "%s<li><b>%s</b> ", shown++ ? "" : "<ol>\n", finding->kind);
+        plog_out_format(out, "<li><b>%s</b> ", finding->kind);
         plog_out_html(out, plog_profile_text(profile, finding->text), false);
-        plog_out_text(out, "<br>");
-        plog_out_html(out, plog_profile_text(profile, finding->advice), false);
+        plog_write_paragraph(out, plog_profile_text(profile, finding->advice));
         plog_out_text(out, "</li>\n");
     }
-    plog_out_text(out, shown ? "</ol>\n" : "");
-}
-
-static void write_plain_header(struct plog_out *out, const struct plog_profile *profile) {
-    plog_write_header(out, profile);
-    plog_write_run_time(out, profile);
-}
-
-static void write_header(struct plog_out *out, const struct plog_profile *profile) {
-    write_as_text(out, profile, write_plain_header);
-}
-
-static void write_warnings(struct plog_out *out, const struct plog_profile *profile) {
-    write_as_text(out, profile, plog_write_thread_note);
-    write_as_text(out, profile, plog_write_sampling_note);
-    write_as_text(out, profile, plog_write_warnings);
-}
-
-static void write_mpi(struct plog_out *out, const struct plog_profile *profile) {
-    if (profile->tables[PLOG_TABLE_SITES].count == 0)
-        return;
-    plog_out_text(out, "<section id=\"sites\">\n<h2>MPI</h2>\n<div class=\"scroller\"><pre class=\"grid\">");
-    write_as_text(out, profile, plog_write_mpi);
-    write_as_text(out, profile, plog_write_sites_note);
-    plog_out_text(out, "</pre></div>\n</section>\n");
-}
-
-static void write_stages(struct plog_out *out, const struct plog_profile *profile) {
-    plog_html_table(out, profile, PLOG_TABLE_STAGES);
+    plog_out_text(out, "</ol>\n");
 }
 
 static void write_events(struct plog_out *out, const struct plog_profile *profile) {
-    plog_html_table(out, profile, PLOG_TABLE_EVENTS);
+    plog_out_text(out, "<input type=\"search\" placeholder=\"Filter by name\" aria-label=\"Filter by name\" hidden>"
+                       "<span class=\"hint\" role=\"status\"></span>\n");
+    plog_write_event_tables(out, profile);
 }
 
-struct frames {
-    struct plog_json *json;
-    enum plog_table_id table;
-};
-
-static void add_frame(void *context, const struct plog_profile *profile, int row, int depth) {
-    struct plog_json *json = ((struct frames *)context)->json;
-    enum plog_table_id table = ((struct frames *)context)->table;
-    struct plog_fields fields = plog_profile_fields(profile, table, row);
-    plog_json_open(json, NULL, '[', PLOG_JSON_ONE_LINE);
-    plog_json_number(json, NULL, depth);
-    plog_json_text(json, NULL, fields.text[PLOG_FIELD_NAME]);
-    plog_json_number(json, NULL, plog_profile_stat(profile, table, row, plog_table_time_column(table)).mean);
-    plog_json_number(json, NULL, plog_profile_at(profile, table, row)->flags & PLOG_ROW_STAGE);
-    plog_json_close(json, ']');
-    plog_out_needs(json->out, !fields.storage.failed);
-    plog_buffer_free(&fields.storage);
+static void write_map(struct plog_out *out, const struct plog_profile *profile) {
+    double run_time = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean;
+    double covered = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_COVERED).mean;
+    if (covered == 0 || run_time == 0)
+        plog_write_map(out, profile);
+    else
+        plog_out_format(out,
+                        "<p class=\"hint\">The map covers %s of the run: the work that was repeated often enough to "
+                        "compare. Communication is also slow where it waits.</p>\n",
+                        plog_cell_share(covered, run_time).text);
+    plog_write_patches(out, profile);
 }
 
-static void write_frames(struct plog_json *json, const char *key, const struct plog_profile *profile,
-                         enum plog_table_id table) {
-    plog_json_open(json, key, '[', PLOG_JSON_LINES);
-    plog_out_needs(json->out, plog_visit_visible_tree(profile, table, add_frame, &(struct frames){json, table}));
-    plog_json_close(json, ']');
+static bool has_declared_tables(const struct plog_profile *profile) {
+    for (enum plog_table_id table = PLOG_FIRST_DECLARED_TABLE; plog_table_info(table); table++)
+        if (plog_table_info(table)->title && profile->tables[table].count > 0)
+            return true;
+    return false;
 }
 
-static void write_data(struct plog_out *out, const struct plog_profile *profile) {
-    struct plog_json json = {.out = out, .in_html = true};
-    struct plog_step_stat steps;
-    plog_profile_steps(profile, PLOG_TABLE_RUN, 0, &steps);
-    plog_json_open(&json, NULL, '{', PLOG_JSON_LINES);
-    plog_json_number(&json, "ranks", profile->ranks);
-    plog_json_number(&json, "first_rank", profile->first_rank);
-    plog_json_number(&json, "steps", plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_STEPS).max);
-    plog_json_number(&json, "worst_step", steps.max_step);
-    plog_json_number(&json, "worst_time", steps.max);
-    plog_json_number(&json, "worst_rank", steps.max_rank);
-    write_frames(&json, "tree", profile, PLOG_TABLE_TREE);
-    if (profile->tables[PLOG_TABLE_STACKS].count > 0)
-        write_frames(&json, "stacks", profile, PLOG_TABLE_STACKS);
-    plog_json_activity(&json, profile);
-    plog_json_history(&json, profile, false);
-    plog_json_map(&json, profile);
-    plog_json_close(&json, '}');
+static void write_sections(struct plog_out *out, const struct plog_profile *profile) {
+    /* A section without a writer stays hidden unless the script draws in it. */
+    const struct section {
+        const char *id, *title;
+        void (*write)(struct plog_out *out, const struct plog_profile *profile);
+    } sections[] = {
+        {"findings", "Verdict and findings", write_findings},
+        {"run", "The run", plog_write_run_time},
+        {"activity", "Activity over time", NULL},
+        {"steps", "Time per step", NULL},
+        {"chosen", "By rank and by step", NULL},
+        {"map", "Performance map", profile->map.bin_seconds > 0 ? write_map : NULL},
+        {"flame", "Flame graph", NULL},
+        {"stacks", "Sampled stacks", NULL},
+        {"events", "Stages and events", write_events},
+        {"functions", plog_profile_is_sampled(profile) ? "Functions" : "Other tables",
+         has_declared_tables(profile) ? plog_write_declared : NULL},
+        {"threads", "Threads", NULL},
+        {"sites", "MPI",
+         profile->tables[PLOG_TABLE_SITES].count > 0 || profile->traffic.world_ranks ? plog_write_mpi : NULL},
+        {"machine", "Command and machine", plog_write_header},
+        {"notes", "Notes", plog_write_notes}};
+    for (const struct section *section = sections; section < sections + PLOG_COUNT_OF(sections); section++) {
+        plog_out_format(out, "<section id=\"%s\"%s>\n<h2>%s</h2>\n", section->id, section->write ? "" : " hidden",
+                        section->title);
+        if (section->write)
+            section->write(out, profile);
+        if (section == sections)
+            plog_write_warnings(out, profile);
+        plog_out_text(out, "</section>\n");
+    }
 }
 
 void plog_write_html(struct plog_out *out, const struct plog_view *view) {
-    static const struct slot {
-        const char *name;
-        part_writer *write;
-        const unsigned char *text;
-    } slots[] = {{"{{title}}", write_title, NULL},      {"{{findings}}", write_findings, NULL},
-                 {"{{header}}", write_header, NULL},    {"{{stages}}", write_stages, NULL},
-                 {"{{events}}", write_events, NULL},    {"{{warnings}}", write_warnings, NULL},
-                 {"{{data}}", write_data, NULL},        {"{{declared}}", plog_write_declared_html, NULL},
-                 {"{{mpi}}", write_mpi, NULL},          {"{{style}}", NULL, plog_html_style},
-                 {"{{script}}", NULL, plog_html_script}};
-    for (const char *page = (const char *)plog_html_page; *page;) {
-        const struct slot *slot = slots;
-        while (slot < slots + PLOG_COUNT_OF(slots) && strncmp(page, slot->name, strlen(slot->name)) != 0)
-            slot++;
-        if (slot == slots + PLOG_COUNT_OF(slots)) {
-            plog_out_bytes(out, page++, 1);
-            continue;
-        }
-        if (slot->write)
-            slot->write(out, view->profile);
-        else
-            plog_out_text(out, (const char *)slot->text);
-        page += strlen(slot->name);
-    }
+    struct plog_markup markup;
+    struct plog_buffer title = {0};
+    plog_add_run_name(&title, view->profile);
+    plog_out_needs(out, !title.failed);
+    plog_html_begin(out, &markup, plog_buffer_text(&title));
+    plog_out_text(out, "<noscript><p>The charts need JavaScript; the tables do not.</p></noscript>\n");
+    write_sections(out, view->profile);
+    plog_html_end(out, plog_html_report_data, view->profile);
+    plog_buffer_free(&title);
 }

@@ -7,9 +7,6 @@
 
 enum { GAP = 2, INDENT = 2, DEEPEST_INDENT = 12, USUAL_NAME_WIDTH = 28, NARROWEST_NAMES = 16, NARROWEST_COLUMN = 6 };
 
-/* Stored instead of an indent to mark a row as a heading. */
-static const char heading_mark[] = "#";
-
 static int larger(int first, int second) {
     return first > second ? first : second;
 }
@@ -32,7 +29,7 @@ void plog_grid_row(struct plog_grid *grid, const char *name, int depth) {
 }
 
 void plog_grid_heading(struct plog_grid *grid, const char *name) {
-    plog_buffer_add_word(&grid->words, heading_mark);
+    plog_buffer_add_word(&grid->words, PLOG_GRID_HEADING);
     plog_buffer_add_word(&grid->words, name);
     grid->rows++;
 }
@@ -100,7 +97,7 @@ static void write_metrics(struct plog_out *out, char *line, char *end) {
 
 static void write_row(const struct plog_grid *grid, struct plog_out *out, struct plog_reader *words, char *line) {
     const char *indent = plog_reader_word(words);
-    if (strcmp(indent, heading_mark) == 0) {
+    if (strcmp(indent, PLOG_GRID_HEADING) == 0) {
         plog_out_wrapped(out, plog_reader_word(words), 0, 0, PLOG_LINE_WIDTH - 1);
         plog_out_text(out, ":\n");
         return;
@@ -118,6 +115,10 @@ static void write_row(const struct plog_grid *grid, struct plog_out *out, struct
 
 void plog_grid_write(struct plog_grid *grid, struct plog_out *out) {
     int metrics_width = lay_out(grid);
+    if (out->markup && metrics_width > 0 && !grid->words.failed) {
+        out->markup->grid(out, grid);
+        metrics_width = 0;
+    }
     char *line = metrics_width > 0 ? malloc((size_t)metrics_width + 1) : NULL;
     if (plog_out_needs(out, !grid->words.failed && (line || metrics_width == 0)) && line) {
         char *end = memset(line, ' ', (size_t)metrics_width);

@@ -8,6 +8,11 @@
 #include "base/units.h"
 
 enum { PLOG_GRID_COLUMNS = 16 };
+/* The page shows this many times as many rows as a text report, where that has a limit. */
+enum { PLOG_MORE_ROWS_ON_PAGE = 5 };
+
+/* Stored instead of an indent to mark a row as a heading. */
+#define PLOG_GRID_HEADING "#"
 
 struct plog_grid {
     const char *title; /* The heading above the names. */
@@ -18,6 +23,14 @@ struct plog_grid {
     int rows;
     struct plog_buffer words; /* For each row: its indent, its name, and its cells, each preceded by its length. */
     int next_column;
+};
+
+/* Another form for the text reports' tables and lines. Through it, the html page has whatever the summary has. */
+struct plog_markup {
+    void (*grid)(struct plog_out *out, const struct plog_grid *grid);
+    void (*field)(struct plog_out *out, const char *label, const char *value);
+    void (*paragraph)(struct plog_out *out, const char *text);
+    uint64_t explained_terms;
 };
 
 /* Starts a row. Every row must add the same columns in the same order. `depth` indents the name. */

@@ -10,20 +10,31 @@ static const char *plural(double count) {
     return count == 1 ? "" : "s";
 }
 
-static void write_line(struct plog_out *out, struct plog_buffer *line, int indent) {
-    plog_out_needs(out, !line->failed);
-    plog_out_wrapped(out, plog_buffer_text(line), 0, indent, PLOG_LINE_WIDTH);
+static void write_text(struct plog_out *out, const char *start, const char *text, int indent) {
+    if (out->markup) {
+        out->markup->paragraph(out, text);
+        return;
+    }
+    plog_out_text(out, start);
+    plog_out_wrapped(out, text, 0, indent, PLOG_LINE_WIDTH);
     plog_out_text(out, "\n");
+}
+
+void plog_finish_line(struct plog_out *out, struct plog_buffer *line, int indent) {
+    plog_out_needs(out, !line->failed);
+    write_text(out, "", plog_buffer_text(line), indent);
     plog_buffer_free(line);
 }
 
 void plog_write_paragraph(struct plog_out *out, const char *text) {
-    plog_out_text(out, "\n");
-    plog_out_wrapped(out, text, 0, 0, PLOG_LINE_WIDTH);
-    plog_out_text(out, "\n");
+    write_text(out, "\n", text, 0);
 }
 
 void plog_write_field(struct plog_out *out, const char *label, const char *value) {
+    if (out->markup) {
+        out->markup->field(out, label, value);
+        return;
+    }
     int column = plog_out_wrapped(out, label, 0, 0, PLOG_LINE_WIDTH);
     if (*value && column > PLOG_LINE_WIDTH / 2) {
         plog_out_text(out, "\n");
@@ -42,16 +53,21 @@ void plog_finish_field(struct plog_out *out, const char *label, struct plog_buff
     plog_buffer_free(value);
 }
 
+void plog_add_run_name(struct plog_buffer *name, const struct plog_profile *profile) {
+    plog_buffer_format(name, "%s, ", plog_profile_metadata_text(profile, PLOG_METADATA_PROGRAM));
+    if (profile->metadata[PLOG_METADATA_LONE_RANK].known)
+        plog_buffer_format(name, "rank %d alone", profile->first_rank);
+    else
+        plog_buffer_format(name, "%d rank%s", profile->ranks, plural(profile->ranks));
+}
+
 void plog_write_title(struct plog_out *out, const struct plog_profile *profile, const char *report) {
     struct plog_buffer line = {0};
-    plog_buffer_format(&line, "PLog %s: %s, ", report, plog_profile_metadata_text(profile, PLOG_METADATA_PROGRAM));
-    if (profile->metadata[PLOG_METADATA_LONE_RANK].known)
-        plog_buffer_format(&line, "rank %d alone", profile->first_rank);
-    else
-        plog_buffer_format(&line, "%d rank%s", profile->ranks, plural(profile->ranks));
+    plog_buffer_format(&line, "PLog %s: ", report);
+    plog_add_run_name(&line, profile);
     plog_out_repeat(out, '=', PLOG_LINE_WIDTH);
     plog_out_text(out, "\n");
-    write_line(out, &line, 0);
+    plog_finish_line(out, &line, 0);
     plog_out_repeat(out, '=', PLOG_LINE_WIDTH);
     plog_out_text(out, "\n");
     if (profile->incomplete)
@@ -212,7 +228,7 @@ void plog_write_warnings(struct plog_out *out, const struct plog_profile *profil
             plog_buffer_format(&line, "%d ranks from ", warning->ranks);
         plog_buffer_format(&line, "rank %d: \"%s\" %s", warning->first_rank, plog_profile_text(profile, warning->name),
                            plog_profile_text(profile, warning->detail));
-        write_line(out, &line, 4);
+        plog_finish_line(out, &line, 4);
     }
     plog_listing_free(&listing);
 }

@@ -153,13 +153,10 @@ static void write_late_ranks(struct plog_out *out, const struct plog_profile *pr
             continue;
         if (count++ == 0)
             plog_write_paragraph(out, "Who comes last to the collectives");
+        plog_buffer_add_text(&text, "  ");
         add_label(&text, profile, shown, row);
         add_lateness(&text, plog_profile_text(profile, detail));
-        plog_out_needs(out, !text.failed);
-        plog_out_text(out, "  ");
-        plog_out_wrapped(out, plog_buffer_text(&text), 2, 4, PLOG_LINE_WIDTH);
-        plog_out_text(out, "\n");
-        plog_buffer_free(&text);
+        plog_finish_line(out, &text, 4);
     }
 }
 
@@ -167,7 +164,8 @@ static void write_sites(struct plog_out *out, const struct plog_profile *profile
     struct plog_grid grid = {.title = "MPI call sites"};
     struct plog_listing shown;
     plog_out_needs(out, plog_listing_make(&shown, profile, PLOG_TABLE_SITES, PLOG_ORDER_TIME_UNGROUPED));
-    shown.count = shown.count < SHOWN_SITES ? shown.count : SHOWN_SITES;
+    int most = SHOWN_SITES * (out->markup ? PLOG_MORE_ROWS_ON_PAGE : 1);
+    shown.count = shown.count < most ? shown.count : most;
     for (int at = 0; at < shown.count; at++) {
         struct plog_buffer label = {0};
         add_label(&label, profile, &shown, shown.entries[at].row);

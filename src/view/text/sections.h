@@ -6,6 +6,8 @@
 #include "view/text/grid.h"
 
 /* header.c */
+/* Appends the program and its number of ranks. */
+void plog_add_run_name(struct plog_buffer *name, const struct plog_profile *profile);
 void plog_write_title(struct plog_out *out, const struct plog_profile *profile, const char *report);
 /* Describes the run and its machine. */
 void plog_write_header(struct plog_out *out, const struct plog_profile *profile);
@@ -16,6 +18,8 @@ void plog_write_run_time(struct plog_out *out, const struct plog_profile *profil
 void plog_write_field(struct plog_out *out, const char *label, const char *value);
 /* Writes the field unless its value is empty, and frees the value. */
 void plog_finish_field(struct plog_out *out, const char *label, struct plog_buffer *value);
+/* Writes the line, which it frees. `indent` is that of its continuations. */
+void plog_finish_line(struct plog_out *out, struct plog_buffer *line, int indent);
 void plog_write_paragraph(struct plog_out *out, const char *text);
 void plog_write_warnings(struct plog_out *out, const struct plog_profile *profile);
 
@@ -30,6 +34,8 @@ void plog_write_sampling_note(struct plog_out *out, const struct plog_profile *p
 
 /* tables.c */
 /* Writes the stages, then each stage's events, work and objects, and then the steps. */
+void plog_write_event_tables(struct plog_out *out, const struct plog_profile *profile);
+/* Writes those, the collectors' tables and MPI's. */
 void plog_write_tables(struct plog_out *out, const struct plog_profile *profile);
 /* Adds a row's calls, time, share, self time and spread over ranks to the grid's current row. */
 void plog_add_time_cells(struct plog_grid *grid, const struct plog_profile *profile, enum plog_table_id table, int row);
@@ -52,6 +58,10 @@ void plog_write_efficiency(struct plog_out *out, const struct plog_profile *prof
 void plog_write_mpi(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_sites_note(struct plog_out *out, const struct plog_profile *profile);
 
+/* summary.c */
+/* Writes what the tables' figures mean. */
+void plog_write_notes(struct plog_out *out, const struct plog_profile *profile);
+
 /* traffic.c */
 void plog_write_traffic(struct plog_out *out, const struct plog_traffic_map *map);
 
@@ -59,6 +69,7 @@ void plog_write_traffic(struct plog_out *out, const struct plog_traffic_map *map
 /* Writes the verdict and the breakdown. */
 void plog_write_verdict(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_findings(struct plog_out *out, const struct plog_profile *profile);
+void plog_write_patches(struct plog_out *out, const struct plog_profile *profile);
 void plog_write_map(struct plog_out *out, const struct plog_profile *profile);
 
 /* device_tables.c */

@@ -122,7 +122,7 @@ static void write_stage(struct plog_out *out, const struct plog_profile *profile
     plog_write_titled(&classes, out, "Objects", stage_name);
 }
 
-void plog_write_tables(struct plog_out *out, const struct plog_profile *profile) {
+void plog_write_event_tables(struct plog_out *out, const struct plog_profile *profile) {
     struct plog_listing stages, events, objects;
     plog_out_needs(out, plog_listing_make(&stages, profile, PLOG_TABLE_STAGES, PLOG_ORDER_TIME));
     plog_out_needs(out, plog_listing_make(&events, profile, PLOG_TABLE_EVENTS, PLOG_ORDER_TIME));
@@ -132,9 +132,13 @@ void plog_write_tables(struct plog_out *out, const struct plog_profile *profile)
         if (plog_profile_stage_is_visible(profile, stages.entries[at].row))
             write_stage(out, profile, stages.entries[at].row, &events, &objects);
     plog_write_steps(out, profile, &stages, &events);
-    plog_write_declared_text(out, profile);
-    plog_write_mpi(out, profile);
     plog_listing_free(&stages);
     plog_listing_free(&events);
     plog_listing_free(&objects);
+}
+
+void plog_write_tables(struct plog_out *out, const struct plog_profile *profile) {
+    plog_write_event_tables(out, profile);
+    plog_write_declared(out, profile);
+    plog_write_mpi(out, profile);
 }

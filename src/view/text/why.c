@@ -79,7 +79,9 @@ static void write_activity(struct plog_out *out, const struct plog_profile *prof
     }
 }
 
-static void write_patches(struct plog_out *out, const struct plog_map *map, double run_time) {
+void plog_write_patches(struct plog_out *out, const struct plog_profile *profile) {
+    const struct plog_map *map = &profile->map;
+    double run_time = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).mean;
     struct plog_grid grid = {.title = "Slow patches"};
     for (const struct plog_patch *patch = map->patches; patch < map->patches + map->patch_count; patch++) {
         struct plog_cell cause = {""};
@@ -115,5 +117,5 @@ void plog_write_map(struct plog_out *out, const struct plog_profile *profile) {
                     plog_cell_seconds(map->bin_seconds * parts_of(map->bins, MAX_COLUMNS)).text, PLOG_SLOW_PERCENT);
     for (enum plog_activity activity = 0; activity < PLOG_ACTIVITIES; activity++)
         write_activity(out, profile, activity);
-    write_patches(out, map, run_time);
+    plog_write_patches(out, profile);
 }

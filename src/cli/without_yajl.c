@@ -1,9 +1,9 @@
-/* Stand-ins for the subcommands that read JSON, in a build without Jansson. */
+/* Stand-ins for the subcommands that read JSON, in a build without YAJL. */
 #include "cli/commands.h"
 
 #include <stdio.h>
 
-static const char reason[] = "PLog was built without PLOGPERF_JANSSON; Debian has it in libjansson-dev";
+static const char reason[] = "PLog was built without PLOGPERF_YAJL; Debian has it in libyajl-dev";
 
 static int refuse(int count, char **words) {
     (void)count;
@@ -17,3 +17,4 @@ static void print_help(void) {
 
 const struct plog_command plog_command_view = {"view", "PROFILE", "Not in this build.", refuse, print_help};
 const struct plog_command plog_command_diff = {"diff", "OLD NEW", "Not in this build.", refuse, print_help};
+const struct plog_command plog_command_scale = {"scale", "PROFILE...", "Not in this build.", refuse, print_help};

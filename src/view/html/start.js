@@ -1,0 +1,3 @@
+startTables();
+if (data.runs) drawScaling(data.runs);
+else drawReport();
