@@ -56,6 +56,8 @@ def wrong_figures(path, ranks, events):
     stage, = (stage for stage in json.loads(path.read_text())["stages"] if stage["name"] == "Time loop")
     found, expected = {event["name"]: event for event in stage["events"]}, milliseconds_a_step(ranks, events)
     wrong = sorted(found.keys() ^ expected.keys())
+    if sum("by_rank" in event for event in found.values()) != min(32, len(found)):
+        wrong.append("the number of rows with bands")
     for name in found.keys() & expected.keys():
         event, times = found[name], [STEPS * each / 1000 for each in expected[name]]
         running, flops = sum(map(bool, times)), int(name.split()[1]) + 1
@@ -66,6 +68,10 @@ def wrong_figures(path, ranks, events):
             exact += [(event["time"][key], pick(times)), (event["time"][key + "_rank"], times.index(pick(times)))]
         rounded = [(event["time"][key], summary(times))
                    for key, summary in (("sum", math.fsum), ("mean", statistics.fmean), ("sd", statistics.pstdev))]
+        width = -(-ranks // 256)
+        for key, summary in (("mean", statistics.fmean), ("max", max))[:(1 + (width > 1)) * ("by_rank" in event)]:
+            exact.append((event["by_rank"][key],
+                          [round(summary(times[at:at + width]), 9) for at in range(0, ranks, width)]))
         if any(one != other for one, other in exact) or not all(
                 math.isclose(*pair, rel_tol=1e-12, abs_tol=1e-15) for pair in rounded):
             wrong.append((name, exact, rounded))

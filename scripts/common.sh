@@ -83,6 +83,7 @@ need_conda_mpi() {
 
 need_a_browser() {
     need chromium chromium-driver firefox-esr python3-selenium fonts-dejavu-core
+    from_conda geckodriver geckodriver
 }
 
 # Unpacks Debian's packages under build, and leaves the system's own architectures as they are.

@@ -126,6 +126,7 @@ plogperf_add_files(reporting collect/sites beats lateness locate matching survey
 plogperf_add_files(reporting collect/variance map survey)
 plogperf_add_files(reporting collect pruning)
 plogperf_add_files(reporting comm gather)
+plogperf_add_files(reporting runtime identity option_sources options outputs petsc)
 plogperf_add_files(reporting stack naming)
 plogperf_add_files(reporting stage section_tally)
 set_property(SOURCE ${reporting} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)

@@ -51,7 +51,8 @@ add_subdirectory(sampled)
 if(PLOGPERF_WITH_PYTHON AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   list(APPEND environment "TEST_PYTHON=${Python_EXECUTABLE}")
 endif()
-if(PLOGPERF_WITH_FORTRAN)
+# The standard ABI has no Fortran library yet.
+if(PLOGPERF_WITH_FORTRAN AND NOT PLOGPERF_MPI_SONAME MATCHES mpi_abi)
   list(APPEND environment "TEST_FORTRAN=${CMAKE_Fortran_COMPILER}")
 endif()
 if(PLOGPERF_WITH_MPI)
@@ -70,7 +71,14 @@ if(PLOGPERF_WITH_MPI)
        "TEST_MPIEXEC=env HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=-linuxio 'LD_PRELOAD=$<TARGET_FILE:yield>' '${MPIEXEC_EXECUTABLE}'"
        "TEST_MPICC=${MPI_C_COMPILER}" "TEST_MPIFORT=${MPI_Fortran_COMPILER}"
        OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-       OMPI_MCA_btl=^tcp PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe MPICH_CC=gcc OMPI_CC=gcc OMPI_FC=gfortran MPICH_FC=gfortran)
+       OMPI_MCA_btl=^tcp PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+  if(MPI_C_COMPILER MATCHES "(.*/conda/.*)/bin/")
+    # These wrappers name compilers that are not on the tests' path, and mpicc_abi gives its library no run path.
+    set(linking "-Wl,-rpath,${CMAKE_MATCH_1}/lib,-rpath-link,${CMAKE_MATCH_1}/lib")
+    foreach(mpi MPICH OMPI)
+      list(APPEND environment "${mpi}_CC=gcc ${linking}" "${mpi}_FC=${CMAKE_Fortran_COMPILER} ${linking}")
+    endforeach()
+  endif()
 endif()
 
 list(APPEND environment

@@ -138,6 +138,7 @@ int plog_out_flush(struct plog_out *out) {
 void plog_out_open(struct plog_out *out, const char *path) {
     out->stream = fopen(path, "we");
     out->error = out->stream ? 0 : errno;
+    out->markup = NULL;
     out->used = 0;
 }
 

@@ -48,6 +48,7 @@ void plog_comm_any(void *flags, int size);
 /* Turns this rank's value, given as the mean, into the statistic of all ranks. It needs no lock. */
 void plog_comm_reduce(PLogStatistic *statistic);
 void plog_comm_maximum(double *values, int count);
+void plog_comm_sum(double *values, int count);
 /* Sums over the ranks that share memory with this one. The first of them calls `add_once` beforehand. */
 void plog_comm_sum_on_host(float *values, int count, void (*add_once)(void));
 /* Calls `visit` with the world rank of each rank that shares memory with this one. Returns false if that is not known.

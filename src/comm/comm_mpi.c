@@ -221,10 +221,18 @@ struct plog_launch plog_comm_world(void) {
     return world;
 }
 
-void plog_comm_maximum(double *values, int count) {
+static void combine(double *values, int count, MPI_Op operation) {
     if (own.joined)
-        PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX,
+        PMPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, operation,
                        own.comm); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void plog_comm_maximum(double *values, int count) {
+    combine(values, count, MPI_MAX);
+}
+
+void plog_comm_sum(double *values, int count) {
+    combine(values, count, MPI_SUM);
 }
 
 void plog_comm_reduce(PLogStatistic *statistic) {

@@ -4,8 +4,6 @@
 #include "profile/merge.h"
 #include "profile/pack.h"
 
-#include <math.h>
-
 /* What rank 0 asks of the other ranks while it writes a report. */
 struct order {
     enum { SEND_PROFILES, SEND_WHEREABOUTS, FINISH } task;
@@ -86,51 +84,28 @@ bool plog_gather_everywhere(struct plog_buffer *bytes, plog_buffer_joiner *join)
     return shared;
 }
 
-struct band_time {
-    int band;
-    double sum, max;
-};
-
-/* Each holds the times of all chosen rows for one band after another. Only its first band may be in `times` already. */
-static void join_bands(struct plog_buffer *times, const struct plog_buffer *later) {
-    const struct band_time *first = (const void *)later->bytes;
-    size_t shared = 0;
-    PLOG_EACH (struct band_time, time, *times)
-        if ((shared + 1) * sizeof *time <= later->size && time->band == first->band) {
-            time->sum += first[shared].sum;
-            time->max = fmax(time->max, first[shared++].max);
-        }
-    if (later->size > 0)
-        plog_buffer_add(times, first + shared, later->size - shared * sizeof *first);
-}
-
 void plog_gather_bands(struct plog_profile *merged, const struct plog_buffer *own_times) {
+    static double times[PLOG_BANDED_ROWS * PLOG_RANK_BANDS];
     struct {
         int64_t count;
         uint64_t keys[PLOG_BANDED_ROWS];
     } chosen = {0};
-    struct plog_buffer times = {.failed = own_times->failed};
     merged->bands.ranks = plog_comm_size();
+    int bands = plog_band_count(&merged->bands), own_band = plog_comm_rank() / plog_ranks_per_band(&merged->bands);
     if (plog_comm_rank() == 0)
         chosen.count = plog_bands_choose(merged, plog_comm_size(), chosen.keys);
     plog_comm_broadcast(&chosen, sizeof chosen);
-    for (int at = 0; at < chosen.count; at++) {
-        double seconds = plog_bands_time_of(own_times, chosen.keys[at]);
-        struct band_time time = {plog_comm_rank() / plog_ranks_per_band(&merged->bands), seconds, seconds};
-        PLOG_PACK(&times, time);
-    }
-    plog_gather_climb(take_bytes, give_bytes, &(struct joining){&times, join_bands});
-    if (times.failed)
-        plog_buffer_free(&merged->bands.rows);
-    merged->incomplete |= times.failed;
-    const struct band_time *time = (const void *)times.bytes;
-    for (int band = 0; band < plog_band_count(&merged->bands); band++)
+    for (int is_max = 0; is_max <= 1; is_max++) {
+        const double *row_times = memset(times, 0, (size_t)(chosen.count * bands) * sizeof *times);
+        for (int at = 0; at < chosen.count; at++)
+            times[at * bands + own_band] = plog_bands_time_of(own_times, chosen.keys[at]);
+        (is_max ? plog_comm_maximum : plog_comm_sum)(times, (int)chosen.count * bands);
         PLOG_EACH (struct plog_banded_row, banded, merged->bands.rows) {
-            banded->mean[band] = time->sum;
-            banded->max[band] = time++->max;
+            memcpy(is_max ? banded->max : banded->mean, row_times, (size_t)bands * sizeof *times);
+            row_times += bands;
         }
+    }
     plog_bands_finish(&merged->bands);
-    plog_buffer_free(&times);
 }
 
 struct plog_whereabouts plog_gather_whereabouts(void *own, int rank) {

@@ -105,6 +105,7 @@ static PLogErr report(const struct request *request, struct plan plan) {
     bool has_bands = plan.bands && plog_comm_size() > 1;
     if (has_bands)
         plog_bands_list_times(&profile, &own_times);
+    profile.incomplete |= own_times.failed;
     plog_gather_merged(&profile);
     if (has_bands)
         plog_gather_bands(&profile, &own_times);

@@ -39,6 +39,7 @@ static int write_to_stream(const struct plog_output *output, FILE *stream, const
     struct plog_out out;
     out.stream = stream;
     out.error = 0;
+    out.markup = NULL;
     out.used = 0;
     plog_format_at(output->format)->write(&out, view);
     return plog_out_flush(&out);

@@ -256,6 +256,11 @@ class Case(unittest.TestCase):
     def profile(self, name="out.json"):
         return Profile(json.loads(self.text(name), parse_constant=refuse_constant, object_pairs_hook=refuse_repeats))
 
+    def snapshot(self, name):
+        """A rank's snapshot, in the form of a report."""
+        report = subprocess.check_output(emulated([PLOGPERF, "view", name, "json:-"]), cwd=self.folder)
+        return Profile({**json.loads(report), "snapshot": json.loads(self.text(name))["snapshot"]})
+
     def files(self):
         found = (path.relative_to(self.folder) for path in self.folder.rglob("*") if not path.is_dir())
         return sorted(str(path) for path in found if not path.name.startswith((".script", ".results", ".true_time")))

@@ -46,6 +46,48 @@ class Diff(Case):
                          + [["5.000 s", "6.000 s", "+1.000 s", "+20.0%"]])
         self.assertEqual(fields(self.stdout, "Differs"), [["steps: 10, then 40"]])
 
+    def test_several_runs_tell_a_change_from_noise(self):
+        def gate(olds, news, status):
+            for name, seconds in {**olds, **news}.items():
+                self.save(name, A=seconds)
+            self.execute([PLOGPERF, "diff", *olds, "--fail-above=5", "--versus", *news], status=status)
+
+        # Each side has an SD of 1 s, so the noise is 2.132 * sqrt(2 / 3) = 1.741 s.
+        gate(dict(a=9, b=11, c=10), dict(d=12.5, e=11.5, f=10.5), 0)
+        self.assertIn("10.00 s, then 11.50 s: +1.500 s +15.0%, within the run-to-run noise", self.stdout)
+        self.assertIn("from 9.000 s to 11.00 s, then from 10.50 s to 12.50 s; noise explains up to 1.741 s",
+                      self.stdout)
+        self.assertEqual([fields(self.stdout, side)[0][0][:16] for side in ("Old", "New")],
+                         ["c, the median of", "e, the median of"])
+        gate(dict(a=9, b=11, c=10), dict(d=13, e=12, f=11), 1)
+        gate(dict(a=10, b=10), dict(d=10.6), 1)
+        gate(dict(a=10, b=10), dict(d=10.4), 0)
+        for words in "a b d", "--versus a b", "a --versus", "a --versus b --versus d":
+            self.execute([PLOGPERF, "diff", *words.split()], status=2)
+            self.assertIn("needs two profiles", self.stderr)
+
+    @needs_mpi
+    def test_other_rank_counts_give_a_speed_up(self):
+        self.save("old", ranks=1, A=9), self.save("new", ranks=3, A=4), self.diff()
+        self.assertEqual(fields(self.stdout, "Speed-up"),
+                         [["2.25 on 3 times the cores, an efficiency of 75.0% in strong scaling"]])
+        self.execute([PLOGPERF, "diff", "old", "new", "--versus", "new"], status=2)
+        self.assertIn("must have the same ranks", self.stderr)
+
+    def test_findings_that_came_and_went(self):
+        def save(name, spiking):
+            def body(script):
+                for step in range(50):
+                    with script.step():
+                        for event in "A", "B":
+                            script.timed(event, 50 if (event, step) == (spiking, 20) else 1)
+            self.record(body, 0, ("-log_view", f"json:{name}"))
+
+        save("old", "A"), save("new", "B"), self.diff()
+        self.assertRegex(self.stdout, r'(?s)Finding came +spike: .*?"B".*Finding went +spike: .*?"A"')
+        save("new", "A"), self.diff()
+        self.assertNotIn("Finding", self.stdout)
+
     def test_a_change_within_the_noise_is_marked(self):
         self.save("old", jitter=0.1, A=1, B=1)
         self.save("new", jitter=0.1, A=1.05, B=1.2)

@@ -50,3 +50,14 @@ class Fixtures(Case):
     def test_version_1_with_samples_opens_whole(self):
         self.execute([PLOGPERF, "view", FIXTURES / "profile-v1-sampled.json", "json:out.json"])
         self.assert_holds(self.profile(), json.loads((FIXTURES / "profile-v1-sampled.json").read_text()), "profile")
+
+    @needs_yajl
+    def test_snapshots_of_each_version_open_whole(self):
+        for version in 1, 2:
+            first = FIXTURES / f"snapshot-v{version}" / "rank-0.json"
+            self.assertEqual(json.loads(first.read_text())["version"], version)
+            saved = json.loads((first.parent / "merged.json").read_text())
+            self.execute([PLOGPERF, "view", first.parent, "json:out.json"])
+            for key in "stages", "tree", "steps", "sections":
+                self.assert_holds(self.profile()[key], saved[key], key)
+            self.assertEqual(self.profile()["run"]["info"]["Case"], "fixture")

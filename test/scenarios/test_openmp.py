@@ -161,7 +161,7 @@ class Reports(TeamCase):
         self.assertEqual(fields(self.stdout, "OpenMP regions"),
                          [["Time", "Share", "Threads", "Thread min", "Thread mean", "Thread max"]])
         self.assertRegex(self.stdout, r"Serial, outside the regions .*\n-+\nread_input \(team\) ")
-        self.assertIn('<section id="regions">', self.text("page.html"))
+        self.assertIn(">OpenMP regions<", self.text("page.html"))
 
     def test_a_program_with_no_team_has_no_efficiency(self):
         profile = self.team("turns", environment={"OMP_NUM_THREADS": "1"}, cpus=1)

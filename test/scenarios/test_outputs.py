@@ -31,6 +31,10 @@ class Collisions(TimelineCase):
         return {"PLOG_VIEW": f"json:{self.folder}/{view}", "PLOG_TIMELINE": f"{self.folder}/trace",
                 "PLOG_SNAPSHOT": f"{self.folder}/kept"}
 
+    def kept_events(self, rank):
+        columns = self.profile(f"kept/rank-{rank}.json")["columns"]
+        return [columns["names"][name] for name in columns["events"]["rows"]["name"]]
+
     def events_in(self, folder):
         return {name for _, name in totals(self.entries(folder))[1]} - {"MPI_Bcast"}
 
@@ -41,9 +45,8 @@ class Collisions(TimelineCase):
         name = only((self.folder / "trace").glob("run-*")).name
         self.assertEqual(self.files(), [f"kept/{part}" for part in ("rank-0.json", f"{name}/rank-0.json")] + [
             "out.json", f"out.json.{name}", "trace/rank-0.timeline", f"trace/{name}/rank-0.timeline"])
-        self.assertEqual([self.profile(path).event_names()
-                          for path in ("out.json", "kept/rank-0.json", f"out.json.{name}")],
-                         [["Parent"], ["Parent"], ["Child"]])
+        self.assertEqual([self.profile().event_names(), self.kept_events(0),
+                          self.profile(f"out.json.{name}").event_names()], [["Parent"], ["Parent"], ["Child"]])
         self.assertEqual((self.events_in("trace"), self.events_in(f"trace/{name}")), ({"Parent"}, {"Child"}))
 
     def test_a_report_in_a_folder_that_is_made_during_the_run_is_still_claimed(self):
@@ -59,7 +62,7 @@ class Collisions(TimelineCase):
             self.record(lambda s: (s.timed("Parent", 1), s.rank == 1 and s.shell(command)), 2, (),
                         environment=self.inherited())
             self.assertEqual(({entry.rank for entry in self.entries()}, self.events_in("trace")), ({0, 1}, {"Parent"}))
-            self.assertEqual(self.profile("kept/rank-1.json").event_names(), ["Parent"])
+            self.assertEqual(self.kept_events(1), ["Parent"])
 
     @needs_mpi
     def test_ranks_that_have_not_met_move_aside_together(self):
@@ -239,7 +242,7 @@ class TrueCauses(TimelineCase):
     @unittest.skipIf(SANITIZED or EMULATOR, "they need more address space than the limit")
     def test_view_says_when_memory_runs_out(self):
         self.record(lambda s: None)
-        padding = '{"more": [' + '{"a": "b"},' * 1000000 + "0],"
+        padding = '{"more": [' + "0," * 20000000 + "0],"
         (self.folder / "big.json").write_text(self.text("out.json").replace("{", padding, 1))
         for megabytes in 20, 60, 100:
             self.execute(["sh", "-c", f'ulimit -v {megabytes * 1024}; exec "$@"', "sh", PLOGPERF, "view", "big.json"],

@@ -203,7 +203,7 @@ class Viewers(QuietCase):
 
     def test_a_snapshot_has_the_functions(self):
         self.execute([PLANTED, "light", "-log_sample", "-log_snapshot", "kept", "-log_period", "0.02"])
-        self.assert_planted(self.profile("kept/rank-0.json").function("light")["time"]["mean"], 0.1)
+        self.assert_planted(self.profile("kept/rank-0.json").function("light")["time"], 0.1)
 
 
 @needs_mpi

@@ -23,10 +23,10 @@ class Scale(Case):
         self.assertIn("many_ranks, 1024 ranks", self.text("summary.txt"))
         # At each level of the tree rank 0 makes four calls for one profile.
         self.assertEqual(many.calls - few.calls, 4 * (10 - 6))
-        # A level takes four rounds of the merge and one of each of two collectives, and one of each of five findings'
-        # requests for a host. Those have four more rounds of their own.
+        # A level takes four rounds of the merge and one of each of two collectives, three for the bands of ranks, and
+        # one of each of five findings' requests for a host. Those have four more rounds of their own.
         for report, levels in (few, 6), (many, 10):
-            self.assertLessEqual(report.rounds, (4 + 2 + 5) * levels + 5 * 4)
+            self.assertLessEqual(report.rounds, (4 + 2 + 3 + 5) * levels + 5 * 4)
         self.assertLessEqual(many.bytes, 2 * few.bytes)
 
     def test_sites_are_exact_in_bands_and_take_log_rounds(self):

@@ -97,7 +97,7 @@ class Snapshots(Case):
             getattr(script, "raise")(9)
 
         self.drive(write, 0, KEPT, status=None)
-        saved = self.profile("kept/rank-0.json")
+        saved = self.snapshot("kept/rank-0.json")
         self.assertAlmostEqual(saved["snapshot"]["open_seconds"] / saved.event("Solve", "Time loop")["time"]["sum"], 1,
                                delta=0.01)
 
@@ -170,8 +170,30 @@ class Snapshots(Case):
         self.assertIn("was not called", self.stderr)
 
 
+@needs_yajl
 class Large(Case):
     def test_a_snapshot_gives_way_to_new_paths_steps_and_resets(self):
         self.execute([BUILD / "test" / "sampled" / "hot", "large_tree", "-log_strict", *KEPT])
-        profile = self.profile("kept/rank-0.json")
+        profile = self.snapshot("kept/rank-0.json")
         self.assertEqual((profile["steps"]["count"], len(profile.event_names())), (10000, 10000))
+
+    def test_an_event_takes_at_most_300_bytes(self):
+        def write(script):
+            script.initialize()
+            with script.stage("Time loop"):
+                for _ in range(3):
+                    with script.step():
+                        for number in range(1000):
+                            with script.event(f"An event with a usual name, {number}"):
+                                script.flops(123456789 + number), script.send(800)
+            script.finalize()
+
+        self.drive(write, 0, (*KEPT[:2], "-log_view=out.json"))
+        self.assertLess(len(self.text("kept/rank-0.json")), 300 * 1000)
+        kept, final = (profile.stage("Time loop")["events"]
+                       for profile in (self.snapshot("kept/rank-0.json"), self.profile()))
+        self.assertEqual([(event["name"], event["flops"]) for event in kept],
+                         [(event["name"], event["flops"]) for event in final])
+        for one, other in zip(kept, final):
+            self.assertAlmostEqual(one["time"]["sum"], other["time"]["sum"], delta=1e-9)
+            self.assertAlmostEqual(one["per_step"]["sd"], other["per_step"]["sd"], delta=1e-12)

@@ -7,7 +7,7 @@ import random
 import unittest
 
 import test_gpu
-from harness import BUILD, PLOGPERF, RANK_COUNTS, SOURCE, TO_JSON, Case, needs_yajl, needs_mpi
+from harness import BUILD, EMULATOR, PLOGPERF, RANK_COUNTS, SANITIZED, SOURCE, TO_JSON, Case, needs_yajl, needs_mpi
 from test_fixtures import saved_run
 from test_property import Sequence
 from test_variance import with_slow_patch
@@ -140,7 +140,7 @@ class Command(Case):
                 ("", "line 1: the file is empty"), (text[:5000], r"line \d+, column \d+: .*cut off"),
                 (text + "x", r"line \d+, column 1"), ("[" * 100000, "line 1, column .*depth"),
                 ("[]", "the top level should be an object"), ("{}", "format is not"), ("PLog summary", "line 1"),
-                (text.replace('"version": 1', '"version": 2'), "version is 2, .* reads up to version 1"),
+                (text.replace('"version": 1', '"version": 3'), "version is 3, .* reads up to version 2"),
                 (text.replace('"name": "Time loop"', '"name": 5'), r"stages\[1\].name should be a string"),
                 (text.replace('"mean": ', '"mean": -', 1), r"run.time.mean should be a number, 0 or more"),
                 (text.replace('"tree"', '"three"', 1), "tree is missing")):
@@ -151,11 +151,35 @@ class Command(Case):
         os.truncate(self.folder / "bad.json", 10**12 + 1)
         self.assertIn("larger than 1 TB", self.refusal("bad.json"))
 
+    def test_ranks_are_read_from_a_pipe_before_the_run_and_with_their_faults(self):
+        whole = json.loads(FIXTURE.read_text())
+        self.execute([PLOGPERF, "view", FIXTURE, "detail,ascii_csv"])
+        expected = self.stdout
+        (self.folder / "turned.json").write_text(json.dumps(dict(reversed(whole.items())), indent=900), "utf-8-sig")
+        self.execute(["sh", "-c", 'cat turned.json | "$@"', "-", PLOGPERF, "view", "/dev/stdin", "detail,ascii_csv"])
+        self.assertEqual(self.stdout, expected)
+        for ranks, said in ((whole["per_rank"][:1], "per_rank has 1 ranks, where run.ranks is 2"),
+                            ([whole["per_rank"][0], {**whole["per_rank"][1], "rank": "x"}],
+                             r"per_rank\[1\].rank should"),
+                            ([1, 2], r"per_rank\[0\] should be an object"), ({}, "per_rank should be a list")):
+            (self.folder / "bad.json").write_text(json.dumps({**whole, "per_rank": ranks}))
+            self.assertRegex(self.refusal("bad.json"), said)
+
+    @unittest.skipIf(SANITIZED or EMULATOR, "these need more address space")
+    def test_the_ranks_take_no_memory(self):
+        whole = json.loads(FIXTURE.read_text())
+        whole["run"]["ranks"], whole["per_rank"] = 20000, [{**whole["per_rank"][0], "rank": at} for at in range(20000)]
+        (self.folder / "large.json").write_text(json.dumps(whole))
+        self.assertGreater((self.folder / "large.json").stat().st_size, 50e6)
+        self.execute(["sh", "-c", 'ulimit -d 8000; exec "$@"', "-", PLOGPERF, "view", "large.json", "ascii_csv"])
+        self.assertIn(",19999,", self.stdout)
+
     def test_no_wrong_value_anywhere_makes_it_crash(self):
-        self.record(varied_run, RANK_COUNTS[-1], (*TO_JSON, *OPTIONS, "-log_variance"))
-        chance, whole = random.Random(1), dict(self.profile())
-        for _ in range(150):
-            parent = profile = copy.deepcopy(whole)
+        self.record(varied_run, RANK_COUNTS[-1], (*TO_JSON, *OPTIONS, "-log_variance", "-log_snapshot=kept"))
+        chance, whole, compact = random.Random(1), dict(self.profile()), dict(self.profile("kept/rank-0.json"))
+        for turn in range(220):
+            profile = copy.deepcopy(whole if turn < 150 else compact)
+            parent = profile if turn < 150 else profile["columns"]
             while True:
                 key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
                 if not (isinstance(parent[key], (dict, list)) and parent[key]) or chance.random() < 0.1:

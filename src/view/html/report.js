@@ -71,7 +71,8 @@ function drawSteps(history) {
 }
 
 const evidenceOfKind = {spike: "steps", drift: "steps activity",
-  noise: "map activity", communication: "sites", imbalance: "sites", reductions: "sites", polling: "sites", hang: "sites",
+  noise: "map activity", communication: "sites", imbalance: "sites", moving_imbalance: "sites",
+  reductions: "sites", polling: "sites", hang: "sites",
   io: "activity", text: "activity", serial: "functions", thread_imbalance: "threads", binding: "run", unused_cores: "run",
   overhead: "run"};
 
