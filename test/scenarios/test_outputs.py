@@ -31,9 +31,11 @@ class Collisions(TimelineCase):
         return {"PLOG_VIEW": f"json:{self.folder}/{view}", "PLOG_TIMELINE": f"{self.folder}/trace",
                 "PLOG_SNAPSHOT": f"{self.folder}/kept"}
 
-    def kept_events(self, rank):
-        columns = self.profile(f"kept/rank-{rank}.json")["columns"]
-        return [columns["names"][name] for name in columns["events"]["rows"]["name"]]
+    def saved_events(self, path):
+        profile = self.profile(path)
+        if "snapshot" not in profile:
+            return profile.event_names()
+        return [profile["columns"]["names"][name] for name in profile["columns"]["events"]["rows"]["name"]]
 
     def events_in(self, folder):
         return {name for _, name in totals(self.entries(folder))[1]} - {"MPI_Bcast"}
@@ -45,15 +47,15 @@ class Collisions(TimelineCase):
         name = only((self.folder / "trace").glob("run-*")).name
         self.assertEqual(self.files(), [f"kept/{part}" for part in ("rank-0.json", f"{name}/rank-0.json")] + [
             "out.json", f"out.json.{name}", "trace/rank-0.timeline", f"trace/{name}/rank-0.timeline"])
-        self.assertEqual([self.profile().event_names(), self.kept_events(0),
-                          self.profile(f"out.json.{name}").event_names()], [["Parent"], ["Parent"], ["Child"]])
+        self.assertEqual([self.saved_events(path) for path in ("out.json", "kept/rank-0.json", f"out.json.{name}")],
+                         [["Parent"], ["Parent"], ["Child"]])
         self.assertEqual((self.events_in("trace"), self.events_in(f"trace/{name}")), ({"Parent"}, {"Child"}))
 
     def test_a_report_in_a_folder_that_is_made_during_the_run_is_still_claimed(self):
         command = self.child("mkdir results")
         self.record(lambda s: (s.timed("Parent", 1), s.shell(command)), 0, (),
                     environment={"PLOG_VIEW": f"json:{self.folder}/results/out.json"})
-        self.assertEqual([self.profile(path).event_names() for path in self.files()], [["Parent"], ["Child"]])
+        self.assertEqual([self.saved_events(path) for path in self.files()], [["Parent"], ["Child"]])
 
     @needs_mpi
     def test_the_child_of_any_rank_leaves_the_jobs_files_alone(self):
@@ -62,7 +64,7 @@ class Collisions(TimelineCase):
             self.record(lambda s: (s.timed("Parent", 1), s.rank == 1 and s.shell(command)), 2, (),
                         environment=self.inherited())
             self.assertEqual(({entry.rank for entry in self.entries()}, self.events_in("trace")), ({0, 1}, {"Parent"}))
-            self.assertEqual(self.kept_events(1), ["Parent"])
+            self.assertEqual(self.saved_events("kept/rank-1.json"), ["Parent"])
 
     @needs_mpi
     def test_ranks_that_have_not_met_move_aside_together(self):

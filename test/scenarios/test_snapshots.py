@@ -178,17 +178,16 @@ class Large(Case):
         self.assertEqual((profile["steps"]["count"], len(profile.event_names())), (10000, 10000))
 
     def test_an_event_takes_at_most_300_bytes(self):
-        def write(script):
-            script.initialize()
+        def body(script):
             with script.stage("Time loop"):
-                for _ in range(3):
+                for step in range(3):
                     with script.step():
                         for number in range(1000):
                             with script.event(f"An event with a usual name, {number}"):
                                 script.flops(123456789 + number), script.send(800)
-            script.finalize()
+                                script.wait((1234567 + 7919 * number * step**2) / 1e9)
 
-        self.drive(write, 0, (*KEPT[:2], "-log_view=out.json"))
+        self.record(body, 0, (*KEPT[:2], "-log_view=out.json"))
         self.assertLess(len(self.text("kept/rank-0.json")), 300 * 1000)
         kept, final = (profile.stage("Time loop")["events"]
                        for profile in (self.snapshot("kept/rank-0.json"), self.profile()))

@@ -75,7 +75,8 @@ function addChart(parent, chart) {
     row = Math.max(0, Math.min(newRow, rows.length - 1));
     const across = rows.length ? `M${plot.left},${plot.y(rows[row])}h${plot.width}` : "";
     cursor?.remove();
-    cursor = draw(svg, "path", {class: "cursor", d: `M${plot.x(chart.columns[column])},${plot.top}v${plot.height}${across}`});
+    cursor = draw(svg, "path", {class: "cursor",
+      d: `M${plot.x(chart.columns[column])},${plot.top}v${plot.height}${across}`});
     values.textContent = chart.read(column, row);
   };
   const paint = () => {
@@ -105,7 +106,8 @@ function addChart(parent, chart) {
 addEventListener("resize", () => document.querySelectorAll("figure").forEach((figure) => figure.repaint?.()));
 
 function pointsOf(plot, places, values) {
-  return places.flatMap((place, at) => (values[at] === null ? [] : `${plot.x(place).toFixed(1)},${plot.y(values[at]).toFixed(1)}`));
+  return places.flatMap((place, at) =>
+    (values[at] === null ? [] : `${plot.x(place).toFixed(1)},${plot.y(values[at]).toFixed(1)}`));
 }
 
 function drawLine(plot, places, values, colour, dashes = "") {
@@ -132,7 +134,8 @@ function drawMark(plot, place, value, text) {
   const [x, y] = [plot.x(place), plot.y(value)];
   const isOnRight = x > plot.left + plot.width / 2;
   draw(plot.svg, "circle", {class: "mark", cx: x, cy: y, r: 4});
-  draw(plot.svg, "text", {class: "mark", x: x + (isOnRight ? -8 : 8), y: y - 5, "text-anchor": isOnRight ? "end" : "start"}, text);
+  draw(plot.svg, "text",
+    {class: "mark", x: x + (isOnRight ? -8 : 8), y: y - 5, "text-anchor": isOnRight ? "end" : "start"}, text);
 }
 
 // Fills the plot up to (right, bottom) with a cell for each value. A null colour leaves the cell blank.
@@ -158,10 +161,14 @@ function addNamedBars(parent, title, rows, legend) {
     add(line, "span", {textContent: row.name});
     add(line, "span", {className: "hint", textContent: row.text});
     const bar = add(line, "div", {className: "bar"});
-    for (const [time, background] of row.parts) Object.assign(add(bar, "i").style, {width: percent(time, axis.to), background});
+    for (const [time, background] of row.parts) {
+      Object.assign(add(bar, "i").style, {width: percent(time, axis.to), background});
+    }
   }
   const ticks = add(figure, "p", {className: "ticks hint"});
-  for (const tick of ticksOf(axis, 4)) add(ticks, "span", {textContent: trimmed(seconds(tick))}).style.left = percent(tick, axis.to);
+  for (const tick of ticksOf(axis, 4)) {
+    add(ticks, "span", {textContent: trimmed(seconds(tick))}).style.left = percent(tick, axis.to);
+  }
   const key = add(figure, "p", {className: "legend"});
   for (const [colour, text] of legend) add(key, "span", {textContent: text}).style.borderColor = colour;
   return figure;

@@ -36,7 +36,8 @@ function addFlames(section, top, whole) {
       const title = `${node.name}: ${seconds(node.time)}, ${percent(node.time, top.width)} of ${whole}`;
       const tell = () => { values.textContent = title; };
       const frame = add(frames, "button", {textContent: width > 0.02 ? node.name : "", title, ariaLabel: title,
-        className: matches(node) ? "match" : "", onclick: () => paint(zoomed = node), onfocus: tell, onpointerenter: tell});
+        className: matches(node) ? "match" : "", onclick: () => paint(zoomed = node), onfocus: tell,
+        onpointerenter: tell});
       Object.assign(frame.style, {left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * rowHeight}px`});
       const hue = [...node.name].reduce((sum, letter) => (31 * sum + letter.codePointAt(0)) % 47, 0);
       if (!node.isStage) frame.style.setProperty("--frame", `hsl(${hue + 5} 75% var(--lightness))`);
@@ -70,7 +71,8 @@ function addFlames(section, top, whole) {
   };
   search.oninput = () => {
     const time = timeMatching(top, matches);
-    found.textContent = time ? `${seconds(time)}, ${percent(time, top.width)} of ${whole}` : wanted() && "Nothing matches.";
+    found.textContent = time ? `${seconds(time)}, ${percent(time, top.width)} of ${whole}`
+      : wanted() && "Nothing matches.";
     paint();
   };
   paint();

@@ -5,7 +5,8 @@ function addMap(section, map, title, bands) {
   if (!bands.some((band) => band.some((speed) => speed !== null))) return;
   const [bins, width, end] = [bands[0].length, map.ranks_per_band, data.first_rank + data.ranks];
   const [first, after] = [map.first_band * width, (map.first_band + bands.length) * width];
-  const colourOf = (speed) => speed !== null && (speed >= 80 ? "#6f9fdc" : `hsl(${speed / 2} 85% ${30 + speed / 2.5}%)`);
+  const colourOf = (speed) =>
+    speed !== null && (speed >= 80 ? "#6f9fdc" : `hsl(${speed / 2} 85% ${30 + speed / 2.5}%)`);
   const figure = addChart(section, {
     title: `${title}: speed against the best for the same work`, height: 64 + Math.min(256, 24 * bands.length),
     x: {from: 0, to: bins * map.bin_seconds, name: "Time", format: seconds},
@@ -26,11 +27,13 @@ function addMatrix(section, traffic) {
   const sent = bytes.flat().filter((amount) => amount > 0);
   const [least, most] = sent.length ? [smallest(sent), largest(sent)] : [1, 1];
   const shade = (share) => `hsl(${50 - 50 * share} 90% ${65 - 27 * share}%)`;
-  const colourOf = (amount) => amount > 0 && shade(most > least ? Math.log(amount / least) / Math.log(most / least) : 1);
+  const colourOf = (amount) =>
+    amount > 0 && shade(most > least ? Math.log(amount / least) / Math.log(most / least) : 1);
   const places = bytes.map((_, band) => band * width + (width - 1) / 2);
   const last = bytes.length * width - 1;
   const busiest = bytes.findIndex((row) => row.includes(most));
-  const levels = [...new Set((most > least ? [0, 1, 2, 3, 4] : [4]).map((part) => least * (most / least) ** (part / 4)))];
+  const levels = [...new Set((most > least ? [0, 1, 2, 3, 4] : [4]).map((part) =>
+    least * (most / least) ** (part / 4)))];
   const figure = addChart(section, {
     title: "Bytes sent, by world rank", height: 64 + Math.min(400, 60 * bytes.length), columns: places, rows: places,
     x: cellAxis("To rank", 0, last), y: {...cellAxis("From rank", 0, last), downwards: true},
@@ -59,7 +62,8 @@ function drawMpi() {
   const putBefore = (title, figure) => tableTitled(title)?.closest(".table").before(figure);
   const sites = data.subjects.filter((subject) => subject.table === "sites" && subject.place < 8 && subject.time > 0);
   if (sites.length) {
-    putBefore("MPI call sites", addNamedBars(section, "Call sites, as means over ranks", sites.map(({label, time, wait}) => ({
+    putBefore("MPI call sites",
+      addNamedBars(section, "Call sites, as means over ranks", sites.map(({label, time, wait}) => ({
       name: label, text: `${seconds(time)}, of which ${seconds(wait)} is waiting`,
       parts: [[wait, "var(--second)"], [Math.max(time - wait, 0), "var(--accent)"]],
     })), [["var(--second)", "waiting for other ranks"], ["var(--accent)", "transfer"]]));
@@ -76,5 +80,6 @@ function drawTeams() {
   }));
   if (!rows.length) return;
   addNamedBars(show("threads"), "Time on each thread", rows,
-    [["var(--accent)", "the fastest thread"], ["var(--pale)", "up to the mean"], ["var(--second)", "up to the slowest"]]);
+    [["var(--accent)", "the fastest thread"], ["var(--pale)", "up to the mean"],
+      ["var(--second)", "up to the slowest"]]);
 }

@@ -1,5 +1,6 @@
 // The report of one run: its charts over time, and the way from each finding to its evidence.
-const timeParts = [["compute", "compute", "#4e79a7"], ["text", "formatting text", "#edc948"], ["io", "file I/O", "#f28e2b"],
+const timeParts = [["compute", "compute", "#4e79a7"], ["text", "formatting text", "#edc948"],
+  ["io", "file I/O", "#f28e2b"],
   ["mpi", "MPI", "#e15759"], ["mpi_wait", "MPI waiting", "#e15759"], ["mpi_transfer", "MPI transfer", "#ff9da7"],
   ["threads_wait", "waiting for threads", "#b07aa1"], ["gpu_wait", "waiting for the GPU", "#59a14f"],
   ["blocked", "blocked", "#9c9590"], ["descheduled", "waiting for a CPU", "#76b7b2"]];
@@ -28,7 +29,8 @@ function drawActivity(activity) {
     x: {from: 0, to: places.length * activity.bin_seconds, name: "Time", format: seconds},
     y: {from: 0, to: 1, name: "Share", format: percent, ticks: [0, 0.25, 0.5, 0.75, 1]},
     legend: parts.map(([, label, colour]) => [colour, label]),
-    paint: (plot) => parts.forEach(([, , colour], at) => drawBars(plot, places, activity.bin_seconds, heights(at + 1), colour, heights(at))),
+    paint: (plot) => parts.forEach(([, , colour], at) =>
+      drawBars(plot, places, activity.bin_seconds, heights(at + 1), colour, heights(at))),
     read: (bin) => `at ${seconds(bin * activity.bin_seconds)}: ` + (parts.filter((part) => shareOf([part], bin) > 0)
       .map((part) => `${part[1]} ${percent(shareOf([part], bin))}`).join(", ") || "nothing recorded"),
   });
@@ -46,7 +48,8 @@ function describeWorstStep() {
 function addSpreadChart(section, title, {step, min, mean, max}, y, mark) {
   const isSpread = data.ranks > 1;
   addChart(section, {
-    title, x: stepAxis(mark ? [Math.min(step[0], mark.step), Math.max(largest(step), mark.step)] : step), y, columns: step,
+    title, x: stepAxis(mark ? [Math.min(step[0], mark.step), Math.max(largest(step), mark.step)] : step), y,
+    columns: step,
     start: mark && Math.max(0, step.indexOf(mark.step)),
     legend: isSpread && [["var(--accent)", "mean over ranks"], ["var(--pale)", "from the least to the most"]],
     paint(plot) {
@@ -66,15 +69,16 @@ function drawSteps(history) {
   addSpreadChart(section, "The whole step", {...history, mean: history.sum.map((sum) => sum / history.ranks)},
     valueAxis([...history.max, data.worst_time], seconds, "Time"), {step: data.worst_step, time: data.worst_time});
   for (const values of history.values || []) {
-    addSpreadChart(section, values.name, {...values, step: history.step}, valueAxis([...values.min, ...values.max], number, "Value"));
+    addSpreadChart(section, values.name, {...values, step: history.step},
+      valueAxis([...values.min, ...values.max], number, "Value"));
   }
 }
 
 const evidenceOfKind = {spike: "steps", drift: "steps activity",
   noise: "map activity", communication: "sites", imbalance: "sites", moving_imbalance: "sites",
   reductions: "sites", polling: "sites", hang: "sites",
-  io: "activity", text: "activity", serial: "functions", thread_imbalance: "threads", binding: "run", unused_cores: "run",
-  overhead: "run"};
+  io: "activity", text: "activity", serial: "functions", thread_imbalance: "threads", binding: "run",
+  unused_cores: "run", overhead: "run"};
 
 function linkFinding(item, finding, choose, searchStacks) {
   const links = add(item, "p", {className: "evidence", textContent: "Evidence:"});
@@ -86,9 +90,13 @@ function linkFinding(item, finding, choose, searchStacks) {
   for (const subject of subjects.slice(0, 2)) {
     link("chosen", `${subject.name} by ${subject.by_rank ? "rank" : "step"}`, () => choose(subject));
   }
-  if (finding.function && searchStacks) link("stacks", `${finding.function} in the stacks`, () => searchStacks(finding.function));
+  if (finding.function && searchStacks) {
+    link("stacks", `${finding.function} in the stacks`, () => searchStacks(finding.function));
+  }
   const sections = (evidenceOfKind[finding.kind] || "").split(" ").map((id) => document.getElementById(id));
-  for (const section of sections.filter((each) => each && !each.hidden)) link(section.id, section.firstElementChild.textContent);
+  for (const section of sections.filter((each) => each && !each.hidden)) {
+    link(section.id, section.firstElementChild.textContent);
+  }
   if (!links.children.length) link("events", "Stages and events");
   return subjects[0];
 }
@@ -101,7 +109,8 @@ function drawReport() {
   if (data.activity?.compute.length) drawActivity(data.activity);
   if (data.history?.step.length) drawSteps(data.history);
   const choose = startSubjects(stacks);
-  for (const [key, title] of data.variance ? [["compute", "Compute"], ["communication", "Communication"], ["io", "I/O"]] : []) {
+  const maps = [["compute", "Compute"], ["communication", "Communication"], ["io", "I/O"]];
+  for (const [key, title] of data.variance ? maps : []) {
     addMap(show("map"), data.variance, title, data.variance[key]);
   }
   if (tree.width > 0) {

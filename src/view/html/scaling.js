@@ -22,7 +22,8 @@ function drawScaling(runs) {
   const shareAxis = (values) => valueAxis([1, ...values], percent, "Efficiency");
   const doublings = runs.map((run) => Math.log2(run.speedup));
   const ideal = places.map((place) => place - places[0]);
-  plotOf("Speed-up", {from: Math.floor(smallest([...doublings, ...ideal])), to: Math.ceil(largest([...doublings, ...ideal])),
+  plotOf("Speed-up", {from: Math.floor(smallest([...doublings, ...ideal])),
+    to: Math.ceil(largest([...doublings, ...ideal])),
     whole: true, name: "Speed-up", format: (power) => number(2 ** power), read: (power) => (2 ** power).toFixed(2)},
   [[doublings, "measured", "var(--accent)"], [ideal, "ideal", "var(--faint)", "4"]]);
   plotOf("Efficiency", shareAxis(column("efficiency")),
@@ -33,7 +34,9 @@ function drawScaling(runs) {
   const factors = [["load_balance", "load balance", "#4e79a7"], ["serialization", "serialization", "#f28e2b"],
     ["transfer", "transfer", "#e15759"], ["computation", "computation", "#59a14f"]]
     .map(([key, ...rest]) => [runs.map((run) => run.factors?.[key] ?? null), ...rest]);
-  if (runs.some((run) => run.factors)) plotOf("POP's factors", shareAxis(factors.flatMap(([values]) => values)), factors);
+  if (runs.some((run) => run.factors)) {
+    plotOf("POP's factors", shareAxis(factors.flatMap(([values]) => values)), factors);
+  }
   // The columns narrow as plots are added.
   for (const figure of section.children) figure.repaint();
 }

@@ -3,7 +3,8 @@ const quoted = (name) => `"${name}"`;
 const groupNames = {events: "Events", stages: "Stages", functions: "Functions, by self time", sites: "MPI call sites"};
 
 function cellOf(subject) {
-  const title = {events: `Events in ${subject.stage}`, stages: "Stage", functions: "Functions", sites: "MPI call sites"};
+  const title = {events: `Events in ${subject.stage}`, stages: "Stage", functions: "Functions",
+    sites: "MPI call sites"};
   const rows = allRows.get(tableTitled(title[subject.table])) || [];
   const isNamed = (row) => row.cells[0].textContent === subject.name;
   return (["functions", "sites"].includes(subject.table) ? rows[subject.place] : rows.find(isNamed))?.cells[0];
@@ -21,9 +22,11 @@ function addRankChart(parent, subject) {
     paint(plot) {
       drawBars(plot, places, width, max, "var(--pale)");
       drawBars(plot, places, width, mean, "var(--accent)");
-      drawMark(plot, places[slowest], max[slowest], `most: ${width > 1 ? "among " : ""}${bandName(slowest, width, ranks)}`);
+      drawMark(plot, places[slowest], max[slowest],
+        `most: ${width > 1 ? "among " : ""}${bandName(slowest, width, ranks)}`);
     },
-    read: (band) => `${bandName(band, width, ranks)}: ${seconds(mean[band])}${width > 1 ? `, at most ${seconds(max[band])}` : ""}`,
+    read: (band) => `${bandName(band, width, ranks)}: ${seconds(mean[band])}`
+      + (width > 1 ? `, at most ${seconds(max[band])}` : ""),
   });
 }
 
@@ -32,7 +35,8 @@ const stepAxis = (steps) => cellAxis("Step", steps[0], steps[steps.length - 1]);
 function addStepChart(parent, subject) {
   const steps = data.history.step;
   const series = [[subject.by_step, "var(--accent)", data.ranks > 1 ? "time on the slowest rank" : "time"],
-    [subject.self_by_step, "var(--second)", `${data.ranks > 1 ? "mean " : ""}${subject.by_step ? "self" : "untimed"} time`]]
+    [subject.self_by_step, "var(--second)",
+      `${data.ranks > 1 ? "mean " : ""}${subject.by_step ? "self" : "untimed"} time`]]
     .filter(([times]) => times);
   const [first] = series[0];
   addChart(parent, {
@@ -62,7 +66,8 @@ function drawSubject(panel, subject, stacks) {
   if (subject.by_rank) addRankChart(panel, subject);
   else if (data.ranks > 1) addHint(panel, "The profile has no times by rank for this row.");
   if (isStepped(stepped) && stepped !== subject) {
-    addHint(panel, `Samples are not kept by step. This function runs mostly in ${quoted(stepped.name)}, whose steps follow.`);
+    addHint(panel, "Samples are not kept by step. "
+      + `This function runs mostly in ${quoted(stepped.name)}, whose steps follow.`);
   }
   if (isStepped(stepped)) addStepChart(panel, stepped);
   else addHint(panel, data.steps ? "This row has no times by step." : "The program marks no time steps.");

@@ -50,7 +50,8 @@ function startFilter() {
     if (filter.value.trim() === applied) return;
     applied = filter.value.trim();
     tables.forEach(placeRows);
-    filter.nextSibling.textContent = tables.every((table) => table.rows.length === 1) ? `Nothing matches "${applied}".` : "";
+    filter.nextSibling.textContent = tables.every((table) => table.rows.length === 1)
+      ? `Nothing matches "${applied}".` : "";
   };
   Object.assign(filter, {hidden: false, oninput: apply});
   // After Back, the browser puts the text there again without an input event.
