@@ -26,7 +26,8 @@ def click(page, selector, text):
 
 
 def reading(figure, *keys):
-    figure.find_element("css selector", "svg").send_keys(Keys.SHIFT, Keys.NULL, *keys)
+    """A key that moves nothing still gives the chart the focus."""
+    figure.find_element("css selector", "svg").send_keys(*keys or [Keys.F2])
     return figure.find_element("css selector", "output").text
 
 
@@ -63,7 +64,7 @@ class Chromium(Case):
         with self.opened(self.spike()) as page:
             self.assert_finished_quietly(page)
             self.assertEqual(page.title, "PLog: driver, 2 ranks")
-            self.assertIn("end_without_begin", texts(page, "#findings")[0])
+            self.assertIn("empty_pop", texts(page, "#findings")[0])
             names = f"{EVENTS} td:first-child"
             self.assertEqual(texts(page, names), ["Solve", "Inner", HOSTILE, "MPI_sumdouble"])
             click(page, f"{EVENTS} th", "Self")
@@ -74,7 +75,7 @@ class Chromium(Case):
             page.execute_async_script(browser.AFTER_FIRST_PAINT)
             kept = elements(page, "[type=search]")[0].get_attribute("value")
             self.assertEqual(len(texts(page, names)), 1 if kept else 4)
-            elements(page, "[type=search]")[0].send_keys("zz")
+            elements(page, "[type=search]")[0].send_keys(Keys.END, "zz")
             self.assertRegex(texts(page, "#events [role=status]")[0], '^Nothing matches ".*zz".$')
 
     def test_zooming_keeps_the_focus_and_escape_goes_out(self):
@@ -119,7 +120,8 @@ class Chromium(Case):
         (self.folder / "frame.html").write_text(f'<iframe src="{self.spike().name}" width="420" height="700">')
         with self.opened(self.folder / "frame.html", scheme="dark") as page:
             page.switch_to.frame(0)
-            self.assertLessEqual(page.execute_script("return document.documentElement.scrollWidth"), 420)
+            self.assertEqual(page.execute_script("const root = document.documentElement;"
+                                                 "return root.scrollWidth - root.clientWidth"), 0)
             self.assertRegex(elements(page, "body")[0].value_of_css_property("background-color"), r"\(20, 24, 31")
             cells = elements(page, f"{EVENTS} tbody td")[:2]
             before = [cell.rect["x"] for cell in cells]

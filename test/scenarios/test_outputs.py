@@ -103,7 +103,7 @@ class Collisions(TimelineCase):
     def test_members_of_an_ensemble_are_told_of_a_collision_and_lose_nothing(self):
         self.ensemble(*TO_JSON, "-log_snapshot=kept")
         self.assertEqual([ALIVE in line and "%c" in line for line in self.printed_warnings()], [True] * 2)
-        self.assertEqual([self.profile(path).event_names() for path in self.files()],
+        self.assertEqual([self.saved_events(path) for path in self.files()],
                          [[f"Member {member}"] for member in (0, 0, 1, 1, 0, 1)])
 
     @needs_mpi

@@ -112,6 +112,7 @@ class Snapshots(Case):
         notes = self.view()
         self.assertEqual((notes["Where"], notes["Snapshot"].split("; ")[-1]),
                          ("ranks 0-2: at PLogFinalize or past it", "the job has finished"))
+        del report["history"]["events"]
         for key in "tree", "steps", "history":
             self.assertEqual(self.merged[key], report[key])
         self.execute([PLOGPERF, "view", "kept", "detail"])

@@ -429,7 +429,7 @@ void plog_write_json(struct plog_out *out, const struct plog_view *view) {
     write_tables(&document);
     if (document.is_compact)
         plog_json_columns(&json, view->profile);
-    plog_json_history(&json, view->profile, true);
+    plog_json_history(&json, view->profile, !view->mark);
     plog_json_map(&json, view->profile);
     plog_json_activity(&json, view->profile);
     plog_json_traffic(&json, &view->profile->traffic, !view->mark);

@@ -25,15 +25,15 @@ function addMap(section, map, title, bands) {
 function addMatrix(section, traffic) {
   const {bytes, messages, ranks_per_band: width, world_ranks: ranks} = traffic;
   const sent = bytes.flat().filter((amount) => amount > 0);
-  const [least, most] = sent.length ? [smallest(sent), largest(sent)] : [1, 1];
+  const most = sent.length ? largest(sent) : 16;
+  // The scale spans a factor of 16 at least, so that nearly equal amounts look alike.
+  const least = smallest([...sent, most / 16]);
   const shade = (share) => `hsl(${50 - 50 * share} 90% ${65 - 27 * share}%)`;
-  const colourOf = (amount) =>
-    amount > 0 && shade(most > least ? Math.log(amount / least) / Math.log(most / least) : 1);
+  const colourOf = (amount) => amount > 0 && shade(Math.log(amount / least) / Math.log(most / least));
   const places = bytes.map((_, band) => band * width + (width - 1) / 2);
   const last = bytes.length * width - 1;
   const busiest = bytes.findIndex((row) => row.includes(most));
-  const levels = [...new Set((most > least ? [0, 1, 2, 3, 4] : [4]).map((part) =>
-    least * (most / least) ** (part / 4)))];
+  const levels = sent.length ? [0, 1, 2, 3, 4].map((part) => least * (most / least) ** (part / 4)) : [];
   const figure = addChart(section, {
     title: "Bytes sent, by world rank", height: 64 + Math.min(400, 60 * bytes.length), columns: places, rows: places,
     x: cellAxis("To rank", 0, last), y: {...cellAxis("From rank", 0, last), downwards: true},
