@@ -54,7 +54,7 @@ int plog_mpi_peers(MPI_Comm comm, bool own_group) {
 }
 
 bool plog_mpi_is_one_rank(MPI_Comm comm) {
-    return plog_mpi_peers(comm, true) == 1 && !is_intercommunicator(comm);
+    return comm && plog_mpi_peers(comm, true) == 1 && !is_intercommunicator(comm);
 }
 
 double plog_mpi_to_own_group(struct plog_mpi_blocks blocks, MPI_Comm comm) {

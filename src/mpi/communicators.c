@@ -197,7 +197,7 @@ struct plog_mpi_comm *plog_mpi_comm_find(MPI_Comm handle) {
 struct plog_mpi_comm *plog_mpi_comm_meet(MPI_Comm handle) {
     struct plog_mpi_comm *comm = NULL;
     int found = 0;
-    if (attribute == MPI_KEYVAL_INVALID || handle == MPI_COMM_NULL)
+    if (attribute == MPI_KEYVAL_INVALID || !handle || handle == MPI_COMM_NULL)
         return NULL;
     PMPI_Comm_get_attr(handle, attribute, &comm, &found);
     if (!found)

@@ -4,8 +4,9 @@ struct plog_mpi_sizes plog_mpi_sizes;
 
 int64_t plog_mpi_ask_bytes(MPI_Count count, MPI_Datatype type) {
     MPI_Count size = 0;
-    /* With a count of zero, the program may pass any value as the type. */
-    if (count <= 0 || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
+    /* With a count of zero, the program may pass any value as the type. And MPICH 5 returns success from a call with
+     * an unset handle, once the program's own error handler has returned. */
+    if (count <= 0 || !type || type == MPI_DATATYPE_NULL || PMPI_Type_size_x(type, &size) != MPI_SUCCESS || size < 0)
         return 0;
     return (int64_t)((uint64_t)count * (uint64_t)size);
 }

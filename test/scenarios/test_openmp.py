@@ -211,6 +211,9 @@ class Tutorial(TeamCase):
         for fault in "thread_imbalance", "serial", "binding":
             self.execute([*on_cpus(2), BUILD / "tutorials" / "threads", fault, "-log_sample", "-log_view=out.json"])
             self.assertEqual(self.profile()["findings"][0]["kind"], fault)
+        # Four threads share one CPU. Two CPUs would save half of the run, and four would save three quarters.
+        profile = self.profile()
+        self.assertAlmostEqual(profile["findings"][0]["cost"] / profile["run"]["time"]["max"], 0.625, delta=0.225)
 
 
 @needs_mpi

@@ -1,8 +1,19 @@
 /* Ranks or threads that are bound to fewer CPUs than they need, and so wait for their turn on one. */
 #include "findings/rule.h"
+#include "profile/breakdown.h"
 
 #include <math.h>
 #include <string.h>
+
+/* A team's leader also waits for the threads that take its CPU in turn, and that is no work that must be done. */
+static double time_with_enough_cpus(const struct plog_analysis *analysis, const struct plog_whereabouts *place) {
+    const struct plog_profile *profile = analysis->profile;
+    double usable = fmax(fmin(place->host_cpus, place->host_threads), 1);
+    if (plog_openmp_stat(profile, PLOG_OPENMP_THREADS).min <= 1)
+        return fmax(analysis->work.max, analysis->work.mean * place->host_threads / usable);
+    return fmax(analysis->work.max - plog_breakdown_part(profile, PLOG_PART_THREADS_WAIT).min,
+                plog_openmp_stat(profile, PLOG_OPENMP_WORKING).mean * place->host_ranks / usable);
+}
 
 /* If the host has too few CPUs, the same work must still be done on them, and only the waste of sharing is saved. */
 static void detect(struct plog_analysis *analysis) {
@@ -11,7 +22,7 @@ static void detect(struct plog_analysis *analysis) {
         return;
     const struct plog_whereabouts *place = plog_locate(analysis, wait.max_rank);
     double crowding = place->host_threads / fmax(place->host_cpus, 1);
-    double cured = fmax(analysis->work.max, analysis->work.mean * crowding);
+    double cured = time_with_enough_cpus(analysis, place);
     struct plog_candidate binding = plog_candidate_new(analysis, PLOG_ABSENT);
     binding.part = PLOG_PART_DESCHEDULED;
     binding.rank = wait.max_rank;
