@@ -7,7 +7,7 @@ import time
 
 from figures import BUILD, PLOGPERF, finish, heading, output, report
 
-EVENTS, RANKS = 10000, 8000
+EVENTS, EVENTS_OF_A_RANK, RANKS = 10000, 100, 8000
 
 
 def peak_bytes(path, spec):
@@ -21,13 +21,17 @@ def seconds(call):
     return time.perf_counter() - start
 
 
+def with_first_events(profile):
+    return {**profile, "tree": profile["tree"][:EVENTS_OF_A_RANK + 1],
+            **{key: [{**row, "events": row["events"][:EVENTS_OF_A_RANK]} for row in profile[key]]
+               for key in ("stages", "sections")}}
+
+
 def write_ranks(path, profile, ranks):
-    """Gives each rank the first 100 events."""
-    own = profile["per_rank"][0]
-    own = {**own, "tree": own["tree"][:101],
-           "stages": [{**own["stages"][0], "events": own["stages"][0]["events"][:100]}]}
-    run = {**profile, "run": {**profile["run"], "ranks": ranks}, "tree": profile["tree"][:1], "per_rank": []}
-    run["stages"] = [{**profile["stages"][0], "events": []}]
+    own = with_first_events(profile["per_rank"][0])
+    run = {**with_first_events(profile), "run": {**profile["run"], "ranks": ranks}}
+    del run["per_rank"]
+    run["per_rank"] = []  # It must come last.
     with open(path, "w") as file:
         file.write(json.dumps(run)[:-2])
         file.writelines(("," if rank else "") + json.dumps({**own, "rank": rank}) for rank in range(ranks))
