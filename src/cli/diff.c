@@ -113,16 +113,15 @@ static void write_speed(struct plog_out *out, const char *label, struct plog_spe
     plog_finish_field(out, "", &line);
 }
 
-static void write_speedup(struct plog_out *out, const struct plog_comparison *comparison,
-                          const struct plog_speed_change *change) {
-    struct plog_run_size before = plog_size_of(comparison->runs[PLOG_OLD]),
-                         after = plog_size_of(comparison->runs[PLOG_NEW]);
+static void write_speedup(struct plog_out *out, const struct plog_saved shown[PLOG_RUNS],
+                          struct plog_speed_change change) {
+    struct plog_run_size before = plog_size_of(&shown[PLOG_OLD]), after = plog_size_of(&shown[PLOG_NEW]);
     enum plog_scaling scaling = plog_scaling_between(before, after);
     struct plog_buffer line = {0};
     double growth = plog_cores_of(after) / plog_cores_of(before);
-    if (growth == 1 || change->mean[PLOG_NEW] == 0)
+    if (growth == 1 || change.mean[PLOG_NEW] == 0)
         return;
-    double speedup = plog_work_ratio(scaling, before, after) * change->mean[PLOG_OLD] / change->mean[PLOG_NEW];
+    double speedup = plog_work_ratio(scaling, before, after) * change.mean[PLOG_OLD] / change.mean[PLOG_NEW];
     plog_buffer_format(&line, "%s on %s times the cores, an efficiency of %s in %s scaling",
                        plog_cell_ratio(speedup, 1).text, plog_cell_number(growth).text,
                        plog_cell_share(speedup, growth).text, plog_scaling_name(scaling));
@@ -139,7 +138,6 @@ static void write_speeds(struct plog_out *out, const struct plog_comparison *com
         plog_profile_steps(comparison->runs[run], PLOG_TABLE_RUN, 0, &steps[run]);
     if (judged == PLOG_STEP_TIME)
         write_speed(out, "Time per step", change, plog_steps_differ_by_noise(steps[PLOG_OLD], steps[PLOG_NEW]));
-    write_speedup(out, comparison, &change);
 }
 
 static bool has_finding_like(const struct plog_profile *profile, const struct plog_profile *owner,
@@ -277,6 +275,8 @@ static int write_diff(const struct request *request) {
                      plog_median_run(&request->sides[run], request->judged)->path, &saved[run]);
     write_differences(&out, &saved[PLOG_OLD].profile, &saved[PLOG_NEW].profile);
     write_speeds(&out, &comparison, request->sides, request->judged);
+    bool steps_differ = comparison.steps[PLOG_OLD] != comparison.steps[PLOG_NEW];
+    write_speedup(&out, saved, plog_compare_repeats(request->sides, steps_differ ? request->judged : PLOG_RUN_TIME));
     write_finding_changes(&out, &comparison);
     write_changes(&out, &comparison);
     write_function_changes(&out, &comparison);
@@ -305,19 +305,36 @@ static bool read_run(struct request *request, struct plog_repeat *run, struct pl
     return true;
 }
 
-/* Only one profile of each side is in memory at a time. */
-static bool read_runs(struct request *request) {
-    for (int side = 0; side < PLOG_RUNS; side++) {
-        int ranks = 0;
-        for (int at = 0; at < request->sides[side].count; at++, ranks = request->shown[side].profile.ranks) {
-            struct plog_repeat *run = &request->sides[side].runs[at];
-            if (!read_run(request, run, &request->shown[side]))
-                return false;
-            if (at > 0 && request->shown[side].profile.ranks != ranks)
-                return !plog_command_fail("the runs of one side must have the same ranks, and %s and %s do not",
-                                          run[-1].path, run->path);
+/* Unlike runs would pass for noise, and so let a slowdown through. Only one profile is in memory at a time. */
+static bool read_side(struct request *request, int side) {
+    struct plog_side_runs *runs = &request->sides[side];
+    struct plog_buffer program = {0};
+    struct plog_run_size first = {0};
+    bool is_good = true;
+    for (int at = 0; is_good && at < runs->count; at++) {
+        is_good = read_run(request, &runs->runs[at], &request->shown[side]);
+        if (!is_good)
+            break;
+        const char *own_program = plog_profile_metadata_text(&request->shown[side].profile, PLOG_METADATA_PROGRAM);
+        struct plog_run_size size = plog_size_of(&request->shown[side]);
+        if (at == 0) {
+            first = size;
+            plog_buffer_add_text(&program, own_program);
+        } else if (size.ranks != first.ranks || size.threads != first.threads ||
+                   plog_scaling_between(first, size) != PLOG_STRONG ||
+                   strcmp(own_program, plog_buffer_text(&program)) != 0) {
+            is_good = !plog_command_fail("the runs of one side must have the same ranks, threads, elements and "
+                                         "program, and %s and %s do not",
+                                         runs->runs[0].path, runs->runs[at].path);
         }
     }
+    plog_buffer_free(&program);
+    return is_good;
+}
+
+static bool read_runs(struct request *request) {
+    if (!read_side(request, PLOG_OLD) || !read_side(request, PLOG_NEW))
+        return false;
     for (int side = 0; side < PLOG_RUNS; side++) {
         struct plog_repeat median = *plog_median_run(&request->sides[side], request->judged);
         if (request->sides[side].count > 1 && !read_run(request, &median, &request->shown[side]))
@@ -367,5 +384,5 @@ static int run(int count, char **words) {
     return status;
 }
 
-const struct plog_command plog_command_diff = {"diff", "OLD NEW [--fail-above PERCENT]", "Compare saved runs.", run,
-                                               print_help};
+const struct plog_command plog_command_diff = {"diff", "OLD... [--versus] NEW... [--fail-above PERCENT]",
+                                               "Compare saved runs.", run, print_help};

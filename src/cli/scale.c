@@ -29,7 +29,7 @@ static bool add_profile(struct plog_study *study, const char *path) {
         plog_buffer_add_word(&study->warnings, ".");
     }
     if (is_good)
-        plog_study_add(study, &saved.profile);
+        plog_study_add(study, &saved);
     plog_saved_close(&saved);
     return is_good;
 }

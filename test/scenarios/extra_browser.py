@@ -107,6 +107,20 @@ class Chromium(Case):
             self.assertEqual(reading(elements(page, "#steps figure")[1], Keys.RIGHT),
                              "step 2: -0.75, from -0.75 to -0.75")
 
+    def test_a_long_run_shows_a_step_that_was_not_kept_and_a_residual(self):
+        def body(script):
+            for step in range(1, 5001):
+                with script.step():
+                    script.timed("Solve", 500 if step == 4001 else 1)
+                    script.step_value("residual", 10 ** (-step / 500))
+
+        self.record(body, 0, ("-log_view=page.html",))
+        with self.opened(self.folder / "page.html") as page:
+            self.assert_finished_quietly(page)
+            self.assertRegex(texts(page, "#chosen")[0], r"\d+ of the 5000 steps. The worst is step 4001, at 500.0 s")
+            self.assertIn("worst: step 4001", texts(page, "#chosen text"))
+            self.assertLessEqual({"Value, logarithmic", "1e-10", "1"}, set(texts(page, "#steps text")))
+
     def test_the_scripts_numbers_are_the_summarys(self):
         times = [0, 12e-9, 999.94e-9, 1e-6, 0.99996e-3, 0.0123456, 9.9996, 123.456, 98765.4]
         self.record(lambda script: [script.timed(f"E{at}", time) for at, time in enumerate(times)], 0,

@@ -69,8 +69,9 @@ class Diff(Case):
     @needs_mpi
     def test_other_rank_counts_give_a_speed_up(self):
         self.save("old", ranks=1, A=9), self.save("new", ranks=3, A=4), self.diff()
+        # The step counts are equal, so the whole runs are compared, of 95 s and 45 s.
         self.assertEqual(fields(self.stdout, "Speed-up"),
-                         [["2.25 on 3 times the cores, an efficiency of 75.0% in strong scaling"]])
+                         [["2.11 on 3 times the cores, an efficiency of 70.4% in strong scaling"]])
         self.execute([PLOGPERF, "diff", "old", "new", "--versus", "new"], status=2)
         self.assertIn("must have the same ranks", self.stderr)
 

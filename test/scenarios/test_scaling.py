@@ -9,14 +9,15 @@ from test_sites import meet
 @needs_yajl
 @needs_mpi
 class Scaling(Case):
-    def save(self, name, ranks, parallel=12, serial=2, steps=10, elements=0):
+    def save(self, name, ranks, parallel=12, serial=2, steps=10, elements=0, setup=0, threads=1, snapshots=False):
         def body(script):
-            script.elements(elements)
+            script.elements(elements), script.timed("Setup", setup)
             for _ in range(steps):
                 with script.step():
-                    script.timed("Parallel", parallel / ranks), script.timed("Serial", serial)
+                    script.timed("Parallel", parallel / ranks / threads), script.timed("Serial", serial)
 
-        self.record(body, ranks, ("-log_view", f"json:{name}"))
+        self.record(body, ranks, (f"-log_snapshot={name}" if snapshots else f"-log_view=json:{name}",),
+                    environment={"OMP_NUM_THREADS": str(threads)})
 
     def scale(self, *words):
         self.execute([PLOGPERF, "scale", *words, "--json"])
@@ -51,8 +52,39 @@ class Scaling(Case):
         self.assertEqual([self.scale("1", "3", *flag)["scaling"] for flag in ((), ["--weak"])], ["mixed", "weak"])
 
     def test_runs_of_other_lengths_are_compared_by_the_step(self):
-        self.save("1", 1), self.save("2", 2, steps=30)
-        self.assert_runs(self.scale("1", "2"), time=[14, 8], speedup=[1, 1.75])
+        self.save("1", 1, setup=500), self.save("2", 2, steps=30, setup=500)
+        study = self.scale("1", "2")
+        self.assert_runs(study, time=[14, 8], speedup=[1, 1.75])
+        self.assertEqual(study["events"], [dict(name="Main Stage: Serial", first=2, last=2, excess=1)])
+
+    def test_diff_gives_the_same_speed_up(self):
+        self.save("1", 1, setup=100), self.save("2", 2, setup=120), self.save("long", 2, steps=30, setup=120)
+        for other, speedup in ("2", 1.2), ("long", 1.75):
+            self.assert_runs(self.scale("1", other), speedup=[1, speedup])
+            self.execute([PLOGPERF, "diff", "1", other])
+            self.assertRegex(self.stdout, rf"Speed-up +{speedup:.2f} on 2 times")
+
+    def test_sizes_are_in_the_order_of_their_cores(self):
+        self.save("8", 1, threads=8), self.save("2", 2), self.save("4", 2, threads=2)
+        study = self.scale("8", "4", "2")
+        self.assert_runs(study, cores=[2, 4, 8], efficiency=[1, 0.8, 4 / 7])
+        self.assertEqual((study["largest_efficient_ranks"], study["largest_efficient_threads"]), (2, 2))
+
+    def test_a_gate_refuses_unlike_runs_on_one_side(self):
+        self.save("1", 1, elements=10), self.save("threads", 1, threads=8), self.save("larger", 1, elements=20)
+        (self.folder / "other").write_text(self.text("1").replace('"program": "driver"', '"program": "another"'))
+        for unlike in "threads", "larger", "other":
+            self.execute([PLOGPERF, "diff", "1", unlike, "--versus", "1", "--fail-above=5"], status=2)
+            self.assertIn(f"1 and {unlike} do not", self.stderr)
+
+    def test_a_missing_snapshot_makes_no_smaller_job(self):
+        self.save("1", 1, elements=30), self.save("kept", 3, elements=10, snapshots=True)
+        (self.folder / "kept" / "rank-1.json").unlink()
+        study = self.scale("1", "kept")
+        self.assert_runs(study, ranks=[1, 3], speedup=[1, 14 / 6])
+        self.assertEqual((study["scaling"], len(study["warnings"])), ("strong", 1))
+        self.execute([PLOGPERF, "view", "kept", "page.html"])
+        self.assertIn("<b>Missing</b> <span>rank 1</span>", self.text("page.html").split("</section>")[0])
 
     def test_pops_factors_and_the_site_that_stops_scaling(self):
         self.driver = (BUILD / "test" / "driver_wrapped",)

@@ -40,6 +40,10 @@ static double stage_share_in_steps(const struct plog_profile *profile, int stage
     return strcmp(plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage), plog_section_name(PLOG_SECTION_LOOP)) == 0;
 }
 
+double plog_share_in_steps(const struct plog_profile *profile, enum plog_table_id table, int row) {
+    return table == PLOG_TABLE_EVENTS ? event_share_in_steps(profile, row) : stage_share_in_steps(profile, row);
+}
+
 static int find_row(const struct plog_profile *profile, const struct plog_change *change) {
     int stage = plog_profile_find(profile, PLOG_TABLE_STAGES, PLOG_ABSENT, change->stage);
     return change->event && stage != PLOG_ABSENT ? plog_profile_find(profile, PLOG_TABLE_EVENTS, stage, change->event)
@@ -56,7 +60,7 @@ static void measure(const struct plog_comparison *comparison, struct plog_change
         change->ran[run] = row != PLOG_ABSENT;
         if (row == PLOG_ABSENT)
             continue;
-        double share = change->event ? event_share_in_steps(profile, row) : stage_share_in_steps(profile, row);
+        double share = plog_share_in_steps(profile, table, row);
         double scale =
             comparison->steps[run] > 0 ? 1 + share * (comparison->steps[PLOG_NEW] / comparison->steps[run] - 1) : 1;
         change->time[run] = scale * mean_of(profile, table, row, METRIC_TIME);

@@ -26,6 +26,8 @@ struct plog_comparison {
 bool plog_compare(struct plog_comparison *comparison, const struct plog_profile *before,
                   const struct plog_profile *after);
 
+/* Returns the part of a stage's or an event's time that is inside steps. */
+double plog_share_in_steps(const struct plog_profile *profile, enum plog_table_id table, int row);
 bool plog_steps_differ_by_noise(struct plog_step_stat before, struct plog_step_stat after);
 
 #endif

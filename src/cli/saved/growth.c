@@ -4,13 +4,17 @@
 
 #include <math.h>
 
-/* The team that the sampler saw goes before the one that the environment asked for. */
-struct plog_run_size plog_size_of(const struct plog_profile *profile) {
+/* The team that the sampler saw goes before the one that the environment asked for. A rank whose snapshot is
+ * missing still belongs to the job. */
+struct plog_run_size plog_size_of(const struct plog_saved *saved) {
+    const struct plog_profile *profile = &saved->profile;
+    int ranks = saved->is_folder ? saved->snapshots.marks[0].ranks : profile->ranks;
     const double most_threads = 1e6;
     double threads = plog_profile_is_sampled(profile) ? plog_openmp_stat(profile, PLOG_OPENMP_THREADS).max
                                                       : profile->metadata[PLOG_METADATA_OPENMP_THREADS].number;
-    return (struct plog_run_size){profile->ranks, (int)fmin(fmax(threads, 1), most_threads),
-                                  plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_ELEMENTS).sum};
+    return (struct plog_run_size){ranks, (int)fmin(fmax(threads, 1), most_threads),
+                                  plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_ELEMENTS).sum * ranks /
+                                      profile->ranks};
 }
 
 /* Ghost cells and rounding keep the counts from matching exactly. */

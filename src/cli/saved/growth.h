@@ -2,7 +2,7 @@
 #ifndef PLOG_CLI_SAVED_GROWTH_H
 #define PLOG_CLI_SAVED_GROWTH_H
 
-#include "profile/profile.h"
+#include "cli/saved/source.h"
 
 /* Strong scaling keeps the problem, and weak scaling its size on each core. Declared elements may do neither. */
 enum plog_scaling { PLOG_STRONG, PLOG_WEAK, PLOG_MIXED };
@@ -12,7 +12,7 @@ struct plog_run_size {
     double elements; /* 0 if none are declared. */
 };
 
-struct plog_run_size plog_size_of(const struct plog_profile *profile);
+struct plog_run_size plog_size_of(const struct plog_saved *saved);
 
 static inline double plog_cores_of(struct plog_run_size size) {
     return (double)size.ranks * size.threads;

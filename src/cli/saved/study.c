@@ -1,6 +1,7 @@
 #include "cli/saved/study.h"
 
 #include "base/files.h"
+#include "cli/saved/compare.h"
 #include "profile/breakdown.h"
 #include "profile/fields.h"
 
@@ -8,17 +9,19 @@
 #include <stdlib.h>
 
 static void add_part(struct plog_study *study, struct plog_trial *trial, enum plog_part_kind kind,
-                     struct plog_buffer *name, double seconds) {
+                     struct plog_buffer *name, double seconds, double share_in_steps) {
     struct plog_part_times *times = &trial->parts[kind];
     int id = name->failed ? -1 : plog_names_intern(&study->names[kind], plog_buffer_text(name));
-    if (id >= 0 && PLOG_RESERVE(times->seconds, times->capacity, id + 1))
-        times->seconds[id] += seconds;
-    else
+    if (id >= 0 && PLOG_RESERVE(times->seconds, times->capacity, id + 1)) {
+        times->seconds[id].whole += seconds;
+        times->seconds[id].in_steps += seconds * share_in_steps;
+    } else {
         study->failed = true;
+    }
     plog_buffer_free(name);
 }
 
-/* Self times add up to the run, so no second is blamed twice. */
+/* Self times are taken, so that an event is not blamed for those inside it. */
 static void add_events(struct plog_study *study, struct plog_trial *trial, const struct plog_profile *profile) {
     for (enum plog_table_id table = PLOG_TABLE_STAGES; table <= PLOG_TABLE_EVENTS; table++)
         for (int row = 0; row < profile->tables[table].count; row++) {
@@ -26,7 +29,8 @@ static void add_events(struct plog_study *study, struct plog_trial *trial, const
             int stage = table == PLOG_TABLE_STAGES ? row : plog_profile_at(profile, table, row)->owner;
             plog_buffer_format(&name, "%s: %s", plog_profile_row_name(profile, PLOG_TABLE_STAGES, stage),
                                table == PLOG_TABLE_STAGES ? "(untimed)" : plog_profile_row_name(profile, table, row));
-            add_part(study, trial, PLOG_OF_EVENTS, &name, plog_profile_stat(profile, table, row, METRIC_SELF).mean);
+            add_part(study, trial, PLOG_OF_EVENTS, &name, plog_profile_stat(profile, table, row, METRIC_SELF).mean,
+                     plog_share_in_steps(profile, table, row));
         }
 }
 
@@ -38,7 +42,7 @@ static void add_functions_and_sites(struct plog_study *study, struct plog_trial 
         struct plog_stat self =
             plog_profile_stat(profile, PLOG_TABLE_FUNCTIONS, row, (enum plog_metric)PLOG_FUNCTION_SELF);
         plog_buffer_add_text(&name, fields.text[PLOG_FIELD_NAME]);
-        add_part(study, trial, PLOG_OF_FUNCTIONS, &name, self.mean / trial->size.threads);
+        add_part(study, trial, PLOG_OF_FUNCTIONS, &name, self.mean / trial->size.threads, 0);
         plog_buffer_free(&fields.storage);
     }
     for (int row = 0; row < profile->tables[PLOG_TABLE_SITES].count; row++) {
@@ -49,12 +53,13 @@ static void add_functions_and_sites(struct plog_study *study, struct plog_trial 
         if (*file)
             plog_buffer_format(&name, " (%s:%s)", file + plog_folder_length(file), fields.text[PLOG_SITE_LINE]);
         add_part(study, trial, PLOG_OF_SITES, &name,
-                 plog_profile_stat(profile, PLOG_TABLE_SITES, row, (enum plog_metric)PLOG_SITE_TIME).mean);
+                 plog_profile_stat(profile, PLOG_TABLE_SITES, row, (enum plog_metric)PLOG_SITE_TIME).mean, 0);
         plog_buffer_free(&fields.storage);
     }
 }
 
-void plog_study_add(struct plog_study *study, const struct plog_profile *profile) {
+void plog_study_add(struct plog_study *study, const struct plog_saved *saved) {
+    const struct plog_profile *profile = &saved->profile;
     struct plog_trial *trial = plog_buffer_extend(&study->trials, sizeof *trial);
     struct plog_step_stat steps;
     study->failed |=
@@ -63,7 +68,7 @@ void plog_study_add(struct plog_study *study, const struct plog_profile *profile
     if (!trial)
         return;
     plog_profile_steps(profile, PLOG_TABLE_RUN, 0, &steps);
-    *trial = (struct plog_trial){.size = plog_size_of(profile),
+    *trial = (struct plog_trial){.size = plog_size_of(saved),
                                  .run_time = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_TIME).max,
                                  .steps = plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_STEPS).max,
                                  .step_time = steps.mean,
@@ -75,8 +80,8 @@ void plog_study_add(struct plog_study *study, const struct plog_profile *profile
 
 static int compare_sizes(const void *first, const void *second) {
     const struct plog_trial *one = first, *other = second;
-    return one->size.ranks != other->size.ranks ? one->size.ranks - other->size.ranks
-                                                : one->size.threads - other->size.threads;
+    double gap = plog_cores_of(one->size) - plog_cores_of(other->size);
+    return gap != 0 ? (gap > 0) - (gap < 0) : one->size.threads - other->size.threads;
 }
 
 /* The times are the last key, so that the order of the arguments changes no sum. */
@@ -96,17 +101,20 @@ static void warn_if_several(struct plog_study *study, const struct plog_names *n
 }
 
 static void choose_basis(struct plog_study *study, const enum plog_scaling *asked) {
+    const double nearly_all = 0.9;
     const struct plog_trial *base = (const void *)study->trials.bytes;
     bool have_elements = true, have_steps = true, steps_differ = false, is_strong = true, is_weak = true;
     PLOG_EACH (struct plog_trial, trial, study->trials) {
         enum plog_scaling scaling = plog_scaling_between(base->size, trial->size);
         have_elements &= trial->size.elements > 0;
         have_steps &= trial->step_time > 0 && trial->steps > 0;
+        study->has_only_events |= trial->steps * trial->step_time < nearly_all * trial->run_time;
         steps_differ |= trial->steps != base->steps;
         is_strong &= scaling == PLOG_STRONG;
         is_weak &= scaling == (plog_cores_of(trial->size) == plog_cores_of(base->size) ? PLOG_STRONG : PLOG_WEAK);
     }
     study->is_per_step = have_steps && steps_differ;
+    study->has_only_events &= study->is_per_step;
     study->scaling = asked ? *asked : is_strong || !have_elements ? PLOG_STRONG : is_weak ? PLOG_WEAK : PLOG_MIXED;
     study->reason = asked            ? "as asked"
                     : !have_elements ? "assumed, since not every run declares its elements; --weak says otherwise"
@@ -155,9 +163,9 @@ static void compare_with_first(struct plog_study *study) {
     PLOG_EACH (struct plog_study_size, size, study->sizes) {
         size->speedup = ratio(first.time * size->work / first.work, size->time);
         size->efficiency = ratio(ideal(study, size, first.time), size->time);
-        size->factors[PLOG_COMPUTATION] = first.has_factors ? ratio(ideal(study, size, first.factors[PLOG_COMPUTATION]),
-                                                                    size->factors[PLOG_COMPUTATION])
-                                                            : 0;
+        double computation =
+            ratio(ideal(study, size, first.factors[PLOG_COMPUTATION]), size->factors[PLOG_COMPUTATION]);
+        size->factors[PLOG_COMPUTATION] = first.has_factors && !study->has_only_events ? computation : 0;
         is_good &= size->efficiency >= PLOG_GOOD_EFFICIENCY * (1 - 1e-12);
         study->largest_good = is_good ? size : study->largest_good;
     }
@@ -170,10 +178,13 @@ static double part_time(const struct plog_study *study, const struct plog_study_
     for (const struct plog_trial *trial = size->trials; trial < size->trials + size->repeats; trial++) {
         if (!trial->parts[kind].seconds && (kind != PLOG_OF_SITES || trial->size.ranks > 1))
             return -1;
-        if (id < trial->parts[kind].capacity)
-            seconds += trial->parts[kind].seconds[id] * counted_share(study, trial) / size->repeats;
+        if (id >= trial->parts[kind].capacity)
+            continue;
+        struct plog_part_time time = trial->parts[kind].seconds[id];
+        seconds += study->is_per_step && kind == PLOG_OF_EVENTS ? time.in_steps / trial->steps
+                                                                : time.whole * counted_share(study, trial);
     }
-    return seconds;
+    return seconds / size->repeats;
 }
 
 static void find_lagging(struct plog_study *study, enum plog_part_kind kind) {
@@ -216,7 +227,8 @@ void plog_study_finish(struct plog_study *study, const enum plog_scaling *asked)
     study->last = study->first + study->sizes.size / sizeof *study->first - 1;
     compare_with_first(study);
     for (enum plog_part_kind kind = 0; kind < PLOG_PART_KINDS; kind++)
-        find_lagging(study, kind);
+        if (kind == PLOG_OF_EVENTS || !study->has_only_events)
+            find_lagging(study, kind);
 }
 
 void plog_study_free(struct plog_study *study) {

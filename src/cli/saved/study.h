@@ -17,7 +17,9 @@ struct plog_trial {
     bool has_factors;
     double factors[PLOG_FACTORS], useful;
     struct plog_part_times {
-        double *seconds; /* By the id of the part's name. Null if the run did not measure this kind. */
+        struct plog_part_time {
+            double whole, in_steps; /* Only events have the second. */
+        } * seconds;                /* By the id of the part's name. Null if the run did not measure this kind. */
         int capacity;
     } parts[PLOG_PART_KINDS];
 };
@@ -38,7 +40,7 @@ struct plog_lagging_part {
 };
 
 struct plog_study {
-    struct plog_buffer trials, sizes; /* Arrays, in rising order of ranks once the study is finished. */
+    struct plog_buffer trials, sizes; /* Arrays, in rising order of cores once the study is finished. */
     struct plog_names names[PLOG_PART_KINDS], programs, processors;
     struct plog_buffer warnings; /* A list of sentences. */
     bool failed;                 /* Memory ran out. */
@@ -46,11 +48,12 @@ struct plog_study {
     enum plog_scaling scaling;
     const char *reason; /* Why that is the scaling. */
     bool is_per_step;
+    bool has_only_events; /* It is per step, and other figures, which are of whole runs, cannot stand for the steps. */
     const struct plog_study_size *first, *last, *largest_good;
     struct plog_lagging_part lagging[PLOG_PART_KINDS][PLOG_SHOWN_PARTS];
 };
 
-void plog_study_add(struct plog_study *study, const struct plog_profile *profile);
+void plog_study_add(struct plog_study *study, const struct plog_saved *saved);
 /* `asked` is null unless the user has said what the scaling is. */
 void plog_study_finish(struct plog_study *study, const enum plog_scaling *asked);
 void plog_study_free(struct plog_study *study);

@@ -95,6 +95,9 @@ static void write_lagging(struct plog_out *out, const struct plog_study *study) 
         out, has_rows ? "These are self times, as means over ranks. The excess is over perfect scaling, and "
                         "its share is of the time at the largest size. The tables overlap."
                       : "Nothing takes 1% of the time more than perfect scaling would give it.");
+    if (study->has_only_events)
+        plog_write_paragraph(out, "Much of the time is outside steps, and only events are known by step. To compare "
+                                  "functions and call sites too, give every run the same number of steps.");
 }
 
 void plog_study_write_text(struct plog_out *out, const struct plog_study *study) {
@@ -132,6 +135,7 @@ static void write_members(struct plog_json *json, const void *source) {
     plog_json_text(json, "scaling", plog_scaling_name(study->scaling));
     plog_json_text(json, "basis", basis_of(study));
     plog_json_number(json, "largest_efficient_ranks", study->largest_good->trials->size.ranks);
+    plog_json_number(json, "largest_efficient_threads", study->largest_good->trials->size.threads);
     plog_json_open(json, "runs", '[', PLOG_JSON_LINES);
     PLOG_EACH (struct plog_study_size, size, study->sizes)
         write_size(json, size);

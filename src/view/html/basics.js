@@ -36,6 +36,7 @@ function prefixed(amount, unit) {
 
 function number(value) {
   if (value < 0) return `-${number(-value)}`;
+  if (value >= 1e21) return String(Number(value.toPrecision(4)));
   if (value >= 1e8) return prefixed(value, "");
   return value < 1 ? String(Number(value.toPrecision(4))) : trimmed(fourDigits(value));
 }

@@ -23,7 +23,8 @@ function ticksOf(axis, most) {
 function valueAxis(values, format, name) {
   const axis = {from: Math.min(0, smallest(values)), to: Math.max(0, largest(values)), format, name};
   const step = tickStep(axis, 4);
-  return {...axis, from: Math.floor(axis.from / step) * step, to: Math.ceil(axis.to / step) * step || step};
+  const [from, to] = [Math.floor(axis.from / step) * step, Math.ceil(axis.to / step) * step];
+  return {...axis, from, to: to > from ? to : step};
 }
 
 // An axis on which each whole number has a cell.

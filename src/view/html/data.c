@@ -72,6 +72,21 @@ static void write_team(struct plog_json *json, const struct plog_team *team) {
     plog_json_close(json, '}');
 }
 
+static void write_worst_step(struct plog_json *json, const struct plog_profile *profile, enum plog_table_id table,
+                             int row) {
+    struct plog_step_stat steps;
+    plog_profile_steps(profile, table, row, &steps);
+    plog_json_number(json, "worst_step", steps.max_step);
+    plog_json_number(json, "worst_time", steps.max);
+}
+
+static void write_waiting(struct plog_json *json, const struct plog_profile *profile, int row) {
+    plog_json_number(json, "wait",
+                     plog_profile_stat(profile, PLOG_TABLE_SITES, row, (enum plog_metric)PLOG_SITE_WAIT).mean);
+    plog_json_number(json, "upper_wait",
+                     plog_profile_stat(profile, PLOG_TABLE_SITES, row, (enum plog_metric)PLOG_SITE_UPPER_WAIT).mean);
+}
+
 static bool is_visible(const struct plog_profile *profile, enum plog_table_id table, int row) {
     return table > PLOG_TABLE_EVENTS ||
            plog_profile_stage_is_visible(
@@ -103,8 +118,9 @@ static void write_subjects(struct plog_json *json, const struct plog_profile *pr
         plog_json_number(json, "place", place);
         plog_json_number(json, "time", plog_profile_stat(profile, table, row, plog_table_time_column(table)).mean);
         if (table == PLOG_TABLE_SITES)
-            plog_json_number(json, "wait",
-                             plog_profile_stat(profile, table, row, (enum plog_metric)PLOG_SITE_WAIT).mean);
+            write_waiting(json, profile, row);
+        if (table == PLOG_TABLE_EVENTS)
+            write_worst_step(json, profile, table, row);
         if (has_team)
             write_team(json, &team);
         plog_json_bands(json, profile, table, row);
@@ -126,13 +142,10 @@ static void write_findings(struct plog_json *json, const struct plog_profile *pr
 
 void plog_html_report_data(struct plog_json *json, const void *source) {
     const struct plog_profile *profile = source;
-    struct plog_step_stat steps;
-    plog_profile_steps(profile, PLOG_TABLE_RUN, 0, &steps);
     plog_json_number(json, "ranks", profile->ranks);
     plog_json_number(json, "first_rank", profile->first_rank);
     plog_json_number(json, "steps", plog_profile_stat(profile, PLOG_TABLE_RUN, 0, METRIC_STEPS).max);
-    plog_json_number(json, "worst_step", steps.max_step);
-    plog_json_number(json, "worst_time", steps.max);
+    write_worst_step(json, profile, PLOG_TABLE_RUN, 0);
     plog_json_open(json, "breakdown", '{', PLOG_JSON_ONE_LINE);
     for (enum plog_time_part part = 0; part < PLOG_PARTS && profile->tables[PLOG_TABLE_BREAKDOWN].count > 0; part++)
         plog_json_number(json, plog_column_info(PLOG_TABLE_BREAKDOWN, (enum plog_metric)part)->key,

@@ -8,10 +8,24 @@
 #include "view/formats.h"
 #include "view/text/sections.h"
 
+/* These lines of the header say how much of a job its snapshots show, so they stand beside the verdict too. */
+static void write_snapshot_notes(struct plog_out *out, const struct plog_profile *profile) {
+    static const char *const labels[] = {"Snapshot", "Missing", "Where"};
+    for (int at = 0; at < PLOG_COUNT_OF(labels); at++) {
+        int row = plog_profile_find(profile, PLOG_TABLE_NOTES, PLOG_ABSENT, labels[at]);
+        if (row != PLOG_ABSENT)
+            plog_write_field(out, labels[at],
+                             plog_profile_text(profile, plog_profile_at(profile, PLOG_TABLE_NOTES, row)->detail));
+        else if (at == 0)
+            return;
+    }
+}
+
 static void write_findings(struct plog_out *out, const struct plog_profile *profile) {
     if (profile->incomplete)
         plog_write_field(out, "INCOMPLETE", "Memory ran out while this report was made, and figures are missing.");
     plog_write_verdict(out, profile);
+    write_snapshot_notes(out, profile);
     plog_out_text(out, "<ol>\n");
     for (const struct plog_finding *finding = profile->findings; finding < profile->findings + profile->finding_count;
          finding++) {

@@ -62,11 +62,12 @@ function drawMpi() {
   const putBefore = (title, figure) => tableTitled(title)?.closest(".table").before(figure);
   const sites = data.subjects.filter((subject) => subject.table === "sites" && subject.place < 8 && subject.time > 0);
   if (sites.length) {
-    putBefore("MPI call sites",
-      addNamedBars(section, "Call sites, as means over ranks", sites.map(({label, time, wait}) => ({
-      name: label, text: `${seconds(time)}, of which ${seconds(wait)} is waiting`,
+    const rows = sites.map(({label, time, wait, upper_wait: upper}) => ({
+      name: label, text: `${seconds(time)}, of which ${upper > 0 ? "at most " : ""}${seconds(wait)} is waiting`,
       parts: [[wait, "var(--second)"], [Math.max(time - wait, 0), "var(--accent)"]],
-    })), [["var(--second)", "waiting for other ranks"], ["var(--accent)", "transfer"]]));
+    }));
+    putBefore("MPI call sites", addNamedBars(section, "Call sites, as means over ranks", rows,
+      [["var(--second)", "waiting for other ranks"], ["var(--accent)", "transfer"]]));
   }
   if (!data.traffic?.sizes.length) return;
   putBefore("Message size", addSizes(section, data.traffic.sizes));

@@ -48,30 +48,40 @@ function describeWorstStep() {
 function addSpreadChart(section, title, {step, min, mean, max}, y, mark) {
   const isSpread = data.ranks > 1;
   addChart(section, {
-    title, x: stepAxis(mark ? [Math.min(step[0], mark.step), Math.max(largest(step), mark.step)] : step), y,
-    columns: step,
+    title, x: stepAxis(step, mark), y, columns: step,
     start: mark && Math.max(0, step.indexOf(mark.step)),
     legend: isSpread && [["var(--accent)", "mean over ranks"], ["var(--pale)", "from the least to the most"]],
     paint(plot) {
       drawSpread(plot, step, min, max);
       drawLine(plot, step, mean, "var(--accent)");
-      if (mark) drawMark(plot, mark.step, mark.time, `worst: step ${mark.step}`);
+      markWorst(plot, mark);
     },
     read: (at) => `step ${step[at]}: ` + (mean[at] === null ? "no value" : y.format(mean[at])
       + (isSpread ? `, from ${y.format(min[at])} to ${y.format(max[at])}` : "")),
   });
 }
 
+// A residual falls by orders of magnitude, which only a logarithmic axis shows.
+function addValueChart(section, {name, min, mean, max}, step) {
+  const given = [...min, ...max].filter((value) => value !== null);
+  const [least, most] = [smallest(given), largest(given)];
+  if (least > 0 && most > 1e4 * least) {
+    const powers = (values) => values.map((value) => (value === null ? null : Math.log10(value)));
+    addSpreadChart(section, name, {step, min: powers(min), mean: powers(mean), max: powers(max)}, {
+      from: Math.floor(Math.log10(least)), to: Math.ceil(Math.log10(most)), whole: true, name: "Value, logarithmic",
+      format: (power) => number(10 ** power),
+    });
+  } else {
+    addSpreadChart(section, name, {step, min, mean, max}, valueAxis(given, number, "Value"));
+  }
+}
+
 function drawSteps(history) {
   const section = show("steps");
-  const kept = history.step.length < data.steps ? `${history.step.length} of the ${data.steps}` : `all ${data.steps}`;
-  addHint(section, `The chart has ${kept} steps. ${describeWorstStep()}`);
+  addHint(section, `${describeKeptSteps()} ${describeWorstStep()}`);
   addSpreadChart(section, "The whole step", {...history, mean: history.sum.map((sum) => sum / history.ranks)},
-    valueAxis([...history.max, data.worst_time], seconds, "Time"), {step: data.worst_step, time: data.worst_time});
-  for (const values of history.values || []) {
-    addSpreadChart(section, values.name, {...values, step: history.step},
-      valueAxis([...values.min, ...values.max], number, "Value"));
-  }
+    valueAxis([...history.max, data.worst_time], seconds, "Time"), worstOf(data));
+  for (const values of history.values || []) addValueChart(section, values, history.step);
 }
 
 const evidenceOfKind = {spike: "steps", drift: "steps activity",

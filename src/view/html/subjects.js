@@ -30,7 +30,19 @@ function addRankChart(parent, subject) {
   });
 }
 
-const stepAxis = (steps) => cellAxis("Step", steps[0], steps[steps.length - 1]);
+// The worst step is known even if the history has not kept it.
+const worstOf = ({worst_step: step, worst_time: time}) => (time > 0 ? {step, time} : undefined);
+const markWorst = (plot, worst) => worst && drawMark(plot, worst.step, worst.time, `worst: step ${worst.step}`);
+
+function stepAxis(steps, worst) {
+  const shown = worst ? [...steps, worst.step] : steps;
+  return cellAxis("Step", smallest(shown), largest(shown));
+}
+
+function describeKeptSteps() {
+  const kept = data.history.step.length;
+  return `The chart has ${kept < data.steps ? `${kept} of the` : "all"} ${data.steps} steps.`;
+}
 
 function addStepChart(parent, subject) {
   const steps = data.history.step;
@@ -39,10 +51,18 @@ function addStepChart(parent, subject) {
       `${data.ranks > 1 ? "mean " : ""}${subject.by_step ? "self" : "untimed"} time`]]
     .filter(([times]) => times);
   const [first] = series[0];
+  const worst = worstOf(subject);
+  if (steps.length < data.steps) {
+    addHint(parent, describeKeptSteps() + (worst ? ` The worst is step ${worst.step}, at ${seconds(worst.time)}.` : ""));
+  }
   addChart(parent, {
-    title: `${subject.label} by step`, x: stepAxis(steps), y: valueAxis(first, seconds, "Time"), columns: steps,
+    title: `${subject.label} by step`, x: stepAxis(steps, worst), columns: steps,
+    y: valueAxis([...first, worst?.time ?? 0], seconds, "Time"),
     start: first.indexOf(largest(first)), legend: series.map(([, ...key]) => key),
-    paint: (plot) => [...series].reverse().forEach(([times, colour]) => drawLine(plot, steps, times, colour)),
+    paint(plot) {
+      for (const [times, colour] of [...series].reverse()) drawLine(plot, steps, times, colour);
+      markWorst(plot, worst);
+    },
     read: (at) => `step ${steps[at]}: ${series.map(([times, , name]) => `${name} ${seconds(times[at])}`).join(", ")}`,
   });
 }
@@ -70,7 +90,7 @@ function drawSubject(panel, subject, stacks) {
       + `This function runs mostly in ${quoted(stepped.name)}, whose steps follow.`);
   }
   if (isStepped(stepped)) addStepChart(panel, stepped);
-  else addHint(panel, data.steps ? "This row has no times by step." : "The program marks no time steps.");
+  else addHint(panel, data.steps ? "The profile has no times by step for this row." : "The program marks no time steps.");
 }
 
 // Returns the function that chooses a subject, or null if there is nothing to show.
