@@ -71,7 +71,7 @@ if(PLOGPERF_WITH_MPI)
        "TEST_MPIEXEC=env HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=-linuxio 'LD_PRELOAD=$<TARGET_FILE:yield>' '${MPIEXEC_EXECUTABLE}'"
        "TEST_MPICC=${MPI_C_COMPILER}" "TEST_MPIFORT=${MPI_Fortran_COMPILER}"
        OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-       OMPI_MCA_btl=^tcp PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+       OMPI_MCA_btl=^tcp,ofi,openib,uct PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
   if(MPI_C_COMPILER MATCHES "(.*/conda/.*)/bin/")
     # These wrappers name compilers that are not on the tests' path, and mpicc_abi gives its library no run path.
     set(linking "-Wl,-rpath,${CMAKE_MATCH_1}/lib,-rpath-link,${CMAKE_MATCH_1}/lib")

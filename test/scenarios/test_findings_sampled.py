@@ -100,7 +100,7 @@ class Unmodified(QuietCase):
 
     def test_the_tutorial_that_balances_itself_loses_its_imbalance(self):
         for words, kinds in (["fixed"], ["imbalance"]), ([], []):
-            self.execute([*launcher(2), "-bind-to", "core", BUILD / "tutorials" / "balance", *words,
+            self.execute([*launcher(2), "--bind-to", "core", BUILD / "tutorials" / "balance", *words,
                           "-log_view=out.json"])
             found = [each["kind"] for each in self.profile()["findings"]]
             self.assertEqual([kind for kind in found if kind == "imbalance"], kinds)

@@ -86,7 +86,8 @@ class Serial(SampledCase):
 
     @needs_mpi
     def test_of_several_ranks_the_first_reports_alone_and_says_so(self):
-        self.execute([*launcher(2), *PLAIN, "./solver", "0.21"], status=None)
+        # A launcher that saw one rank's status of 3 might kill the other.
+        self.execute([*launcher(2), "sh", "-c", '"$@"; test $? = 3', "-", *PLAIN, "./solver", "0.21"])
         self.assertEqual((self.stdout.count("PLog summary"), self.stdout.count("rank 0 alone")), (1, 1))
         self.assertIn("never called MPI_Init", self.stderr)
 
