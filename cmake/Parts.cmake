@@ -22,6 +22,11 @@ endfunction()
 include(CheckLanguage)
 find_package(Threads REQUIRED)
 
+# A compiler with a system root of its own, such as conda's, cannot use the system's headers, which CMake would find.
+if(CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES AND NOT "/usr/include" IN_LIST CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES)
+  list(APPEND CMAKE_IGNORE_PATH /usr/include /include /usr /)
+endif()
+
 plogperf_part(MPI "Reduce reports over MPI ranks")
 # A project in C++ or Fortran alone has chosen its MPI through that language's wrapper, and mpicc may be another MPI's.
 function(plogperf_follow_projects_mpi)

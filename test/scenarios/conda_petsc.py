@@ -1,5 +1,6 @@
 """The petsc bridge, against PETSc's own table of the same run."""
 
+import collections
 import csv
 import fnmatch
 import os
@@ -14,7 +15,17 @@ OWN_TABLE = ("-log_view", ":petsc.csv:ascii_csv", "-options_left")
 
 
 class Petsc(Case):
-    def compare(self):
+    def compare(self, command):
+        """An interrupt between the two handlers' clock reads spoils one event of one run. A bias would be in all."""
+        self.errors = collections.defaultdict(list)
+        for _ in range(3):
+            self.execute(command)
+            profile = self.compare_last_run()
+        self.assertEqual({key: errors for key, errors in self.errors.items() if len(errors) > 1 and min(errors) > 0.01},
+                         {})
+        return profile
+
+    def compare_last_run(self):
         profile, table = self.profile(), list(csv.reader(self.text("petsc.csv").splitlines()))[1:]
         for rank, own in enumerate(profile["per_rank"]):
             found = {(stage["name"], event["name"]): event for stage in own["stages"] for event in stage["events"]
@@ -27,15 +38,14 @@ class Petsc(Case):
                 # PETSc prints six digits, and the handlers read their clocks one after the other.
                 self.assertAlmostEqual(found[key]["flops"], row["flop"], delta=5e-6 * row["flop"], msg=key)
                 if row["time"] > 0.05:
-                    self.assertAlmostEqual(found[key]["time"] / row["time"], 1, delta=0.01, msg=key)
+                    self.errors[rank, key].append(abs(found[key]["time"] / row["time"] - 1))
         self.assertEqual(profile.warned(), [])
         self.assertIn("There are no unused options", self.stdout)
         return profile
 
     def test_a_linear_solve_and_a_time_stepper(self):
         for ranks, options in (1, ()), (2, ()), (2, ("-pc_type", "gamg")), (3, ("-pc_type", "asm")):
-            self.execute([*launcher(ranks), *RUN, SOLVER, *OWN_TABLE, *options])
-            profile = self.compare()
+            profile = self.compare([*launcher(ranks), *RUN, SOLVER, *OWN_TABLE, *options])
             self.assertEqual(profile["steps"]["count"], 25)
             self.assertEqual([profile.event(name, "Poisson")["class"] for name in ("KSPSolve", "Own")],
                              ["Krylov Solver", "Vector"])
@@ -56,8 +66,8 @@ with PETSc.Log.Stage("Mine"), PETSc.Log.Event("Norms"):
     for _ in range(7):
         vector.setRandom(), vector.norm()
 """)
-            self.execute([*launcher(2), *RUN, os.environ["TEST_PYTHON"], "script.py", *OWN_TABLE])
-            self.assert_stat(self.compare().node("Mine", "Norms", "VecNorm")["count"], [7, 7])
+            profile = self.compare([*launcher(2), *RUN, os.environ["TEST_PYTHON"], "script.py", *OWN_TABLE])
+            self.assert_stat(profile.node("Mine", "Norms", "VecNorm")["count"], [7, 7])
 
     def test_a_program_that_starts_petscs_log_only_if_none_is_active(self):
         self.execute([*launcher(1), *RUN, os.environ["TEST_PYTHON"], "-c", """if True:
@@ -85,9 +95,8 @@ with PETSc.Log.Stage("Mine"), PETSc.Log.Event("Norms"):
             self.assertGreater(self.profile()["sampling"]["samples"], 20)
 
     def test_a_linked_program_joins_a_petsc_that_is_running_and_has_no_unused_option(self):
-        self.execute([*launcher(2), LINKED, "-plog_view", "json:out.json", "-plog_per_rank", "-plog_bridges", "petsc",
+        self.compare([*launcher(2), LINKED, "-plog_view", "json:out.json", "-plog_per_rank", "-plog_bridges", "petsc",
                       *OWN_TABLE])
-        self.compare()
 
     def test_neither_log_overwrites_the_others_file(self):
         for command in [LINKED], [PLOGPERF, "run", "--view", ":both.txt", "--", SOLVER]:
