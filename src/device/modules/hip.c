@@ -29,8 +29,10 @@ static bool would_lose_error(void) {
     hipError_t error = hipPeekAtLastError();
     int version = 0;
     program_has_error = error != hipSuccess && error != hipErrorNotReady;
-    if (!program_has_error && !knows_version && (knows_version = hipRuntimeGetVersion(&version) == hipSuccess))
+    if (!program_has_error && !knows_version && hipRuntimeGetVersion(&version) == hipSuccess) {
         major_version = version / 10000000;
+        knows_version = true;
+    }
     return program_has_error && major_version < 7;
 }
 
