@@ -55,12 +55,12 @@ int plog_comm_size(void) {
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the MPI version writes to the array. */
-/* NOLINTNEXTLINE(readability-non-const-parameter) */
 void plog_comm_sum(double *values, int count) {
     (void)values;
     (void)count;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the MPI version writes to the array. */
 void plog_comm_maximum(double *values, int count) {
     (void)values;
     (void)count;

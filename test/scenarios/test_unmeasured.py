@@ -81,7 +81,8 @@ class PastTheWrappers(MpiCase):
 
     def test_wrappers_that_are_linked_after_mpi(self):
         mpi = only(word for word in subprocess.check_output(["ldd", CALLS], text=True).split()
-                   if word.startswith("/") and os.path.basename(word).startswith(("libmpi.", "libmpich.", "libmpi_abi.")))
+                   if word.startswith("/")
+                   and os.path.basename(word).startswith(("libmpi.", "libmpich.", "libmpi_abi.")))
         self.compile_mpi(BARRIER, "-Wl,--no-as-needed", mpi, f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib",
                          "-lplogperf_mpi")
         self.execute([*launcher(2), "./a.out"], {"PLOG_VIEW": "summary"})

@@ -64,8 +64,10 @@ static __attribute__((noinline)) PLogEvent register_event(PetscLogHandler handle
         return 0;
     if (strcmp(info.name, "TSStep") == 0)
         time_step = event;
-    if (strcmp(info.name, "KSPSolve") == 0)
-        PLogEventSetKind(linear_solve = event, PLOG_KIND_SOLVER);
+    if (strcmp(info.name, "KSPSolve") == 0) {
+        linear_solve = event;
+        PLogEventSetKind(event, PLOG_KIND_SOLVER);
+    }
     if ((unsigned)id < KEPT_EVENTS)
         events[id] = event;
     return event;

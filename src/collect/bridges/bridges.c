@@ -29,10 +29,10 @@ static const char *announce(const char *name) {
         return "is a bridge that this PLog was built without; the manual's page on bridges says how to add it";
     if (!plog_bridge_announce(bridge, path))
         return "is a bridge that cannot be loaded, since the environment already gives that library a tool";
-    if (bridge == &plog_bridges[PLOG_BRIDGE_KOKKOS] && is_in_use(PLOG_BRIDGE_KOKKOS) &&
-        !getenv(PLOG_OLD_KOKKOS_VARIABLE) &&
+    const char *tools = bridge == &plog_bridges[PLOG_BRIDGE_KOKKOS] ? getenv(bridge->variable) : NULL;
+    if (tools && is_in_use(PLOG_BRIDGE_KOKKOS) && !getenv(PLOG_OLD_KOKKOS_VARIABLE) &&
         !plog_loaded_function("_ZN6Kokkos10initializeERKNS_22InitializationSettingsE", NULL))
-        setenv(PLOG_OLD_KOKKOS_VARIABLE, getenv(bridge->variable), 0);
+        setenv(PLOG_OLD_KOKKOS_VARIABLE, tools, 0);
     is_wanted[bridge - plog_bridges] = true;
     return NULL;
 }

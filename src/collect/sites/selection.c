@@ -36,6 +36,14 @@ static const char *event_name(const struct plog_node *node) {
     return node->key > 0 && plog_node_type(node) == PLOG_NODE_EVENT ? node->name : NULL;
 }
 
+/* Takes the time of the first children from `self`, and returns the child after those. */
+static const struct plog_node *subtract_children(const struct plog_node *parent, int64_t now, int64_t *self) {
+    const struct plog_node *child = parent->first_child;
+    for (int searched = 0; child && searched < MAX_SEARCHED_EVENTS; child = child->next_sibling, searched++)
+        *self -= plog_key_is_call(child->key) ? ticks_so_far(child, now) : 0;
+    return child;
+}
+
 /* Returns the longest event since then, beside the call or beside what encloses it. A gap goes to the enclosing event
  * if that has had more time of its own than the node which began the gap. If none took a tenth of that time, it returns
  * the innermost open one. */
@@ -45,11 +53,9 @@ static const char *longest_event(const struct plog_node *call, int64_t since) {
     for (const struct plog_node *open = call; plog_node_below(open) && PLOG_LOAD(open->began) >= since;
          open = open->parent) {
         const char *enclosing = event_name(open->parent);
-        const struct plog_node *first = open->parent->first_child, *end = first;
         int64_t self = ticks_so_far(open->parent, now);
-        for (int searched = 0; end && searched < MAX_SEARCHED_EVENTS; end = end->next_sibling, searched++)
-            self -= plog_key_is_call(end->key) ? ticks_so_far(end, now) : 0;
-        for (const struct plog_node *node = first; node != end; node = node->next_sibling) {
+        const struct plog_node *end = subtract_children(open->parent, now, &self);
+        for (const struct plog_node *node = open->parent->first_child; node != end; node = node->next_sibling) {
             if (!plog_key_is_call(node->key) || PLOG_LOAD(node->began) < since || node == open)
                 continue;
             int64_t gap = last_gap(node, PLOG_LOAD(open->began)), total = PLOG_LOAD(node->ticks);

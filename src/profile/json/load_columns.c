@@ -13,7 +13,7 @@ struct loading {
 
 static void load_column(const struct plog_item *column, char *first, size_t stride, int count,
                         enum plog_cell_type type) {
-    for (struct plog_item cell = {0}; plog_item_next(column, &cell);) {
+    for (struct plog_item cell = {0}; first && plog_item_next(column, &cell);) {
         void *place = first + (size_t)cell.index * stride;
         if (cell.index >= count)
             plog_item_fail(column, "has more than its table's %d rows", count);
