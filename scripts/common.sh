@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 jobs=$(getconf _NPROCESSORS_ONLN)
+# CI runs these suites without a sanitizer, to stay within its time. scripts/test --all runs them with one.
+export slowest_sanitized='/test_(no_memory|wrappers)$'
 
 # Installs the Debian packages that are missing. Where it cannot, it lists them and lets the build try its luck.
 need() {
@@ -151,8 +153,8 @@ build_and_test() {
     run_tests "$@" --label-exclude rebuilds
 }
 
-# Runs the suites that build or package PLog again, in the two builds of scripts/test.
+# test_rebuilds [CTEST_OPTION...] runs the suites that build or package PLog again, in the two builds of scripts/test.
 test_rebuilds() {
-    run_tests test --label-regex rebuilds
+    run_tests test --label-regex rebuilds "$@"
     run_tests test-serial --tests-regex test_distribution
 }
