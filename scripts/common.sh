@@ -4,8 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 jobs=$(getconf _NPROCESSORS_ONLN)
-# CI runs these suites without a sanitizer, to stay within its time. scripts/test --all runs them with one.
-export slowest_sanitized='/test_(no_memory|wrappers)$'
+# CI runs these suites without a sanitizer, to stay within its time. scripts/test --all runs them with each.
+export slowest_sanitized='/test_(no_memory|no_disk|limits|wrappers|property|gpu|timeline_mpi)$'
 
 # Installs the Debian packages that are missing. Where it cannot, it lists them and lets the build try its luck.
 need() {
